@@ -1,7 +1,7 @@
 """Plain words that stand for bytes, to read aloud. The list is part of the format: it never changes."""
 
 _LIST = """
-acorn actor almond amber anchor angel ankle apple apron arrow atlas attic bacon badge bagel balloon
+acorn actor almond amber anchor ankle apple apron arrow atlas attic bacon badge bagel balloon
 bamboo banana banjo barn basket beach bell bench berry bird biscuit blanket boat bonnet book bottle
 bridge broom bubble bucket butter cabin cactus camel candle canoe canyon carpet carrot castle cave cedar chalk
 cheese cherry chimney circus cliff clock cloud clover coconut coffee comet copper coral cotton cradle crayon
