@@ -1,0 +1,77 @@
+"""The plain dealer: it sees every card, so it is for scenarios, tests and measuring bots, never a table."""
+
+from collections.abc import Sequence
+from random import Random
+
+from engine.cards import Card, Face, Seat
+from engine.hand import Hand
+from engine.moves import Move
+from engine.options import Terms
+from engine.requests import Choose, Mix, Reveal, Shuffle
+from engine.view import Result, View
+
+
+class PlainDealer:
+    """Answers every request but Choose. `deck` stacks the first shuffle. With no `rng`, cards stay put."""
+
+    def __init__(
+        self,
+        terms: Terms,
+        seats: int,
+        first: Seat = 1,
+        tally: Sequence[int] | None = None,
+        *,
+        deck: Sequence[Face] | None = None,
+        rng: Random | None = None,
+    ) -> None:
+        self.hand = Hand(terms, seats, first, [0] * seats if tally is None else tally)
+        self.faces: dict[Card, Face] = {}
+        self._deck = deck
+        self._rng = rng
+        self._serve()
+
+    @property
+    def turn(self) -> Seat | None:
+        """None once the hand is over."""
+        return self.hand.request.seat if isinstance(self.hand.request, Choose) else None
+
+    @property
+    def result(self) -> Result | None:
+        return self.hand.result
+
+    def view(self, seat: Seat | None) -> View:
+        return self.hand.view(seat, self.faces)
+
+    def play(self, text: str) -> None:
+        """Makes a typed move for the seat whose turn it is, or raises IllegalMove."""
+        self.make(self.hand.resolve(text, self.faces, self._rng.randrange if self._rng else lambda _: 0))
+
+    def make(self, move: Move) -> None:
+        self.hand.play(move, [self.faces[card] for card in move.shows])
+        self._serve()
+
+    def _serve(self) -> None:
+        while (request := self.hand.request) is not None and not isinstance(request, Choose):
+            if isinstance(request, Reveal):
+                self.hand.revealed([self.faces[card] for card in request.cards])
+                continue
+            if isinstance(request, Shuffle):
+                self._shuffle(list(request.faces), request.cards)
+            elif isinstance(request, Mix):
+                self._shuffle([self.faces[card] for card in request.old], request.cards)
+            self.hand.done()
+
+    def _shuffle(self, faces: list[Face], cards: Sequence[Card]) -> None:
+        if self._deck is not None and not self.faces:
+            faces = stacked(self._deck, faces)
+        elif self._rng is not None:
+            self._rng.shuffle(faces)
+        self.faces.update(zip(cards, faces, strict=True))
+
+
+def stacked(top: Sequence[Face], deck: Sequence[Face]) -> list[Face]:
+    """`top`, and then the rest of `deck` in its own order. Raises ValueError if the deck lacks a card."""
+    rest = list(deck)
+    for face in top:
+        rest.remove(face)
+    return [*top, *rest]

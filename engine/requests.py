@@ -1,0 +1,54 @@
+"""What a game asks of its dealer. The engine numbers new handles, from 0."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from engine.cards import Card, Face, Seat
+from engine.moves import Choice, Move
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffle:
+    """Everyone shuffles these known faces. `cards` are the new handles, top first."""
+
+    faces: tuple[Face, ...]
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Mix:
+    """`seat` shuffles two or more cards that it knows. Afterwards it alone knows the new `cards`."""
+
+    seat: Seat
+    old: tuple[Card, ...]
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    """Each of these seats sees its own list of cards, none of which it knows yet."""
+
+    cards: Mapping[Seat, tuple[Card, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    """Everyone sees these cards, none of which is public yet."""
+
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Choose:
+    """`seat` makes one move."""
+
+    seat: Seat
+    choices: Sequence[Choice]
+
+    @property
+    def moves(self) -> Sequence[Move]:
+        """Every move on offer, with those whose condition will fail. There may be hundreds."""
+        return [move for choice in self.choices for move in choice]
+
+
+Request = Shuffle | Mix | Show | Reveal | Choose
