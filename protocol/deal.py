@@ -1,0 +1,234 @@
+"""The cryptographic dealer: one hand's public state, the same for players, watchers and `verify`."""
+
+from collections.abc import Generator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from engine import (
+    Card,
+    Choose,
+    Face,
+    Hand,
+    IllegalMove,
+    Mix,
+    Result,
+    Reveal,
+    Seat,
+    Show,
+    Shuffle,
+    Terms,
+    View,
+)
+from protocol.challenge import Binding
+from protocol.deck import Cipher, Deck, encode_ciphers, known, swapped
+from protocol.equations import Equation, FalseProof, hold
+from protocol.identity import Entropy, digest
+from protocol.steps import (
+    KeyStep,
+    MixStep,
+    MoveStep,
+    ProofStep,
+    RevealStep,
+    Round,
+    ShowStep,
+    ShuffleStep,
+    Step,
+)
+from protocol.wire import Malformed
+from protocol.words import spell
+
+DEAL_WORDS = 3
+
+T = TypeVar("T")
+
+Script = Generator[Step, Mapping[Seat, Any], T]
+"""Yields each step, and is sent what that step's `read` gave for each seat, once all of it is checked."""
+
+
+class Context(NamedTuple):
+    table: bytes
+    previous: bytes
+
+
+class Breach(Exception):
+    """An entry that breaks the protocol. `reason` completes "Sam signed ...", and never quotes the entry."""
+
+    def __init__(self, seat: Seat, reason: str) -> None:
+        super().__init__(seat, reason)
+        self.seat, self.reason = seat, reason
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} signed {self.reason}."
+
+
+class Deal:
+    deck: Deck
+    """The game's cards, once the keys are in."""
+
+    def __init__(
+        self,
+        terms: Terms,
+        players: Sequence[bytes],
+        first: Seat | None,
+        tally: Sequence[int],
+        entropy: Entropy,
+    ) -> None:
+        self.players = tuple(players)
+        self.first = first
+        self.shuffled: tuple[Seat, ...] = ()
+        self.shuffles = 0
+        self.words: str | None = None
+        self._entropy = entropy
+        self._seats = tuple(range(1, len(players) + 1))
+        self._hand: Hand | None = None
+        self._mover: Seat | None = None
+        self._passed: dict[Seat, tuple[bytes, Context, Any]] = {}
+        self._script = self._run(terms, tuple(tally))
+        self.step: Step | None = next(self._script)
+        self.kind: str = self.step.kind
+        self.awaited: tuple[Seat, ...] = self.step.awaited
+
+    @property
+    def result(self) -> Result | None:
+        return self._hand.result if self._hand else None
+
+    def view(self, seat: Seat | None, faces: Mapping[Card, Face]) -> View | None:
+        return self._hand.view(seat, faces) if self._hand and self.words else None
+
+    def binding(self, seat: Seat, context: Context) -> Binding:
+        return Binding(context.table, context.previous, self.players[seat - 1])
+
+    def check(self, seat: Seat, payload: bytes, context: Context) -> None:
+        """Raises `Breach` unless this is a sound entry for the step awaited."""
+        if not self._has_passed(seat, payload, context):
+            value, equations = self._read(seat, payload, context)
+            if not hold(equations, self._entropy):
+                raise self._false(seat)
+            self._passed[seat] = (payload, context, value)
+
+    def advance(self, payloads: Mapping[Seat, bytes], context: Context) -> None:
+        """Closes the step, or raises `Breach` for the lowest seat that `check` would refuse."""
+        if not payloads or sorted(payloads) != list(self.awaited):
+            raise ValueError("A step closes on one payload from each seat awaited.")
+        values = self._read_batch(payloads, context)
+        if values is None:
+            for seat in self.awaited:
+                self.check(seat, payloads[seat], context)
+            values = {seat: self._passed[seat][2] for seat in self.awaited}
+        self._passed.clear()
+        try:
+            self.step = self._script.send(values)
+        except StopIteration:
+            self.step, self.awaited = None, ()
+        else:
+            self.kind, self.awaited = self.step.kind, self.step.awaited
+
+    def _read_batch(self, payloads: Mapping[Seat, bytes], context: Context) -> dict[Seat, Any] | None:
+        """None if anything is wrong. Neighbours' proofs share points, so one batch costs about half."""
+        values: dict[Seat, Any] = {}
+        batch: list[Equation] = []
+        for seat in self.awaited:
+            if self._has_passed(seat, payloads[seat], context):
+                values[seat] = self._passed[seat][2]
+                continue
+            try:
+                values[seat], equations = self._read(seat, payloads[seat], context)
+            except Breach:
+                return None
+            batch += equations
+        return values if hold(batch, self._entropy) else None
+
+    def _has_passed(self, seat: Seat, payload: bytes, context: Context) -> bool:
+        return seat in self._passed and self._passed[seat][:2] == (payload, context)
+
+    def _read(self, seat: Seat, payload: bytes, context: Context) -> tuple[Any, list[Equation]]:
+        if seat not in self.awaited:
+            raise Breach(seat, "an entry out of turn")
+        assert self.step
+        try:
+            return self.step.read(seat, payload, self.binding(seat, context))
+        except Malformed as error:
+            raise Breach(seat, f"{self.step.noun} that is {error}") from None
+        except FalseProof:
+            raise self._false(seat) from None
+        except IllegalMove:
+            raise Breach(seat, "a move that the rules do not allow") from None
+
+    def _false(self, seat: Seat) -> Breach:
+        assert self.step
+        return Breach(seat, f"{self.step.noun} whose proof is false")
+
+    def _run(self, terms: Terms, tally: Sequence[int]) -> Script[None]:
+        keys = yield KeyStep(self._seats)
+        self.deck = Deck("point/card", keys)
+        if self.first is None:
+            self.first = yield from self._cut(Deck("point/cut", keys))
+        hand = self._hand = Hand(terms, len(self._seats), self.first, tally)
+        while hand.request is not None:
+            yield from self._answer(hand)
+
+    def _answer(self, hand: Hand) -> Script[None]:
+        match hand.request:
+            case Shuffle() as request:
+                ciphers = yield from self._shuffle(self.deck, request.faces, request.cards)
+                self.words = self.words or spell(digest("deal/words", encode_ciphers(ciphers))[:DEAL_WORDS])
+                hand.done()
+            case Mix() as request:
+                yield from self._mix(request.seat, request.old, request.cards)
+                hand.done()
+            case Show() as request:
+                yield from self._show(request.cards)
+                hand.done()
+            case Reveal() as request:
+                hand.revealed((yield from self._reveal(self.deck, request.cards)))
+            case Choose(seat=seat):
+                made = (yield MoveStep((seat,), hand, self.deck, self._entropy))[seat]
+                self._mover = seat
+                self.deck.public.update(made.points)
+                hand.play(made.move, made.faces)
+
+    def _cut(self, deck: Deck) -> Script[Seat]:
+        """One card for each seat, and the top one starts."""
+        yield from self._shuffle(deck, [str(seat) for seat in self._seats], self._seats)
+        (top,) = yield from self._reveal(deck, self._seats[:1])
+        return int(top)
+
+    def _shuffle(self, deck: Deck, faces: Sequence[Face], cards: Sequence[Card]) -> Script[list[Cipher]]:
+        points = deck.mint(faces, cards)
+        if len(cards) < 2:
+            deck.public.update(zip(cards, points, strict=True))
+            return []
+        shuffle = Round(deck.joint_key, [[known(point, deck.joint_key) for point in points]])
+        for seat in self._seats:
+            shuffle.decks.append((yield ShuffleStep((seat,), shuffle))[seat])
+            if deck is self.deck and not self.words:
+                self.shuffled += (seat,)
+        yield ProofStep(self._seats, shuffle)
+        self.shuffles += len(self._seats)
+        deck.lay(cards, shuffle.decks[-1])
+        return shuffle.decks[-1]
+
+    def _mix(self, seat: Seat, old: Sequence[Card], cards: Sequence[Card]) -> Script[None]:
+        step = MixStep((seat,), self.deck.keys[seat], [self.deck.held(seat, card) for card in old])
+        for card, cipher in zip(cards, (yield step)[seat], strict=True):
+            self.deck.hand_over(card, seat, cipher)
+        self.deck.shown[seat] += cards
+        self.shuffles += 1
+
+    def _show(self, cards: Mapping[Seat, Sequence[Card]]) -> Script[None]:
+        deck = self.deck
+        unseen = {
+            seat: [card for card in cards[seat] if not deck.knows(seat, card)] for seat in sorted(cards)
+        }
+        step = ShowStep(deck.keys, {seat: deck.sources(unseen[seat], self._mover) for seat in unseen})
+        swaps = (yield step) if step.awaited else {}
+        for seat, sources in step.sources.items():
+            for card, copy in sources.items():
+                pairs = [swaps[other][seat, card] for other in copy.layers if other != seat]
+                deck.hand_over(card, seat, swapped(copy, seat, pairs))
+            deck.shown[seat] += cards[seat]
+
+    def _reveal(self, deck: Deck, cards: Sequence[Card]) -> Script[list[Face]]:
+        step = RevealStep(deck.keys, deck.sources(cards, self._mover))
+        if step.awaited:
+            deck.public.update(step.points((yield step)))
+        return [deck.face(card) for card in cards]

@@ -1,0 +1,98 @@
+"""The encrypted cards of one hand: each card's copies, and whose layers are on them. All of it is public."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from engine import Card, Face, Seat
+from protocol.group import G, Point, add, decode_points, encode_points, hashed_point, subtract
+
+
+class Cipher(NamedTuple):
+    """(r·G, M + r·X), for the card M and the sum X of the keys of the seats whose layers are on it."""
+
+    a: Point
+    b: Point
+
+
+class Copy(NamedTuple):
+    cipher: Cipher
+    layers: tuple[Seat, ...]
+
+
+class Deck:
+    def __init__(self, label: str, keys: Mapping[Seat, Point]) -> None:
+        self.keys = keys
+        self.joint_key = add(*keys.values())
+        self.faces: dict[Point, Face] = {}
+        self.public: dict[Card, Point] = {}
+        self.shown: dict[Seat, list[Card]] = {seat: [] for seat in keys}
+        self._label = label
+        self._table: dict[Card, Copy] = {}
+        self._personal: dict[Card, dict[Seat, Copy]] = {}
+
+    def mint(self, faces: Sequence[Face], cards: Sequence[Card]) -> list[Point]:
+        """A point for each face. Handles are never reused, so their numbers keep all points apart."""
+        points = [hashed_point(self._label, card) for card in cards]
+        self.faces.update(zip(points, faces, strict=True))
+        return points
+
+    def lay(self, cards: Sequence[Card], ciphers: Sequence[Cipher]) -> None:
+        """Takes in a shuffle's outputs as table copies."""
+        for card, cipher in zip(cards, ciphers, strict=True):
+            self._table[card] = Copy(cipher, tuple(self.keys))
+
+    def hand_over(self, card: Card, seat: Seat, cipher: Cipher) -> None:
+        self._personal.setdefault(card, {})[seat] = Copy(cipher, (seat,))
+
+    def knows(self, seat: Seat, card: Card) -> bool:
+        return card in self.public or seat in self._personal.get(card, ())
+
+    def held(self, seat: Seat, card: Card) -> Cipher:
+        """A card that `seat` knows, under its layer alone."""
+        if card in self.public:
+            return known(self.public[card], self.keys[seat])
+        return self._personal[card][seat].cipher
+
+    def sources(self, cards: Iterable[Card], mover: Seat | None) -> dict[Card, Copy]:
+        """For each card not yet public: the mover's personal copy, else the newest, else the table's."""
+        sources = {}
+        for card in cards:
+            if card in self.public:
+                continue
+            personal = self._personal.get(card)
+            if personal:
+                sources[card] = personal[mover if mover in personal else next(reversed(personal))]
+            else:
+                sources[card] = self._table[card]
+        return sources
+
+    def face(self, card: Card) -> Face:
+        return self.faces[self.public[card]]
+
+
+def known(point: Point, key: Point) -> Cipher:
+    """How a card that everyone knows enters a shuffle or a mix."""
+    return Cipher(G, add(point, key))
+
+
+def opened(copy: Copy, shares: Iterable[Point]) -> Point:
+    return subtract(copy.cipher.b, *shares)
+
+
+def swapped(copy: Copy, recipient: Seat, swaps: Sequence[Cipher]) -> Cipher:
+    """The personal copy that comes of the other seats' pairs (T, S)."""
+    kept = [copy.cipher.a] if recipient in copy.layers else []
+    return Cipher(add(*kept, *(t for t, _ in swaps)), subtract(copy.cipher.b, *(s for _, s in swaps)))
+
+
+def halves(ciphers: Iterable[Cipher]) -> list[Point]:
+    return [half for cipher in ciphers for half in cipher]
+
+
+def encode_ciphers(ciphers: Iterable[Cipher]) -> bytes:
+    return encode_points(halves(ciphers))
+
+
+def decode_ciphers(data: bytes, count: int) -> list[Cipher]:
+    points = decode_points(data, 2 * count)
+    return [Cipher(a, b) for a, b in zip(points[::2], points[1::2], strict=True)]

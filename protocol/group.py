@@ -1,0 +1,106 @@
+"""secp256k1 as a plain group of prime order: the only module that touches the curve library.
+
+The library refuses the identity and zero. Here both are ordinary values, except on the wire.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NewType
+
+from btclib_secp256k1 import ecdh, ellswift, keys
+from cryptography.hazmat.primitives import hashes
+
+from protocol.identity import Entropy
+from protocol.wire import Malformed
+
+Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
+POINT_SIZE = 33
+SCALAR_SIZE = 32
+
+Point = NewType("Point", bytes)
+"""Uncompressed, so that using one costs no square root. Equal points are equal bytes."""
+
+Term = tuple[int, Point]
+"""A scalar, which may be any integer, and the point that it multiplies."""
+
+IDENTITY = Point(b"")
+G = Point(keys.pubkey_from_prvkey(1, compressed=False))
+
+
+def add(*points: Point) -> Point:
+    present = [point for point in points if point]
+    return Point(keys.pubkey_sum(present, compressed=False) or IDENTITY) if present else IDENTITY
+
+
+def subtract(point: Point, *others: Point) -> Point:
+    total = add(*others)
+    return add(point, Point(keys.pubkey_negate(total, compressed=False))) if total else point
+
+
+def times(scalar: int, point: Point) -> Point:
+    """In constant time, but for a zero scalar, which no secret is except by a 2^-256 chance."""
+    scalar %= Q
+    if not scalar or not point:
+        return IDENTITY
+    if point == G:
+        return Point(keys.pubkey_from_prvkey(scalar, compressed=False))
+    return Point(ecdh.shared_point(point, scalar, compressed=False))
+
+
+def secret_sum(terms: Iterable[Term]) -> Point:
+    return add(*(times(scalar, point) for scalar, point in terms))
+
+
+def public_sum(terms: Iterable[Term]) -> Point:
+    """In variable time, so never for a secret. A point that comes twice is multiplied once."""
+    merged: dict[Point, int] = {}
+    for scalar, point in terms:
+        merged[point] = merged.get(point, 0) + scalar
+    live = {point: scalar % Q for point, scalar in merged.items() if point and scalar % Q}
+    if not live:
+        return IDENTITY
+    return Point(keys.pubkey_tweak_mul_sum(list(live), list(live.values()), compressed=False) or IDENTITY)
+
+
+def random_scalar(entropy: Entropy) -> int:
+    """From 1 to Q - 1. With twice the bytes needed, the bias is below 2^-256."""
+    return int.from_bytes(entropy(2 * SCALAR_SIZE)) % (Q - 1) + 1
+
+
+@lru_cache(maxsize=1024)
+def hashed_point(label: str, number: int) -> Point:
+    """A point whose logarithm nobody knows, to the base of any other."""
+    state = hashes.Hash(hashes.SHA512())
+    state.update(f"dealerless/1/{label}\0".encode() + number.to_bytes(4))
+    return Point(ellswift.decode(state.finalize(), compressed=False))
+
+
+def encode_points(points: Iterable[Point]) -> bytes:
+    """Compressed, end to end. The identity is all zeros: it can be hashed, but never decoded."""
+    return b"".join(bytes([2 | point[64] & 1]) + point[1:33] if point else bytes(33) for point in points)
+
+
+def decode_points(data: bytes, count: int) -> list[Point]:
+    # At 33 bytes the library reads only the tags 2 and 3, with an x below the field's prime.
+    pieces = _split(data, count, POINT_SIZE)
+    try:
+        return [Point(keys.reserialize(piece, compressed=False)) for piece in pieces]
+    except ValueError:
+        raise Malformed("not made of points on the curve") from None
+
+
+def encode_scalars(scalars: Iterable[int]) -> bytes:
+    return b"".join((scalar % Q).to_bytes(SCALAR_SIZE) for scalar in scalars)
+
+
+def decode_scalars(data: bytes, count: int) -> list[int]:
+    scalars = [int.from_bytes(piece) for piece in _split(data, count, SCALAR_SIZE)]
+    if any(scalar >= Q for scalar in scalars):
+        raise Malformed("not made of scalars below the group's order")
+    return scalars
+
+
+def _split(data: bytes, count: int, size: int) -> list[bytes]:
+    if len(data) != count * size:
+        raise Malformed("of the wrong length")
+    return [data[index * size : (index + 1) * size] for index in range(count)]

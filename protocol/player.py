@@ -1,0 +1,188 @@
+"""One seat's side of a hand: it holds the secrets, writes that seat's payloads and reads its cards."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from engine import Card, Face, IllegalMove, Seat
+from protocol.challenge import Binding
+from protocol.deal import Context, Deal
+from protocol.deck import Cipher, encode_ciphers
+from protocol.group import G, Point, encode_points, encode_scalars, random_scalar, secret_sum, subtract, times
+from protocol.identity import Entropy, digest
+from protocol.proofs import KeyClaim, RevealClaim, ShowClaim
+from protocol.shuffle import ShuffleClaim
+from protocol.shuffler import SEED_SIZE, ShuffleProver, Shuffler
+from protocol.steps import (
+    KeyStep,
+    MixStep,
+    MoveStep,
+    Played,
+    ProofStep,
+    Proved,
+    RevealStep,
+    Round,
+    ShowStep,
+    ShuffleStep,
+)
+from protocol.wire import pack
+
+
+class Vault(Protocol):
+    """Where secrets outlive a restart. A put must be durable before the payload that follows it is sent."""
+
+    def get(self, name: bytes) -> bytes | None: ...
+
+    def put(self, name: bytes, secret: bytes) -> None: ...
+
+
+class LostSecret(Exception):
+    def __init__(self) -> None:
+        super().__init__("This profile lacks a secret of this hand, so it can play again only from the next.")
+
+
+class Player:
+    """All that it holds beyond the deal and the vault is work done early, which it can do again."""
+
+    def __init__(self, deal: Deal, seat: Seat, vault: Vault, entropy: Entropy) -> None:
+        self.deal, self.seat = deal, seat
+        self._vault, self._entropy = vault, entropy
+        self._x: int | None = None
+        self._faces: dict[Card, Face] = {}
+        self._round: Round | None = None
+        self._unused: Shuffler | None = None
+        self._applied: tuple[Sequence[Cipher], Shuffler] | None = None
+        self._prover: ShuffleProver | None = None
+
+    @property
+    def faces(self) -> Mapping[Card, Face]:
+        if isinstance(self.deal.step, KeyStep):
+            return {}
+        for card in self.deal.deck.shown[self.seat]:
+            if card not in self._faces:
+                self._faces[card] = self._read(card)
+        return dict(self._faces)
+
+    def write(self, context: Context) -> bytes:
+        """Each call draws fresh randomness, so a payload that a call replaced gives nothing away."""
+        binding = self.deal.binding(self.seat, context)
+        match self.deal.step if self.seat in self.deal.awaited else None:
+            case KeyStep():
+                return pack(self._key(binding))
+            case ShuffleStep() as step:
+                return pack(encode_ciphers(self._shuffle(step.round)))
+            case ProofStep() as step:
+                prover, self._prover = self._prover_of(step.round), None
+                return pack(prover.prove(step.round.claim(self.seat), binding))
+            case MixStep() as step:
+                return pack(self._mix(step, binding))
+            case RevealStep() as step:
+                return pack(self._reveal(step, binding))
+            case ShowStep() as step:
+                owed = step.owed(self.seat)
+                return pack([self._show(other, list(owed[other].values()), binding) for other in owed])
+        raise ValueError("The hand awaits no such entry from this seat.")
+
+    def move(self, text: str, context: Context) -> bytes:
+        step = self.deal.step
+        if not isinstance(step, MoveStep) or self.seat not in step.awaited:
+            raise IllegalMove("It is not your turn.")
+        move = step.hand.resolve(text, self.faces, self._pick)
+        reveal = step.reveal(self.seat, move)
+        shares = self._reveal(reveal, self.deal.binding(self.seat, context)) if reveal.sources else None
+        return pack(Played(move.name, shares))
+
+    def prepare(self) -> bool:
+        """Does about one multiplication a card, or two, toward this seat's shuffle and its proof."""
+        step = self.deal.step
+        if not isinstance(step, ShuffleStep | ProofStep) or self.seat in step.awaited:
+            return False
+        decks = step.round.decks
+        if len(decks) <= self.seat:
+            shuffler = self._next_shuffler(step.round)
+            return shuffler.prepare() or self._prover_for(shuffler).prepare(None)
+        try:
+            return self._prover_of(step.round).prepare(decks[self.seat])
+        except LostSecret:
+            return False  # `write` will say so, when the proof is due.
+
+    def _key(self, binding: Binding) -> Proved:
+        x = random_scalar(self._entropy)
+        key = times(x, G)
+        self._vault.put(_key_name(key), encode_scalars([x]))
+        return Proved(encode_points([key]), KeyClaim(key).prove(x, binding, self._entropy))
+
+    def _secret(self) -> int:
+        if self._x is None:
+            key = self.deal.deck.keys[self.seat]
+            x = int.from_bytes(self._vault.get(_key_name(key)) or b"")
+            if times(x, G) != key:
+                raise LostSecret
+            self._x = x
+        return self._x
+
+    def _shuffle(self, shuffle: Round) -> list[Cipher]:
+        shuffler, self._unused = self._next_shuffler(shuffle), None
+        outputs = shuffler.apply(shuffle.decks[-1])
+        self._vault.put(_seed_name(outputs), shuffler.seed)
+        self._applied = (outputs, shuffler)
+        return outputs
+
+    def _next_shuffler(self, shuffle: Round) -> Shuffler:
+        if self._unused is None or self._round is not shuffle:
+            self._round = shuffle
+            self._unused = Shuffler(self._entropy(SEED_SIZE), shuffle.key, len(shuffle.decks[0]))
+        return self._unused
+
+    def _prover_of(self, shuffle: Round) -> ShuffleProver:
+        """For the shuffle that is in the log, which need not be the last that this seat wrote."""
+        claim = shuffle.claim(self.seat)
+        if self._applied is None or self._applied[0] != claim.outputs:
+            shuffler = Shuffler(
+                self._vault.get(_seed_name(claim.outputs)) or b"", claim.key, len(claim.inputs)
+            )
+            if shuffler.apply(claim.inputs) != claim.outputs:
+                raise LostSecret
+            self._applied = (claim.outputs, shuffler)
+        return self._prover_for(self._applied[1])
+
+    def _prover_for(self, shuffler: Shuffler) -> ShuffleProver:
+        if self._prover is None or self._prover.shuffler is not shuffler:
+            self._prover = ShuffleProver(shuffler, self._entropy)
+        return self._prover
+
+    def _mix(self, step: MixStep, binding: Binding) -> Proved:
+        shuffler = Shuffler(self._entropy(SEED_SIZE), step.key, len(step.inputs))
+        claim = ShuffleClaim(step.key, step.inputs, shuffler.apply(step.inputs))
+        return Proved(
+            encode_ciphers(claim.outputs), ShuffleProver(shuffler, self._entropy).prove(claim, binding)
+        )
+
+    def _reveal(self, step: RevealStep, binding: Binding) -> Proved:
+        x, a = self._secret(), list(step.owed(self.seat).values())
+        claim = RevealClaim(step.keys[self.seat], a, [times(x, point) for point in a])
+        return Proved(encode_points(claim.s), claim.prove(x, binding, self._entropy))
+
+    def _show(self, recipient: Seat, a: Sequence[Point], binding: Binding) -> Proved:
+        x, keys = self._secret(), self.deal.deck.keys
+        # A mask used for two cards, or two recipients, would let a watcher read both.
+        masks = [random_scalar(self._entropy) for _ in a]
+        t = [times(mask, G) for mask in masks]
+        s = [secret_sum([(x, point), (-mask, keys[recipient])]) for point, mask in zip(a, masks, strict=True)]
+        proof = ShowClaim(keys[self.seat], keys[recipient], a, t, s).prove(x, masks, binding, self._entropy)
+        return Proved(encode_ciphers(map(Cipher, t, s)), proof)
+
+    def _read(self, card: Card) -> Face:
+        deck = self.deal.deck
+        a, b = deck.held(self.seat, card)
+        return deck.faces[subtract(b, times(self._secret(), a))]
+
+    def _pick(self, count: int) -> int:
+        return random_scalar(self._entropy) % count
+
+
+def _key_name(key: Point) -> bytes:
+    return digest("vault/key", encode_points([key]))
+
+
+def _seed_name(outputs: Sequence[Cipher]) -> bytes:
+    return digest("vault/seed", encode_ciphers(outputs))

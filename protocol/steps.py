@@ -1,0 +1,199 @@
+"""Each kind of step in a hand: whom it awaits, what their payloads hold, and what those must satisfy.
+
+`read` changes nothing. It gives what an entry adds to the hand, which counts only if the equations beside it
+hold, or raises `Malformed`, `FalseProof` or `IllegalMove`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine import Card, Face, Hand, IllegalMove, Move, Seat
+from protocol.challenge import Binding
+from protocol.deck import Cipher, Copy, Deck, decode_ciphers, opened
+from protocol.equations import Equation, FalseProof, Proof, hold
+from protocol.group import Point, decode_points
+from protocol.identity import Entropy
+from protocol.proofs import KeyClaim, RevealClaim, ShowClaim
+from protocol.shuffle import ShuffleClaim
+from protocol.wire import Malformed, Message, unpack
+
+
+class Proved(Message, frozen=True):
+    """Points, and a proof about them: a key, a mix's outputs, a reveal's shares, or one part of a show."""
+
+    points: bytes
+    proof: Proof
+
+
+class Played(Message, frozen=True):
+    """A move, with shares if it opens any card."""
+
+    name: str
+    shares: Proved | None
+
+
+@dataclass
+class KeyStep:
+    kind, noun = "key", "a key"
+    awaited: tuple[Seat, ...]
+
+    def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[Point, list[Equation]]:
+        entry = unpack(payload, Proved)
+        (key,) = decode_points(entry.points, 1)
+        return key, list(KeyClaim(key).equations(entry.proof, binding))
+
+
+class Round(NamedTuple):
+    """A shuffle by every seat, as far as it has come. Seat i turns `decks[i - 1]` into `decks[i]`."""
+
+    key: Point
+    decks: list[list[Cipher]]
+
+    def claim(self, seat: Seat) -> ShuffleClaim:
+        return ShuffleClaim(self.key, self.decks[seat - 1], self.decks[seat])
+
+
+@dataclass
+class ShuffleStep:
+    kind, noun = "shuffle", "a shuffle"
+    awaited: tuple[Seat, ...]
+    round: Round
+
+    def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[list[Cipher], list[Equation]]:
+        return decode_ciphers(unpack(payload, bytes), len(self.round.decks[0])), []
+
+
+@dataclass
+class ProofStep:
+    kind, noun = "proof", "a shuffle"
+    awaited: tuple[Seat, ...]
+    round: Round
+
+    def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[None, list[Equation]]:
+        return None, list(self.round.claim(seat).equations(unpack(payload, Proof), binding))
+
+
+@dataclass
+class MixStep:
+    kind, noun = "mix", "a mix"
+    awaited: tuple[Seat, ...]
+    key: Point
+    inputs: Sequence[Cipher]
+
+    def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[list[Cipher], list[Equation]]:
+        entry = unpack(payload, Proved)
+        outputs = decode_ciphers(entry.points, len(self.inputs))
+        return outputs, list(ShuffleClaim(self.key, self.inputs, outputs).equations(entry.proof, binding))
+
+
+Shares = dict[Card, Point]
+
+
+@dataclass
+class RevealStep:
+    kind, noun = "reveal", "a reveal"
+    keys: Mapping[Seat, Point]
+    sources: Mapping[Card, Copy]
+
+    @property
+    def awaited(self) -> tuple[Seat, ...]:
+        return tuple(seat for seat in self.keys if self.owed(seat))
+
+    def owed(self, seat: Seat) -> dict[Card, Point]:
+        return _layered(self.sources, seat)
+
+    def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[Shares, list[Equation]]:
+        return self.read_shares(seat, unpack(payload, Proved), binding)
+
+    def read_shares(self, seat: Seat, entry: Proved, binding: Binding) -> tuple[Shares, list[Equation]]:
+        owed = self.owed(seat)
+        shares = decode_points(entry.points, len(owed))
+        claim = RevealClaim(self.keys[seat], list(owed.values()), shares)
+        return dict(zip(owed, shares, strict=True)), list(claim.equations(entry.proof, binding))
+
+    def points(self, shares: Mapping[Seat, Shares]) -> dict[Card, Point]:
+        return {
+            card: opened(copy, (shares[seat][card] for seat in copy.layers))
+            for card, copy in self.sources.items()
+        }
+
+
+Swaps = dict[tuple[Seat, Card], Cipher]
+
+
+@dataclass
+class ShowStep:
+    kind, noun = "show", "a showing of cards"
+    keys: Mapping[Seat, Point]
+    sources: Mapping[Seat, Mapping[Card, Copy]]
+
+    @property
+    def awaited(self) -> tuple[Seat, ...]:
+        return tuple(seat for seat in self.keys if self.owed(seat))
+
+    def owed(self, seat: Seat) -> dict[Seat, dict[Card, Point]]:
+        """By recipient, lowest first."""
+        owed = {other: _layered(self.sources[other], seat) for other in sorted(self.sources) if other != seat}
+        return {other: cards for other, cards in owed.items() if cards}
+
+    def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[Swaps, list[Equation]]:
+        parts, owed = unpack(payload, tuple[Proved, ...]), self.owed(seat)
+        if len(parts) != len(owed):
+            raise Malformed("not for the seats that are to see them")
+        swaps: Swaps = {}
+        equations: list[Equation] = []
+        for part, (recipient, cards) in zip(parts, owed.items(), strict=False):
+            pairs = decode_ciphers(part.points, len(cards))
+            t, s = zip(*pairs, strict=True)
+            claim = ShowClaim(self.keys[seat], self.keys[recipient], list(cards.values()), t, s)
+            equations += claim.equations(part.proof, binding)
+            swaps |= {(recipient, card): pair for card, pair in zip(cards, pairs, strict=True)}
+        return swaps, equations
+
+
+class Made(NamedTuple):
+    move: Move
+    points: dict[Card, Point]
+    faces: list[Face]
+
+
+@dataclass
+class MoveStep:
+    kind, noun = "move", "a move"
+    awaited: tuple[Seat, ...]
+    hand: Hand
+    deck: Deck
+    entropy: Entropy
+
+    def reveal(self, seat: Seat, move: Move) -> RevealStep:
+        """The reveal inside a move. The rules let a move open only cards that its seat knows."""
+        return RevealStep(self.deck.keys, self.deck.sources(move.shows, seat))
+
+    def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[Made, list[Equation]]:
+        entry = unpack(payload, Played)
+        move = self.hand.find(entry.name)
+        reveal = self.reveal(seat, move)
+        if bool(entry.shares) != bool(reveal.sources):
+            raise Malformed("not opening the cards that it shows")
+        points = {}
+        if entry.shares and reveal.sources:
+            shares, equations = reveal.read_shares(seat, entry.shares, binding)
+            # Checked here and not by the caller: a false share opens to no face, and the rules need faces.
+            if not hold(equations, self.entropy):
+                raise FalseProof
+            points = reveal.points({seat: shares})
+        faces = [
+            self.deck.faces[points[card]] if card in points else self.deck.face(card) for card in move.shows
+        ]
+        if not self.hand.allows(move, faces):
+            raise IllegalMove("Those cards do not allow that move.")
+        return Made(move, points, faces), []
+
+
+Step = KeyStep | ShuffleStep | ProofStep | MixStep | RevealStep | ShowStep | MoveStep
+
+
+def _layered(sources: Mapping[Card, Copy], seat: Seat) -> dict[Card, Point]:
+    """The first half of each copy that bears this seat's layer."""
+    return {card: copy.cipher.a for card, copy in sources.items() if seat in copy.layers}

@@ -1,0 +1,80 @@
+"""A whole hand with no log and no network: one deal, a player for each seat, and every payload kept."""
+
+import random
+from typing import NamedTuple
+
+from engine import make_terms
+from protocol.deal import Context, Deal
+from protocol.identity import digest
+from protocol.player import Player
+
+
+def seeded(seed):
+    return random.Random(seed).randbytes
+
+
+class MemoryVault(dict):
+    put = dict.__setitem__
+
+
+class Closed(NamedTuple):
+    kind: str
+    context: Context
+    payloads: dict
+
+
+class Dealing:
+    """`makers` gives some seats another kind of player. Moves are legal ones, chosen at random."""
+
+    def __init__(self, game="catte", rules="house", seats=3, *, first=1, seed=0, options=None, makers=None):
+        self.terms, self.first = make_terms(game, rules, options), first
+        self.seats = range(1, seats + 1)
+        self.keys = [digest("test/player", bytes([seat])) for seat in self.seats]
+        self.rng = random.Random(seed)
+        self.entropy = seeded(f"entropy {seed}")
+        self.context = Context(digest("test/table"), digest("test/call", str(seed).encode()))
+        self.log = []
+        self.vaults = {seat: MemoryVault() for seat in self.seats}
+        self.deal = self.replay()
+        self.players = {
+            seat: (makers or {}).get(seat, Player)(self.deal, seat, self.vaults[seat], self.entropy)
+            for seat in self.seats
+        }
+
+    def replay(self, steps=None):
+        """A new deal that has been fed the log, or its first `steps` steps."""
+        deal = Deal(self.terms, self.keys, self.first, [0] * len(self.keys), self.entropy)
+        for _, context, payloads in self.log[:steps]:
+            deal.advance(payloads, context)
+        return deal
+
+    def view(self, seat):
+        return self.deal.view(seat, self.players[seat].faces if seat else {})
+
+    def write(self, move=None):
+        """What each awaited seat would send."""
+        if self.deal.kind != "move":
+            return {seat: self.players[seat].write(self.context) for seat in self.deal.awaited}
+        (seat,) = self.deal.awaited
+        return {seat: self.players[seat].move(move or self.rng.choice(self.view(seat).legal), self.context)}
+
+    def close(self, payloads):
+        kind = self.deal.kind
+        self.deal.advance(payloads, self.context)
+        self.log.append(Closed(kind, self.context, payloads))
+        previous = digest("test/step", self.context.previous, *payloads.values())
+        self.context = self.context._replace(previous=previous)
+
+    def step(self, move=None):
+        self.close(self.write(move))
+
+    def until(self, kind=None):
+        """Plays on until a step of that kind is awaited, or to the end."""
+        while self.deal.awaited and self.deal.kind != kind:
+            self.step()
+        return self
+
+    def play(self, move):
+        """Makes this move, and all the steps up to the next."""
+        self.until("move").step(move)
+        return self.until("move")
