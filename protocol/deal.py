@@ -77,6 +77,8 @@ class Deal:
         self.shuffled: tuple[Seat, ...] = ()
         self.shuffles = 0
         self.words: str | None = None
+        # What the rules were told: ("", faces) for each reveal, and (name, faces) for each move.
+        self.answers: list[tuple[str, tuple[Face, ...]]] = []
         self._entropy = entropy
         self._seats = tuple(range(1, len(players) + 1))
         self._hand: Hand | None = None
@@ -179,11 +181,14 @@ class Deal:
                 yield from self._show(request.cards)
                 hand.done()
             case Reveal() as request:
-                hand.revealed((yield from self._reveal(self.deck, request.cards)))
+                faces = yield from self._reveal(self.deck, request.cards)
+                self.answers.append(("", tuple(faces)))
+                hand.revealed(faces)
             case Choose(seat=seat):
                 made = (yield MoveStep((seat,), hand, self.deck, self._entropy))[seat]
                 self._mover = seat
                 self.deck.public.update(made.points)
+                self.answers.append((made.move.name, tuple(made.faces)))
                 hand.play(made.move, made.faces)
 
     def _cut(self, deck: Deck) -> Script[Seat]:

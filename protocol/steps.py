@@ -167,7 +167,9 @@ class MoveStep:
     entropy: Entropy
 
     def reveal(self, seat: Seat, move: Move) -> RevealStep:
-        """The reveal inside a move. The rules let a move open only cards that its seat knows."""
+        """The reveal inside a move. Its seat must make it alone, so it can open only cards that it knows."""
+        if not all(self.deck.knows(seat, card) for card in move.shows):
+            raise IllegalMove("That move opens a card that you have not seen.")
         return RevealStep(self.deck.keys, self.deck.sources(move.shows, seat))
 
     def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[Made, list[Equation]]:
