@@ -48,7 +48,7 @@ class Option:
         value = given
         if isinstance(given, str):
             text = plain_text(given[:100])
-            value = int(text) if re.fullmatch(r"\+?[0-9]{1,30}", text) else _SWITCH.get(text)
+            value = int(text) if re.fullmatch(r"[+-]?[0-9]{1,30}", text) else _SWITCH.get(text)
         if self.values is None and isinstance(value, bool):
             return value
         if self.values is not None and type(value) is int and value in self.values:
