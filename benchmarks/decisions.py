@@ -1,0 +1,57 @@
+"""Decisions a second under the plain dealer, at random, shuffling and dealing included.
+
+"Moves" picks a legal move by its handles, as a search would. "Views" builds the mover's whole view, picks
+from its list and has that text read back, as happens at a table.
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from random import Random
+
+from engine import RULE_SETS, Choose, PlainDealer, Terms, make_terms
+
+
+def by_move(dealer: PlainDealer, rng: Random) -> None:
+    request = dealer.hand.request
+    assert isinstance(request, Choose)
+    while True:
+        choice = rng.choice(request.choices)
+        if len(choice.cards) < choice.count or not all(choice.args):
+            continue
+        cards = tuple(sorted(rng.sample(choice.cards, 2))) if choice.count == 2 else ()
+        if choice.count == 1:
+            cards = (rng.choice(choice.cards),)
+        move = choice.move(cards, tuple(map(rng.choice, choice.args)))
+        if choice.when is None or choice.when(*map(dealer.faces.get, move.shows)):
+            return dealer.make(move)
+
+
+def by_view(dealer: PlainDealer, rng: Random) -> None:
+    dealer.play(rng.choice(dealer.view(dealer.turn).legal))
+
+
+def rate(terms: Terms, seats: int, decide: Callable[[PlainDealer, Random], None], seconds: float) -> float:
+    rng, decisions, start = Random(1), 0, time.process_time()
+    while (spent := time.process_time() - start) < seconds:
+        dealer = PlainDealer(terms, seats, rng=rng)
+        while dealer.result is None:
+            decide(dealer, rng)
+            decisions += 1
+    return decisions / spent
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seats", type=int, default=6, choices=range(2, 7))
+    parser.add_argument("--seconds", type=float, default=1, help="of CPU time for each figure")
+    arguments = parser.parse_args()
+    print(f"Decisions a second, {arguments.seats} seats\n{'':20}{'Moves':>10}{'Views':>10}")
+    for game, rules in RULE_SETS:
+        terms = make_terms(game, rules)
+        moves, views = (rate(terms, arguments.seats, how, arguments.seconds) for how in (by_move, by_view))
+        print(f"{game + ' ' + rules:20}{moves:10,.0f}{views:10,.0f}")
+
+
+if __name__ == "__main__":
+    main()
