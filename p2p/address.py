@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 MAX_HOST = 253
 
@@ -35,16 +36,28 @@ def parse_address(text: str) -> Address | None:
     return Address(host, int(typed["port"])) if sound else None
 
 
+@lru_cache(maxsize=256)
 def ip_of(host: str) -> IPv4Address | IPv6Address | None:
     """The address that `host` spells, without its zone. None for a name."""
-    bare, percent, zone = host.partition("%")
-    if percent and not (":" in bare and _ZONE.fullmatch(zone)):
+    digits, percent, zone = host.partition("%")
+    if percent and not (":" in digits and _ZONE.fullmatch(zone)):
         return None
     try:
-        ip = ip_address(bare)
+        ip = ip_address(digits)
     except ValueError:
         return None
     return (ip.ipv4_mapped or ip) if isinstance(ip, IPv6Address) else ip
+
+
+def from_socket(name: tuple[Any, ...]) -> Address:
+    """A socket's name. A link-local host keeps its zone, as a number, since every system reads those."""
+    host = bare(name[0])
+    return Address(f"{host}%{name[3]}" if len(name) == 4 and name[3] else host, name[1])
+
+
+def bare(host: str) -> str:
+    """`host` without its zone, which means nothing on another laptop."""
+    return host.partition("%")[0]
 
 
 def is_loopback(host: str) -> bool:

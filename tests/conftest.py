@@ -22,3 +22,9 @@ def pytest_collection_modifyitems(config, items):
 def _own_profile(tmp_path, monkeypatch):
     """No test may touch the profile of whoever runs it."""
     monkeypatch.setenv("DEALERLESS_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(autouse=True)
+def _loopback_only(monkeypatch):
+    """No test may send a packet to the network of whoever runs it."""
+    monkeypatch.setenv("DEALERLESS_NETWORK", "loopback")

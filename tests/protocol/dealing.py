@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine import make_terms
 from protocol.deal import Context, Deal
+from protocol.group import subtract, times
 from protocol.identity import digest
 from protocol.player import Player
 
@@ -78,3 +79,26 @@ class Dealing:
         """Makes this move, and all the steps up to the next."""
         self.until("move").step(move)
         return self.until("move")
+
+    def secret(self, seat):
+        return self.players[seat]._secret()
+
+    def peek(self, card):
+        """A card's face, by every seat's secret."""
+        deck = self.deal.deck
+        if card in deck.public:
+            return deck.face(card)
+        (a, b), layers = deck.sources([card], None)[card]
+        return deck.faces[subtract(b, times(sum(map(self.secret, layers)), a))]
+
+
+def to_a_mix(seat=2):
+    """A hand of classic Cockroach Poker in which `seat` has taken the blank, paid for it, and is about to mix."""
+    for seed in range(20):
+        dealing = Dealing("cockroach", "classic", 2, first=3 - seat, seed=seed).until("move")
+        if "blank" in dealing.players[3 - seat].faces.values():
+            dealing.play(f"offer blank {seat} bat").play("believe")
+            dealing.step(dealing.view(seat).legal[-1])
+            assert dealing.until("mix").deal.awaited == (seat,)
+            return dealing
+    raise AssertionError("The starter never held the blank.")

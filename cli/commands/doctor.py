@@ -1,0 +1,12 @@
+from argparse import Namespace
+
+from cli import console, loop
+from cli.errors import DONE
+from cli.findings import finding_lines
+from p2p.doctor import examine
+
+
+def run(arguments: Namespace) -> int:
+    console.say("Checking this computer's network. It takes a few seconds.", "")
+    console.say(*console.wrapped(finding_lines(loop.run(examine()))))
+    return DONE

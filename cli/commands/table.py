@@ -1,0 +1,161 @@
+"""`play`, `open`, `join` and `resume`: from the flags to a sitting, a face for it, and an exit status."""
+
+import asyncio
+import os
+import shutil
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from cli import console, loop, streams
+from cli.commands import tables
+from cli.errors import DONE, FOUL, UNFINISHED, Problem, cause
+from cli.manners import Habits
+from cli.narration.words import argument
+from cli.settings import read_terms
+from cli.sitting import Sitting, host, join, practise, resume, usual_name
+from engine.spelling import quoted
+from p2p.address import parse_address
+from p2p.errors import NeedsCode
+from p2p.profile import Profile
+from protocol.text import MAX_NAME, clean
+
+Arrival = Callable[[], Awaitable[Sitting]]
+
+
+def run(arguments: Namespace) -> int:
+    arguments.ui = console.face(arguments.ui)
+    if arguments.transcript is not None:
+        _check_writable(Path(arguments.transcript))
+    if arguments.auto and sys.platform != "win32":
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # Else a shell stops a background job that reads.
+    arrive = _arrival(arguments)
+    while True:
+        try:
+            return loop.run(_stay(arrive, arguments))
+        except NeedsCode as error:
+            may_ask = arguments.ui != "json" and console.is_terminal()
+            if not (may_ask and (code := streams.ask(f"{error}\nType the code, or just Enter to give up."))):
+                raise
+            arrive = partial(arrive, code=code)
+
+
+def _arrival(arguments: Namespace) -> Arrival:
+    profile, habits = Profile(), _habits(arguments)
+    name = _name(arguments.name)
+    if arguments.command == "resume":
+        return partial(resume, profile, name=name, habits=habits)
+    name = name or usual_name(profile)
+    if arguments.command == "join":
+        may_ask = arguments.ui != "json" and (sys.stdin.isatty() or not arguments.auto)
+        target = parse_address(arguments.table or "") or tables.choose(arguments.table, may_ask)
+        return partial(join, profile, target, name=name, code=arguments.code, watch=arguments.watch, habits=habits)
+    terms = read_terms(arguments.game, arguments.rules, arguments.set)
+    common = {"name": name, "bots": arguments.bots, "clock": arguments.clock, "habits": habits}
+    if arguments.command == "play":
+        return partial(practise, profile, terms, **common)
+    return partial(host, profile, terms, title=arguments.title, private=arguments.private, port=arguments.port, **common)
+
+
+def _habits(arguments: Namespace) -> Habits:
+    return Habits(
+        auto=arguments.auto,
+        hands=arguments.hands,
+        players=getattr(arguments, "players", None),
+        patience=arguments.patience,
+        hurry=arguments.auto or arguments.ui == "json" or not sys.stdin.isatty(),
+    )
+
+
+def _name(typed: str | None) -> str | None:
+    if typed is not None and not clean(typed, MAX_NAME):
+        raise Problem(f"The name {quoted(typed)} has nothing in it that can be shown. Choose another.")
+    return typed and clean(typed, MAX_NAME)
+
+
+async def _stay(arrive: Arrival, arguments: Namespace) -> int:
+    arriving = asyncio.ensure_future(arrive())
+
+    def stop() -> None:
+        if not arriving.cancel() and not arriving.cancelled() and not arriving.exception():
+            arriving.result().finish()
+
+    with loop.on_stop(stop):
+        try:
+            sitting = await arriving
+        except asyncio.CancelledError:
+            raise Problem("Stopped before the table was reached.", UNFINISHED) from None
+        printer = streams.Printer(unread=sitting.finish)
+        try:
+            return await _sit(sitting, arguments, printer)
+        finally:
+            printer.close()
+
+
+async def _sit(sitting: Sitting, arguments: Namespace, printer: streams.Printer) -> int:
+    try:
+        await _show(sitting, arguments, printer)
+    finally:
+        kept = sitting.in_hand and not sitting.leaving
+        cheated = bool(sitting.client.snapshot.charges)
+        path = await sitting.close()
+    try:
+        path = _copy(path, arguments.transcript)
+    finally:
+        if arguments.ui == "json":
+            printer.say(console.as_line({"event": "closed", "transcript": str(path), "resumable": kept}))
+        else:
+            printer.say(*_farewell(path if arguments.transcript else None, kept))
+    if sitting.failure:
+        raise Problem(sitting.failure, UNFINISHED)
+    return FOUL if cheated else UNFINISHED if kept else DONE
+
+
+async def _show(sitting: Sitting, arguments: Namespace, printer: streams.Printer) -> None:
+    # A watcher who stays for so many hands has nothing to type, any more than a bot has.
+    unattended = arguments.auto or (getattr(arguments, "watch", False) and arguments.hands is not None)
+    if arguments.ui == "tui":
+        from cli.room import run_table
+
+        await run_table(sitting)
+    elif arguments.ui == "json":
+        from cli.script.face import ScriptFace
+
+        await ScriptFace(sitting, printer).run(unattended)
+    else:
+        from cli.plain.face import PlainFace
+
+        await PlainFace(sitting, printer).run(unattended)
+
+
+def _farewell(path: Path | None, kept: bool) -> list[str]:
+    if kept:
+        return ["Your seat is kept. To return to the same cards:", "  dealerless resume"]
+    file = f" {argument(path)}" if path else ""
+    return ["You have left the table. To check that every hand was fair:", f"  dealerless verify{file}"]
+
+
+def _check_writable(path: Path) -> None:
+    """Now, and not after the evening. What is there stays until there is a transcript to replace it."""
+    existed = os.path.lexists(path)
+    try:
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_NONBLOCK", 0)))
+        if not existed:
+            path.unlink()
+    except OSError as error:
+        raise Problem(f"Can't write the transcript to {path}: {cause(error)}. Choose another file.") from None
+
+
+def _copy(own: Path, file: str | None) -> Path:
+    if file is None:
+        return own
+    try:
+        with suppress(shutil.SameFileError):
+            shutil.copyfile(own, file)
+    except OSError as error:
+        raise Problem(f"Can't write the transcript to {file}: {cause(error)}. It is safe in {own}.") from None
+    return Path(file).absolute()

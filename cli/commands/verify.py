@@ -1,0 +1,47 @@
+import sys
+import time
+from argparse import Namespace
+
+from cli import console
+from cli.commands.history import transcript
+from cli.errors import BAD_INPUT, DONE, FOUL, UNFINISHED, unreadable
+from cli.verdict import verdict_json, verdict_lines
+from p2p.archive import verify_file
+from p2p.profile import Profile
+
+PROGRESS_AFTER = 0.5  # Seconds. A short file needs none.
+
+_STATUS = {"fair": DONE, "cheated": FOUL, "damaged": BAD_INPUT, "unfinished": UNFINISHED}
+
+
+def run(arguments: Namespace) -> int:
+    profile = Profile()
+    path = transcript(profile, arguments.file)
+    progress = _Progress()
+    try:
+        report, comparison = verify_file(path, profile, progress.show if sys.stderr.isatty() else None)
+    except OSError as error:
+        raise unreadable(path, error) from None
+    finally:
+        progress.erase()
+    if arguments.json:
+        console.say(console.as_line(verdict_json(report, comparison)))
+    else:
+        console.say(*console.wrapped(verdict_lines(report, comparison, arguments.file or "")))
+    return _STATUS[report.verdict]
+
+
+class _Progress:
+    def __init__(self) -> None:
+        self._from = time.monotonic() + PROGRESS_AFTER
+        self._shown = ""
+
+    def show(self, done: int, total: int) -> None:
+        line = f"Checking every signature, proof and move: {100 * done // max(total, done, 1)}%"
+        if line != self._shown and time.monotonic() >= self._from:
+            self._shown = line
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+    def erase(self) -> None:
+        if self._shown:
+            print(f"\r{' ' * len(self._shown)}\r", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,90 @@
+"""Standard output and error, whatever their encoding, and whether or not anyone still reads them."""
+
+import codecs
+import io
+import os
+import sys
+import unicodedata
+from collections.abc import Iterable
+from typing import TextIO
+
+from cli.errors import Problem
+
+_STAND_INS = dict(zip("♠♥♦♣×–—−‘’“”·", "SHDCx---''\"\"-", strict=True))
+# Players' text is cleaned where it enters. Paths and arguments are quoted back without that.
+_CONTROLS = {code: "?" for code in (*range(32), *range(127, 160), *range(0x202A, 0x202F)) if code != 10}
+
+
+def prepare() -> None:
+    codecs.register_error("dealerless", _approximate)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by whoever started us.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="dealerless")
+
+
+def is_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def face(wanted: str | None) -> str:
+    """What `--ui` comes to."""
+    can_draw = is_terminal() and os.environ.get("TERM") != "dumb"
+    if wanted == "tui" and not can_draw:
+        raise Problem("The full screen needs a terminal, and there is none here. Use --ui plain.")
+    return wanted or ("tui" if can_draw else "plain")
+
+
+def wrapped(lines: Iterable[str]) -> list[str]:
+    """Broken between words on a terminal. Elsewhere a sentence keeps to one line, for `grep`."""
+    if not sys.stdout.isatty():
+        return list(lines)
+    import shutil
+    import textwrap
+
+    width = max(20, min(100, shutil.get_terminal_size().columns - 1))
+    broken = []
+    for line in lines:
+        indent = " " * (len(line) - len(line.lstrip()))
+        wrapper = textwrap.TextWrapper(width, "", indent, break_long_words=False, break_on_hyphens=False)
+        # A command must stay whole, to be pasted.
+        broken += [line] if line.lstrip().startswith("dealerless ") else wrapper.wrap(line) or [""]
+    return broken
+
+
+def say(*lines: str) -> bool:
+    """False if nobody reads any more."""
+    return _write(sys.stdout, lines)
+
+
+def warn(*lines: str) -> None:
+    _write(sys.stderr, lines)
+
+
+def as_line(value: object) -> str:
+    """JSON in ASCII, which every console and pipe passes unchanged."""
+    import json
+
+    return json.dumps(value)
+
+
+def _write(stream: TextIO, lines: Iterable[str]) -> bool:
+    try:
+        stream.write("".join(f"{line.translate(_CONTROLS)}\n" for line in lines))
+        stream.flush()
+    except OSError:
+        # Python flushes once more as it exits, and would complain.
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        return False
+    return True
+
+
+def _approximate(error: UnicodeError) -> tuple[str, int]:
+    """Letters for suits, and bare letters for accented ones, on a console that has neither."""
+    assert isinstance(error, UnicodeEncodeError)
+    char = error.object[error.start]
+    bare = unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode()
+    return _STAND_INS.get(char) or bare or "?", error.start + 1

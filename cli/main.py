@@ -1,0 +1,34 @@
+"""The `dealerless` command. Each subcommand is a module of cli.commands, loaded only when it is asked for."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from cli import console
+from cli.arguments import parse
+from cli.errors import BAD_INPUT, UNFINISHED, Problem, fault
+from engine import BadTerms
+from p2p.errors import ProfileError, Refused, TableError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    console.prepare()
+    try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        status: int = import_module(f"cli.commands.{arguments.module}").run(arguments)
+    except Problem as problem:
+        return _fail(str(problem), problem.status)
+    except (BadTerms, ProfileError, Refused) as error:
+        return _fail(str(error), BAD_INPUT)
+    except TableError as error:
+        return _fail(str(error), UNFINISHED)
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", UNFINISHED)
+    except Exception as error:
+        return _fail(fault(error), UNFINISHED)
+    return status
+
+
+def _fail(message: str, status: int) -> int:
+    console.warn(message)
+    return status

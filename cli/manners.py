@@ -1,0 +1,104 @@
+"""What is said for a player about the table: asking for deals, agreeing, and giving up on the silent."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from p2p.client import Client
+from p2p.errors import Refused
+from p2p.snapshot import Snapshot
+
+AUTO_PATIENCE = 60.0
+RESULT_PAUSE = 3.0
+
+
+@dataclass(frozen=True)
+class Habits:
+    """The defaults are those of a person who decides everything."""
+
+    auto: bool = False  # A bot plays this seat.
+    hands: int | None = None  # Stand up once so many have been finished.
+    players: int | None = None  # Ask for the first deal once so many want to play.
+    patience: float | None = None  # Seconds of silence after which to go on without a peer.
+    hurry: bool = False  # Nobody is following the play, so nothing pauses.
+
+
+class Manners:
+    """`host` is given for a bot, which never asks for a deal, and drops whom its host drops."""
+
+    def __init__(self, client: Client, habits: Habits, host: Client | None) -> None:
+        self._client = client
+        self._habits = habits
+        self._host = host
+        self._patience = AUTO_PATIENCE if habits.auto and habits.patience is None else habits.patience
+        self._first_deal = habits.players is not None
+        self._between_since: float | None = None
+        self._dropping: set[str] = set()
+
+    def mind(self, table: Snapshot, now: float) -> list[float]:
+        """Says what is due, and returns the times at which more may be."""
+        if self._habits.auto and table.apart and table.apart.majority:
+            _attempt(self._client.rejoin)
+        return self._mind_silence(table, now) + self._mind_deal(table, now)
+
+    def _mind_deal(self, table: Snapshot, now: float) -> list[float]:
+        if table.phase != "between":
+            self._between_since = None
+            self._first_deal = False
+            return []
+        if self._between_since is None:
+            self._between_since = now
+        if table.me.wish != "play" or table.me.ready:
+            return []
+        eager = self._habits.auto or self._habits.hands is not None
+        if self._first_deal and self._enough(table):
+            self._first_deal = not _attempt(self._client.deal)
+        elif eager and table.ask:
+            _attempt(self._client.deal)
+        elif eager and table.records and not self._host:
+            due = self._between_since + (0 if self._habits.hurry else RESULT_PAUSE)
+            if now < due:
+                return [due]
+            _attempt(self._client.deal)
+        return []
+
+    def _enough(self, table: Snapshot) -> bool:
+        keen = sum(person.wish == "play" and person.silent_since is None for person in table.people)
+        return keen >= (self._habits.players or 0)
+
+    def _mind_silence(self, table: Snapshot, now: float) -> list[float]:
+        deadlines = self._deadlines(table)
+        unwanted = {name for name, deadline in deadlines.items() if deadline <= now}
+        if self._host:
+            host = self._host.snapshot.me.name
+            unwanted |= {person.name for person in table.people if host in person.dropped_by}
+        for person in table.people:
+            agreed = table.me.name in person.dropped_by
+            if person.name in unwanted and not agreed and person.name != table.me.name:
+                _attempt(self._client.drop, person.name)
+            elif person.name in self._dropping - unwanted and agreed:  # They came back in time.
+                _attempt(self._client.drop, person.name, False)
+        self._dropping = unwanted
+        return [deadline for deadline in deadlines.values() if deadline > now]
+
+    def _deadlines(self, table: Snapshot) -> dict[str, float]:
+        """When patience ends with each silent player. Never, for half of a table: both halves would go on."""
+        roster = set(table.waiting)
+        if table.phase == "between":
+            roster.update(table.ask.roster if table.ask else ())
+        else:
+            roster.update(table.roster)
+        silent = {
+            p.name: p.silent_since for p in table.people if p.name in roster and p.silent_since is not None
+        }
+        if self._patience is None or table.me.name not in roster or 2 * len(silent) >= len(roster):
+            return {}
+        return {name: since + self._patience for name, since in silent.items()}
+
+
+def _attempt(request: Callable[..., None], *arguments: object) -> bool:
+    """The table may have moved on since the snapshot. Then another is on its way, and it is judged afresh."""
+    with suppress(Refused):
+        request(*arguments)
+        return True
+    return False

@@ -1,0 +1,72 @@
+"""Text measured in cells. Whatever a player typed comes out as wide on one terminal as on the next."""
+
+import re
+from functools import lru_cache
+
+from rich.cells import get_character_cell_size
+
+from protocol.text import clean
+
+# Terminals disagree on how far joiners, variation selectors and skin tones move the cursor.
+_UNSTEADY = re.compile("[\u200d\u20e3\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]")
+_MOST_MARKS = 3  # On one letter. More would spill into the lines above and below.
+
+
+@lru_cache(maxsize=4096)
+def cells(text: str) -> tuple[str, ...]:
+    """One string for each cell. Marks ride on their letter, and a wide letter is followed by ""."""
+    if text.isascii() and text.isprintable():
+        return tuple(text)
+    row: list[str] = []
+    for character in _UNSTEADY.sub("", text):
+        if character.isspace():
+            row.append(" ")
+        elif not clean(character, 1):
+            continue
+        elif size := get_character_cell_size(character):
+            row += [character, ""][:size]
+        elif row:
+            letter = -1 if row[-1] else -2
+            if len(row[letter]) <= _MOST_MARKS:
+                row[letter] += character
+    return tuple(row)
+
+
+def width(text: str) -> int:
+    return len(cells(text))
+
+
+def _head(row: tuple[str, ...], room: int) -> tuple[str, ...]:
+    """As much of `row` as fits without halving a wide letter."""
+    return row[: room - 1] if 0 < room < len(row) and not row[room] else row[: max(room, 0)]
+
+
+def fit(text: str, room: int) -> str:
+    """`text`, cut short with an ellipsis if it is wider than `room`."""
+    row = cells(text)
+    if len(row) <= room:
+        return "".join(row)
+    return "".join(_head(row, room - 1)) + "…" if room > 0 else ""
+
+
+@lru_cache(maxsize=1024)
+def wrap(text: str, room: int) -> tuple[str, ...]:
+    """Lines no wider than `room`. The later ones keep the first one's indent."""
+    row, lines = cells(text), []
+    room = max(room, 4)
+    indent = min(len(text) - len(text.lstrip(" ")), room // 2)
+    while len(row) > room:
+        space = next((at for at in range(room, indent, -1) if row[at] == " "), None)
+        line = row[:space] if space else _head(row, room)
+        lines.append("".join(line).rstrip(" "))
+        row = (" ",) * indent + cells("".join(row[len(line) :]).lstrip(" "))
+    return (*lines, "".join(row))
+
+
+def signed(amount: int) -> str:
+    return f"{amount:+}" if amount else "0"
+
+
+def minutes(seconds: float) -> str:
+    """A clock's face. It shows 0:00 only when the time is up."""
+    return "{}:{:02}".format(*divmod(int(-(-max(seconds, 0) // 1)), 60))

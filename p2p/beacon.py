@@ -1,0 +1,143 @@
+"""The datagrams by which tables are found. None is signed: each is a hint, and a link proves it."""
+
+import struct
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import msgspec
+
+from p2p.address import Address, ip_of
+from protocol.text import MAX_NAME, MAX_TITLE, clean
+from protocol.wire import Count, Key, Malformed, Message, pack, unpack
+
+MAGIC = b"dealerless"
+VERSION = 1
+MAX_DATAGRAM = 1200  # Fits IPv6's smallest MTU, so a beacon is never fragmented.
+MAX_PLAYERS = 6
+MAX_LABEL = 24
+MAX_ABOUT = 120
+
+Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
+
+# Magic, version, kind, table and port. No version may change these, so that each can list the others.
+_HEAD = struct.Struct(">10sBc32sH")
+_NO_TABLE = bytes(32)
+
+
+class Summary(Message, frozen=True):
+    title: str
+    game: str
+    rules: str
+    about: str
+    players: tuple[str, ...]
+    watchers: Count
+    hand: Count
+    playing: bool
+    clock: Count
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Which tables are there?"""
+
+
+@dataclass(frozen=True, slots=True)
+class Beacon:
+    """`key` is at `table`, and listens on `port`. With no summary, it is leaving."""
+
+    table: bytes
+    port: int
+    key: bytes
+    private: bool
+    summary: Summary | None
+
+
+@dataclass(frozen=True, slots=True)
+class Foreign:
+    """A beacon of another version."""
+
+    table: bytes
+    port: int
+
+
+@dataclass(frozen=True, slots=True)
+class Knock:
+    """`key` asks to be dialled on `port`: by any peer at `table`, or else by the one at `wanted`."""
+
+    table: bytes | None
+    port: int
+    key: bytes
+    wanted: Address | None
+
+
+Datagram = Query | Beacon | Foreign | Knock
+
+
+class _BeaconBody(Message, frozen=True):
+    key: Key
+    private: bool
+    summary: Summary | None
+
+
+class _KnockBody(Message, frozen=True):
+    key: Key
+    wanted: tuple[Annotated[str, msgspec.Meta(max_length=45)], Port] | None
+
+
+@lru_cache(maxsize=16)
+def encode(message: Query | Beacon | Knock) -> bytes:
+    match message:
+        case Query():
+            return _HEAD.pack(MAGIC, VERSION, b"Q", _NO_TABLE, 0)
+        case Knock(table, port, key, wanted):
+            body = pack(_KnockBody(key, wanted and (wanted.host, wanted.port)))
+            return _HEAD.pack(MAGIC, VERSION, b"K", table or _NO_TABLE, port) + body
+        case Beacon(table, port, key, private, summary):
+            head = _HEAD.pack(MAGIC, VERSION, b"B", table, port)
+            # Only a summary full of four-byte characters needs its description cut.
+            for about in (MAX_ABOUT, MAX_LABEL, 0):
+                data = head + pack(_BeaconBody(key, private, summary and _tidy(summary, private, about)))
+                if len(data) <= MAX_DATAGRAM:
+                    break
+            return data
+
+
+def decode(data: bytes) -> Datagram | None:
+    """None for anything that is not ours."""
+    return _decode(data) if _HEAD.size <= len(data) <= MAX_DATAGRAM and data.startswith(MAGIC) else None
+
+
+@lru_cache(maxsize=128)  # A peer repeats one beacon until its table changes.
+def _decode(data: bytes) -> Datagram | None:
+    _, version, kind, table, port = _HEAD.unpack_from(data)
+    if kind == b"Q":
+        return Query()
+    if not port:
+        return None
+    if version != VERSION:
+        return Foreign(table, port) if kind == b"B" else None
+    try:
+        if kind == b"B":
+            body = unpack(data[_HEAD.size :], _BeaconBody)
+            summary = body.summary and _tidy(body.summary, body.private, MAX_ABOUT)
+            return Beacon(table, port, body.key, body.private, summary)
+        if kind == b"K":
+            knock = unpack(data[_HEAD.size :], _KnockBody)
+            wanted = Address(*knock.wanted) if knock.wanted and ip_of(knock.wanted[0]) else None
+            return Knock(None if table == _NO_TABLE else table, port, knock.key, wanted)
+    except Malformed:
+        pass
+    return None
+
+
+def _tidy(summary: Summary, private: bool, about: int) -> Summary:
+    names = () if private else summary.players[:MAX_PLAYERS]
+    return msgspec.structs.replace(
+        summary,
+        title=clean(summary.title, MAX_TITLE),
+        game=clean(summary.game, MAX_LABEL),
+        rules=clean(summary.rules, MAX_LABEL),
+        about=clean(summary.about, about),
+        players=tuple(clean(name, MAX_NAME) for name in names),
+    )

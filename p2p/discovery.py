@@ -1,0 +1,128 @@
+"""The tables on this network, as their beacons tell it."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from p2p.address import Address, bare
+from p2p.beacon import Beacon, Datagram, Foreign, Query, Summary
+from p2p.interfaces import Interface, interfaces
+from p2p.limits import greediest
+from p2p.radio import Radio
+from p2p.tasks import Tasks
+
+MAX_TABLES = 64
+MAX_ADDRESSES = 16  # For one table.
+FORGET_AFTER = 6.0
+QUERY_EVERY = 1.5
+
+_UNREADABLE = Summary("A table of another version", "", "", "", (), 0, 0, False, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    table: bytes
+    summary: Summary
+    private: bool
+    addresses: tuple[Address, ...]  # Where its beacons came from, best first.
+    compatible: bool
+
+
+class _Sighting(NamedTuple):
+    source: Address
+    when: float
+    summary: Summary
+    private: bool
+
+
+class Browser:
+    """Use it with `async with`. Tables come and go in `listings` by themselves, and keep their order."""
+
+    def __init__(self) -> None:
+        self.radio = Radio(self.heard)
+        self._own: list[Interface] = []
+        self._tables: dict[bytes, dict[Address, _Sighting]] = {}
+        self._change = asyncio.Event()
+        self._tasks = Tasks()
+
+    async def __aenter__(self) -> Self:
+        self._tasks.start(self._ask())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._tasks.close()
+        await self.radio.close()
+
+    @property
+    def listings(self) -> list[Listing]:
+        return [self._listing(table) for table in self._tables]
+
+    async def changed(self) -> None:
+        """Waits until `listings` may differ from when this last returned."""
+        await self._change.wait()
+        await asyncio.sleep(0.05)  # One change comes by many roads, and a flood must not drive the screen.
+        self._change.clear()
+
+    def heard(self, message: Datagram, source: Address) -> None:
+        match message:
+            case Beacon(table, port, summary=None):
+                self._forget(table, Address(source.host, port))
+            case Beacon(table, port, private=private, summary=Summary() as summary):
+                self._note(table, port, _Sighting(source, time.monotonic(), summary, private))
+            case Foreign(table, port):
+                self._note(table, port, _Sighting(source, time.monotonic(), _UNREADABLE, False))
+
+    async def _ask(self) -> None:
+        # The first queries come quickly, in case one is lost.
+        pause = QUERY_EVERY / 8
+        while True:
+            self._own = await asyncio.to_thread(interfaces)
+            await self.radio.tune(self._own)
+            self.radio.shout(Query())
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, QUERY_EVERY)
+            for table, sightings in list(self._tables.items()):
+                for address, sighting in list(sightings.items()):
+                    if sighting.when < time.monotonic() - FORGET_AFTER:
+                        self._forget(table, address)
+
+    def _note(self, table: bytes, port: int, sighting: _Sighting) -> None:
+        sightings = self._tables.setdefault(table, {})
+        address = Address(sighting.source.host, port)
+        old = sightings.get(address)
+        sightings[address] = sighting
+        if not old or (old.summary, old.private) != (sighting.summary, sighting.private):
+            self._change.set()
+        if len(sightings) > MAX_ADDRESSES:
+            del sightings[greediest({each: sightings[each].source for each in self._ranked(table)[::-1]})]
+        if len(self._tables) > MAX_TABLES:
+            origins = {each: next(iter(seen.values())).source for each, seen in self._tables.items()}
+            del self._tables[greediest(origins)]
+
+    def _forget(self, table: bytes, address: Address) -> None:
+        if self._tables.get(table, {}).pop(address, None):
+            self._change.set()
+            if not self._tables[table]:
+                del self._tables[table]
+
+    def _listing(self, table: bytes) -> Listing:
+        # Peers differ for a moment after each change. Believing the first one heard keeps the list still.
+        sightings = self._tables[table].values()
+        best = max(sightings, key=lambda each: each.summary is not _UNREADABLE)
+        return Listing(
+            table, best.summary, best.private, self._ranked(table), best.summary is not _UNREADABLE
+        )
+
+    def _ranked(self, table: bytes) -> tuple[Address, ...]:
+        """A table on this laptop is heard on all its interfaces, of which the first is the one to show."""
+        order = {each.host: place for place, each in enumerate(self._own)}
+        return tuple(
+            sorted(self._tables[table], key=lambda at: (":" in at.host, order.get(bare(at.host), 0)))
+        )
+
+
+async def find_tables(wait: float) -> list[Listing]:
+    async with Browser() as browser:
+        await asyncio.sleep(wait)
+        return browser.listings

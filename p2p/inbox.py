@@ -1,0 +1,77 @@
+"""Entries that are signed but in no step yet. Every pool is bounded for each link that fills it."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from protocol.calls import Call
+from protocol.entries import Entry, Point, Step
+
+PROPOSALS_PER_LINK = 8
+EARLY_BYTES_PER_LINK = 256 * 1024
+
+
+@dataclass(slots=True)
+class Proposal:
+    """A call, with the signatures that have arrived."""
+
+    call: Call
+    previous: Point
+    point: Point
+    source: bytes
+    signatures: dict[bytes, Entry] = field(default_factory=dict)
+
+    @property
+    def is_closed(self) -> bool:
+        return len(self.signatures) == len(self.call.players)
+
+    @property
+    def step(self) -> Step:
+        return Step(tuple(self.signatures[key] for key in self.call.roster), self.point)
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self.pending: dict[bytes, Entry] = {}  # For the step after the tip, by author.
+        self.proposals: dict[Point, Proposal] = {}
+        self._early: dict[bytes, deque[Entry]] = {}
+
+    def loose(self) -> Iterator[Entry]:
+        yield from self.pending.values()
+        for proposal in reversed(self.proposals.values()):
+            yield from proposal.signatures.values()
+
+    def propose(self, proposal: Proposal, is_pinned: Callable[[Point], bool]) -> Proposal:
+        """Returns the one that is kept for this call."""
+        if proposal.point not in self.proposals:
+            rivals = [at for at, kept in self.proposals.items() if kept.source == proposal.source]
+            for point in [at for at in rivals if not is_pinned(at)][: 1 - PROPOSALS_PER_LINK]:
+                del self.proposals[point]
+        return self.proposals.setdefault(proposal.point, proposal)
+
+    def keep_proposals(self, which: Callable[[Proposal], bool]) -> None:
+        self.proposals = {point: kept for point, kept in self.proposals.items() if which(kept)}
+
+    def hold_early(self, entry: Entry, source: bytes) -> None:
+        early = self._early.setdefault(source, deque(maxlen=128))
+        early.append(entry)
+        while sum(len(held.data) for held in early) > EARLY_BYTES_PER_LINK:
+            early.popleft()
+
+    def has_early(self, source: bytes) -> bool:
+        return bool(self._early.get(source))
+
+    def release_early(self, tip: Point) -> list[tuple[Entry, bytes]]:
+        """Those that are early no longer, with their links."""
+        due = []
+        for source, early in self._early.items():
+            if any(entry.previous.number <= tip.number for entry in early):
+                due += [(entry, source) for entry in early if entry.previous.number <= tip.number]
+                later = [entry for entry in early if entry.previous.number > tip.number]
+                early.clear()
+                early.extend(later)
+        return due
+
+    def forget_link(self, source: bytes, is_pinned: Callable[[Point], bool]) -> None:
+        self._early.pop(source, None)
+        self.keep_proposals(lambda kept: kept.source != source or is_pinned(kept.point))

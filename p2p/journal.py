@@ -1,0 +1,68 @@
+"""What a peer writes down about one table. The journal holds no secret."""
+
+from p2p.folder import Folder
+from p2p.ledger import Ledger
+from protocol.entries import Point
+from protocol.replay import Answers
+from protocol.wire import Count, Hash, Message
+
+
+class Ending(Message):
+    """Enough to have a finished hand's result again without checking its proofs again."""
+
+    first: Count
+    words: str
+    shuffles: Count
+    answers: Answers
+
+
+class Taken(Message, tag=1):
+    """The line now ends with this step. Any that had its number, or a later one, are set aside."""
+
+    point: Point
+    entries: bytes
+    is_call: bool
+    ending: Ending | None
+
+
+class Aside(Message, tag=2):
+    """A step off the line, which leads to evidence."""
+
+    point: Point
+    entries: bytes
+
+
+class Signed(Message, tag=3):
+    """An entry of this peer's own, about to be sent."""
+
+    entry: bytes
+
+
+class Proved(Message, tag=4):
+    """Evidence that holds."""
+
+    entries: bytes
+    culprit: str
+    reason: str
+    hand: Count
+
+
+class Forgotten(Message, tag=5):
+    """A call that this peer signed, and no longer waits for."""
+
+    call: Hash
+
+
+class Stood(Message, tag=6):
+    """The player gave up their seat after the hand that this call began, or in it."""
+
+    began: Point
+    in_hand: bool
+
+
+Record = Taken | Aside | Signed | Proved | Forgotten | Stood
+Journal = Ledger[Record]
+
+
+def open_journal(folder: Folder) -> Journal:
+    return Ledger(folder, "journal", Record)

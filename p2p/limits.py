@@ -1,0 +1,46 @@
+"""Two ways to share something scarce with strangers."""
+
+import time
+from collections import Counter
+from collections.abc import Mapping
+from typing import TypeVar
+
+from p2p.address import Address
+
+T = TypeVar("T")
+
+
+class Allowance:
+    """A token bucket: `burst` at once, then `rate` a second."""
+
+    def __init__(self, burst: float, rate: float) -> None:
+        self._burst, self._rate = burst, rate
+        self._left, self._counted = burst, time.monotonic()
+
+    @property
+    def left(self) -> float:
+        now = time.monotonic()
+        self._left = min(self._burst, self._left + (now - self._counted) * self._rate)
+        self._counted = now
+        return self._left
+
+    def take(self) -> bool:
+        if self.left < 1:
+            return False
+        self._left -= 1
+        return True
+
+    def borrow(self) -> float:
+        """Takes one, even on credit. Returns the seconds until it is paid for."""
+        self._left = self.left - 1
+        return max(0, -self._left / self._rate)
+
+    def refund(self) -> None:
+        self._left += 1
+
+
+def greediest(sources: Mapping[T, Address]) -> T:
+    """What to give up when full: the oldest item of the host, and then the socket, that has the most."""
+    hosts = Counter(source.host for source in sources.values())
+    sockets = Counter(sources.values())
+    return max(sources, key=lambda item: (hosts[sources[item].host], sockets[sources[item]]))

@@ -1,0 +1,87 @@
+"""Calls: the one kind of step that says who plays, and what."""
+
+from typing import Annotated
+
+import msgspec
+
+from engine import Terms
+from protocol.entries import CALL, MAX_SEATS, NOTHING, START, Point, Step, entry_body, step_point
+from protocol.identity import is_sound
+from protocol.text import MAX_NAME, MAX_TITLE, is_clean
+from protocol.wire import Count, Hash, Key, Malformed, Message, pack, unpack
+
+TICKET_SIZE = 16
+NONCE_SIZE = 32
+MAX_NAMED = 16
+
+Ticket = Annotated[bytes, msgspec.Meta(min_length=TICKET_SIZE, max_length=TICKET_SIZE)]
+_Word = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9_-]{1,32}\Z")]
+
+
+class BadCall(ValueError):
+    """A call that can't follow the step before it. It is never evidence."""
+
+
+class PackedTerms(Message):
+    game: _Word
+    rules: _Word
+    version: Count
+    options: Annotated[tuple[tuple[_Word, int | bool], ...], msgspec.Meta(max_length=16)]
+
+    @classmethod
+    def of(cls, terms: Terms) -> "PackedTerms":
+        return cls(terms.game, terms.rules, terms.version, terms.options)
+
+    def unpacked(self) -> Terms:
+        """Not yet checked: that is for `engine.check_terms`."""
+        return Terms(self.game, self.rules, self.version, self.options)
+
+
+class Place(Message):
+    key: Key
+    name: str
+    ticket: Ticket
+    tally: int
+
+
+class Call(Message):
+    players: Annotated[tuple[Place, ...], msgspec.Meta(min_length=1, max_length=MAX_SEATS)]
+    terms: PackedTerms
+    evidence: Annotated[tuple[Hash, ...], msgspec.Meta(max_length=MAX_NAMED)] = ()
+    title: str = ""  # Only a table's first call has a title and a nonce.
+    nonce: bytes = b""
+
+    @property
+    def roster(self) -> tuple[bytes, ...]:
+        return tuple(place.key for place in self.players)
+
+    def point(self, table: bytes, previous: Point) -> Point:
+        """The step that this call will be. It is known before anyone signs."""
+        payload = pack(self)
+        return step_point(previous, [entry_body(table, previous, key, CALL, payload) for key in self.roster])
+
+
+def read_call(payload: bytes, previous: Point) -> Call:
+    """Checks all that can be checked without the line."""
+    try:
+        call = unpack(payload, Call)
+    except Malformed as error:
+        raise BadCall(f"a call that is {error}") from error
+    if len(set(call.roster)) != len(call.players) or not all(map(is_sound, call.roster)):
+        raise BadCall("a call that lists a key twice, or an unsound one")
+    if not all(is_clean(place.name, MAX_NAME) for place in call.players):
+        raise BadCall("a call with a name that can't be shown")
+    if previous != START:
+        if call.title or call.nonce:
+            raise BadCall("a later call with a title or a nonce")
+    elif not is_clean(call.title, MAX_TITLE) or len(call.nonce) != NONCE_SIZE or len(call.players) != 1:
+        raise BadCall("a first call without a title, a nonce or a single opener")
+    return call
+
+
+def closed_call(step: Step, table: bytes) -> Call:
+    """The call that `step` is, if everyone whom it lists has signed it, and nobody else."""
+    call = read_call(step.entries[0].payload, step.previous)
+    if step.point != call.point(NOTHING if step.previous == START else table, step.previous):
+        raise BadCall("a call that is not signed by exactly those whom it lists")
+    return call

@@ -1,0 +1,120 @@
+"""Signed entries, and the steps that they make up."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+import msgspec
+
+from protocol.identity import SIGNATURE_SIZE, Identity, digest, is_signed
+from protocol.wire import Count, Hash, Key, Malformed, Message, pack, unpack
+
+VERSION = 1
+MAX_ENTRY = 32 * 1024
+MAX_SEATS = 6
+CALL = "call"
+NOTHING = bytes(32)
+
+
+class Point(NamedTuple):
+    """A step, by its number and its hash."""
+
+    number: Count
+    hash: Hash
+
+
+START = Point(0, NOTHING)
+"""What the first step follows."""
+
+
+class _Body(Message):
+    version: Count
+    table: Hash
+    step: Annotated[int, msgspec.Meta(ge=1, le=2**62)]
+    previous: Hash
+    author: Key
+    kind: Annotated[str, msgspec.Meta(max_length=16)]
+    payload: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    data: bytes  # The body and its signature, as they were sent.
+    table: bytes
+    previous: Point
+    author: bytes
+    kind: str
+    payload: bytes
+
+    @property
+    def body(self) -> bytes:
+        return self.data[:-SIGNATURE_SIZE]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    entries: tuple[Entry, ...]  # In seat order.
+    point: Point
+
+    @property
+    def previous(self) -> Point:
+        return self.entries[0].previous
+
+    @property
+    def is_call(self) -> bool:
+        return self.entries[0].kind == CALL
+
+
+def sign_entry(identity: Identity, table: bytes, previous: Point, kind: str, payload: bytes) -> Entry:
+    body = entry_body(table, previous, identity.key, kind, payload)
+    return Entry(body + identity.sign("entry", body), table, previous, identity.key, kind, payload)
+
+
+def entry_body(table: bytes, previous: Point, author: bytes, kind: str, payload: bytes) -> bytes:
+    return pack(_Body(VERSION, table, previous.number + 1, previous.hash, author, kind, payload))
+
+
+def read_entry(data: bytes) -> Entry:
+    """An entry from a peer or a transcript. Raises `Malformed` unless its author signed it."""
+    entry = recall_entry(data)
+    if not is_signed(entry.author, "entry", entry.body, data[-SIGNATURE_SIZE:]):
+        raise Malformed("an entry whose signature is false")
+    return entry
+
+
+def recall_entry(data: bytes) -> Entry:
+    """An entry that `read_entry` has passed before, such as one from this peer's journal."""
+    if len(data) > MAX_ENTRY:
+        raise Malformed(f"an entry of more than {MAX_ENTRY} bytes")
+    body = unpack(data[:-SIGNATURE_SIZE], _Body)
+    if body.version != VERSION:
+        raise Malformed(f"an entry of format version {body.version}, which this release does not know")
+    return Entry(data, body.table, Point(body.step - 1, body.previous), body.author, body.kind, body.payload)
+
+
+def make_step(entries: Sequence[Entry]) -> Step:
+    if not 1 <= len(entries) <= MAX_SEATS:
+        raise Malformed(f"a step of {len(entries)} entries")
+    first = entries[0]
+    if any((entry.table, entry.previous) != (first.table, first.previous) for entry in entries):
+        raise Malformed("a step whose entries belong to different steps")
+    return Step(tuple(entries), step_point(first.previous, [entry.body for entry in entries]))
+
+
+def step_point(previous: Point, bodies: Iterable[bytes]) -> Point:
+    return Point(previous.number + 1, digest("step", *bodies))
+
+
+def pack_entries(entries: Iterable[Entry]) -> bytes:
+    return pack([entry.data for entry in entries])
+
+
+def split_entries(data: bytes) -> tuple[bytes, ...]:
+    items: tuple[bytes, ...] = unpack(data, tuple[bytes, ...])
+    if len(items) > MAX_SEATS:
+        raise Malformed(f"more than {MAX_SEATS} entries together")
+    return items
+
+
+def read_step(data: bytes) -> Step:
+    return make_step([read_entry(item) for item in split_entries(data)])

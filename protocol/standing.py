@@ -1,0 +1,165 @@
+"""What a line has settled, apart from the cards: who plays what, under which names, for what tally."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+
+from engine import BadTerms, Match, Result, Seat, Terms, check_terms
+from protocol.calls import BadCall, Call, closed_call
+from protocol.entries import START, Point, Step
+from protocol.records import Finished, Void
+
+MAX_NAMES = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How a hand ended."""
+
+    first: Seat
+    result: Result
+    words: str
+    shuffles: int
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """Changes only at a call and at a hand's last step."""
+
+    table: bytes
+    title: str
+    match: Match
+    names: Mapping[bytes, str]  # Of everyone ever listed. A name is one key's for the whole line.
+    roster: tuple[bytes, ...]  # Of the last call.
+    call: Point
+    began: Point  # The last call that did more than let a hand go on.
+    playing: bool = False
+    hands: int = 0
+    cheats: frozenset[bytes] = frozenset()
+
+    @classmethod
+    def opened_by(cls, step: Step) -> "Standing":
+        if step.previous != START:
+            raise BadCall("a first step that follows another")
+        call = closed_call(step, step.point.hash)
+        (opener,) = call.players
+        if opener.tally or call.evidence:
+            raise BadCall("a first call with a tally or evidence")
+        match = Match(_checked_terms(call))
+        names = {opener.key: opener.name}
+        return cls(step.point.hash, call.title, match, names, call.roster, step.point, step.point)
+
+    @property
+    def terms(self) -> Terms:
+        return self.match.terms
+
+    @property
+    def tally(self) -> dict[str, int]:
+        return self._by_name(self.match)
+
+    def tallies_for(self, roster: Sequence[bytes], terms: Terms, cheats: Set[bytes]) -> tuple[int, ...]:
+        """The tallies that a call must list."""
+        match = self._match_after(tuple(roster), terms, cheats)
+        return tuple(match.tally.get(key, 0) for key in roster)
+
+    def after_call(
+        self, call: Call, point: Point, culprits: Mapping[bytes, bytes]
+    ) -> tuple["Standing", Void | None]:
+        """`culprits` has the author of each piece of evidence that holds on this line, by its hash."""
+        roster, terms, cheats = call.roster, _checked_terms(call), self._named_cheats(call, culprits)
+        self._check_roster(roster, terms, cheats)
+        if tuple(place.tally for place in call.players) != self.tallies_for(roster, terms, cheats):
+            raise BadCall("a call with a wrong tally")
+        after = replace(self, names=self._names_after(call), call=point, cheats=self.cheats | cheats)
+        if self.playing and roster == self.roster:
+            return after, None
+        match = self._match_after(roster, terms, cheats)
+        after = replace(after, match=match, roster=roster, began=point, playing=len(roster) > 1)
+        return after, self._void(roster, cheats) if self.playing else None
+
+    def after_hand(self, outcome: Outcome, head: bytes) -> tuple["Standing", Finished]:
+        match = self.match.finish(outcome.result, outcome.first)
+        after = replace(self, match=match, playing=False, hands=self.hands + 1)
+        totals = zip(self.roster, outcome.result.tally, strict=True)
+        return after, Finished(
+            number=after.hands,
+            terms=self.terms,
+            players=self._named(self.roster),
+            words=outcome.words,
+            shuffles=outcome.shuffles,
+            result=outcome.result,
+            gains=tuple(total - self.match.tally[key] for key, total in totals),
+            tally=after.tally,
+            champions=self._named(match.champions),
+            head=head,
+        )
+
+    def _named_cheats(self, call: Call, culprits: Mapping[bytes, bytes]) -> frozenset[bytes]:
+        if not all(named in culprits for named in call.evidence):
+            raise BadCall("a call that names evidence which is missing")
+        cheats = frozenset(culprits[named] for named in call.evidence)
+        if len(cheats - self.cheats) != len(call.evidence):
+            raise BadCall("a call that names one cheat twice")
+        return cheats
+
+    def _check_roster(self, roster: tuple[bytes, ...], terms: Terms, cheats: Set[bytes]) -> None:
+        if any(key in cheats or key in self.cheats for key in roster):
+            raise BadCall("a call that lists a cheat")
+        if not self.playing:
+            if len(roster) < 2:
+                raise BadCall("a call for a hand with one player")
+        elif roster != tuple(key for key in self.roster if key in roster):
+            raise BadCall("a call that adds or moves a player in mid-hand")
+        elif terms != self.terms:
+            raise BadCall("a call that changes the game in mid-hand")
+
+    def _names_after(self, call: Call) -> Mapping[bytes, str]:
+        names = dict(self.names)
+        if any(names.setdefault(place.key, place.name) != place.name for place in call.players):
+            raise BadCall("a call that renames a player")
+        if len(set(names.values())) != len(names):
+            raise BadCall("a call that gives one name to two keys")
+        if len(names) > MAX_NAMES:
+            raise BadCall(f"a call that brings the table past {MAX_NAMES} names")
+        return self.names if names == self.names else names  # Shared, since every call's is kept.
+
+    def _match_after(self, roster: tuple[bytes, ...], terms: Terms, cheats: Set[bytes]) -> Match:
+        if not self.playing:
+            return self.match.change(terms).deal(roster)
+        if roster == self.roster:
+            return self.match
+        match = self.match.void(roster, self._forfeits(roster, cheats))
+        return match.deal(roster) if len(roster) > 1 else match
+
+    def _forfeits(self, going_on: Sequence[bytes], cheats: Set[bytes]) -> tuple[bytes, ...]:
+        # Half of the roster or fewer could invent a forfeit, so they need evidence.
+        majority = 2 * len(going_on) > len(self.roster)
+        return tuple(key for key in self.roster if key not in going_on and (majority or key in cheats))
+
+    def _void(self, going_on: tuple[bytes, ...], cheats: Set[bytes]) -> Void:
+        dropped = [key for key in self.roster if key not in going_on]
+        forfeits = self._forfeits(going_on, cheats)
+        return Void(
+            number=self.hands + 1,
+            terms=self.terms,
+            players=self._named(self.roster),
+            dropped=self._named(dropped),
+            by=self._named(going_on),
+            forfeits=self._named(forfeits),
+            cheats=self._named([key for key in dropped if key in cheats]),
+            tally=self._by_name(self.match.void(going_on, forfeits)),
+        )
+
+    def _named(self, keys: Sequence[bytes]) -> tuple[str, ...]:
+        return tuple(self.names[key] for key in keys)
+
+    def _by_name(self, match: Match) -> dict[str, int]:
+        return {name: match.tally[key] for key, name in self.names.items() if key in match.tally}
+
+
+def _checked_terms(call: Call) -> Terms:
+    terms = call.terms.unpacked()
+    try:
+        check_terms(terms)
+    except BadTerms as error:
+        raise BadCall("a call for a game or options that this release does not know") from error
+    return terms

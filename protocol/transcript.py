@@ -1,0 +1,45 @@
+"""The transcript's framing: a header, then tagged records."""
+
+from collections.abc import Callable, Iterator
+
+from protocol.entries import MAX_ENTRY, MAX_SEATS
+from protocol.wire import Malformed
+
+MAGIC = b"dealerless transcript\n"
+VERSION = 1
+HEADER = MAGIC + VERSION.to_bytes(2, "big")
+MAX_RECORD = MAX_SEATS * (MAX_ENTRY + 3) + 1
+
+# No change to one byte turns a tag into another.
+STEP = b"step"  # The next step of the line.
+SIDE = b"side"  # A step off the line, on the way to the next piece of evidence.
+EVIDENCE = b"evid"
+
+Read = Callable[[int], bytes]
+"""Gives that many more bytes, or fewer at the end."""
+
+
+def record(tag: bytes, entries: bytes) -> bytes:
+    return tag + len(entries).to_bytes(4, "big") + entries
+
+
+def check_header(read: Read) -> None:
+    """Raises `Malformed` with a whole sentence."""
+    header = read(len(HEADER))
+    if len(header) < len(HEADER) or not header.startswith(MAGIC):
+        raise Malformed("This file is not a Dealerless transcript.")
+    if header != HEADER:
+        version = int.from_bytes(header[len(MAGIC) :], "big")
+        raise Malformed(f"This transcript is of format version {version}, which this release does not know.")
+
+
+def records(read: Read) -> Iterator[tuple[bytes, bytes]]:
+    """Each tag and its data, after the header."""
+    while start := read(8):
+        tag, size = start[:4], int.from_bytes(start[4:], "big")
+        if len(start) < 8 or tag not in (STEP, SIDE, EVIDENCE) or size > MAX_RECORD:
+            raise Malformed("bytes that are not a record")
+        data = read(size)
+        if len(data) < size:
+            raise Malformed("a record that is cut short")
+        yield tag, data

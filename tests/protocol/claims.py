@@ -1,0 +1,103 @@
+"""True claims with honest proofs, and a forger of shuffle proofs who can slip past all checks but one."""
+
+from protocol.challenge import Binding
+from protocol.deck import Cipher, known
+from protocol.equations import FalseProof, Proof, hold
+from protocol.group import (
+    G,
+    Q,
+    encode_points,
+    encode_scalars,
+    hashed_point,
+    public_sum,
+    random_scalar,
+    secret_sum,
+    times,
+)
+from protocol.identity import digest
+from protocol.proofs import KeyClaim, RevealClaim, ShowClaim
+from protocol.shuffle import (
+    ShuffleClaim,
+    commitment,
+    first_challenge,
+    last_challenge,
+    powers,
+    products,
+    second_challenges,
+)
+from protocol.shuffler import ShuffleProver, Shuffler
+from tests.protocol.dealing import seeded
+
+BINDING = Binding(digest("test/table"), digest("test/previous"), digest("test/prover"))
+KINDS = ("key", "reveal", "show", "shuffle")
+LIES = ("last product", "first product", "middle product", "factors", "exponents")
+
+
+def accepts(claim, proof, binding=BINDING):
+    try:
+        return hold(claim.equations(proof, binding), seeded("weights"))
+    except FalseProof:
+        return False
+
+
+def proved(kind, size=3, seed=0):
+    entropy = seeded(seed)
+    x = random_scalar(entropy)
+    key, a = times(x, G), [hashed_point("test/a", i) for i in range(size)]
+    if kind == "shuffle":
+        shuffler, claim = shuffled(key, size, entropy)
+        return claim, ShuffleProver(shuffler, entropy).prove(claim, BINDING)
+    if kind == "show":
+        other, masks = hashed_point("test/recipient", 0), [random_scalar(entropy) for _ in a]
+        s = [secret_sum([(x, point), (-mask, other)]) for point, mask in zip(a, masks, strict=True)]
+        claim = ShowClaim(key, other, a, [times(mask, G) for mask in masks], s)
+        return claim, claim.prove(x, masks, BINDING, entropy)
+    claim = KeyClaim(key) if kind == "key" else RevealClaim(key, a, [times(x, point) for point in a])
+    return claim, claim.prove(x, BINDING, entropy)
+
+
+def shuffled(key, size, entropy):
+    inputs = [known(hashed_point("point/card", i), key) for i in range(size)]
+    shuffler = Shuffler(entropy(32), key, size)
+    return shuffler, ShuffleClaim(key, inputs, shuffler.apply(inputs))
+
+
+def stretched(lie, stretch=2, n=4):
+    """A shuffle whose first output is multiplied by `stretch`, and so is no card unless that is 1.
+
+    The multi-exponentiation still holds if b_1 is divided by as much. `lie` says where the forger hides that.
+    """
+    entropy = seeded(lie)
+    key = hashed_point("test/key", 0)
+    shuffler, claim = shuffled(key, n, entropy)
+    claim = claim._replace(outputs=[Cipher(*(times(stretch, h) for h in claim.outputs[0])), *claim.outputs[1:]])
+    m, k, delta = ([random_scalar(entropy) for _ in range(n)] for _ in range(3))
+    r, s, r_m, r_k, s_1, s_2, tau = (random_scalar(entropy) for _ in range(7))
+    delta[0], delta[-1] = m[0], 0
+
+    def com(values, blinding):
+        return public_sum(commitment(values, blinding))
+
+    challenges, c_a = claim.challenges(BINDING), com(shuffler.pi, r)
+    x_to = powers(first_challenge(challenges, c_a), n)
+    true_b = [x_to[i] for i in shuffler.pi]
+    b = [true_b[0] * pow(stretch, -1, Q), *true_b[1:]]
+    c_b = com(true_b if lie == "exponents" else b, s)
+
+    y, z = second_challenges(challenges, c_b)
+    true_d, d = ([y * i + b_i - z for i, b_i in zip(shuffler.pi, each, strict=True)] for each in (true_b, b))
+    d = true_d if lie in ("factors", "exponents") else d
+    p, target = products(d), products(true_d)[-1]
+    if lie == "first product":
+        p = [p_i * target * pow(p[-1], -1, Q) for p_i in p]
+    if lie == "middle product":
+        p[-1] = target
+    c_1 = com([-delta[i] * m[i + 1] for i in range(n - 1)], s_1)
+    c_2 = com([delta[i + 1] - d[i + 1] * delta[i] - p[i] * m[i + 1] for i in range(n - 1)], s_2)
+    big_e = [public_sum(zip([tau, *k], half, strict=True)) for half in zip((G, key), *claim.outputs, strict=True)]
+    rest = [com(m, r_m), com(k, r_k), c_1, c_2, *big_e]
+
+    e = last_challenge(challenges, rest)
+    rho = sum(b_i * rho_i for b_i, rho_i in zip(true_b, shuffler.rho, strict=True))
+    pairs = zip([*d, *p, *b, y * r + s, s_2, s, -rho], [*m, *delta, *k, r_m, s_1, r_k, tau], strict=True)
+    return claim, Proof(encode_points([c_a, c_b, *rest]), encode_scalars(e * v + blind for v, blind in pairs))

@@ -1,0 +1,74 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from protocol import group
+from protocol.equations import hold
+from protocol.group import IDENTITY, G, Q, add, hashed_point, public_sum, secret_sum, subtract, times
+from protocol.wire import Malformed
+from protocol.words import WORDS, spell
+from tests.protocol.dealing import seeded
+
+P = hashed_point("test/point", 0)
+scalars = st.sampled_from([0, 1, -1, Q, Q - 1, Q + 1]) | st.integers(-(Q**2), Q**2)
+points = st.sampled_from([IDENTITY, G, P, times(-1, G), times(-1, P)])
+
+
+@given(st.lists(st.tuples(scalars, points), max_size=5))
+def test_both_kinds_of_sum_agree_even_on_zero_and_the_identity(terms):
+    assert secret_sum(terms) == public_sum(terms)
+    assert public_sum(terms + [(-scalar, point) for scalar, point in terms]) == IDENTITY
+
+
+@given(scalars, scalars, points)
+def test_the_group_laws_hold(a, b, point):
+    assert add(times(a, point), times(b, point)) == times(a + b, point)
+    assert subtract(times(a, point), times(b, point)) == times(a - b, point)
+    assert times(a, times(b, point)) == times(a * b, point)
+
+
+def test_points_and_scalars_come_back_as_they_were_sent():
+    sent = [G, P, times(-1, P)]
+    assert group.decode_points(group.encode_points(sent), 3) == sent
+    assert group.decode_scalars(group.encode_scalars([0, -1]), 2) == [0, Q - 1]
+
+
+def test_only_two_tags_begin_a_point():
+    for tag in set(range(256)) - {2, 3}:
+        with pytest.raises(Malformed):
+            group.decode_points(bytes([tag]) + G[1:33], 1)
+
+
+def test_the_identity_is_never_read():
+    with pytest.raises(Malformed):
+        group.decode_points(group.encode_points([IDENTITY]), 1)
+
+
+def test_a_scalar_has_one_spelling():
+    for second in (Q, Q + 1, 2**256 - 1):
+        with pytest.raises(Malformed):
+            group.decode_scalars(second.to_bytes(32), 1)
+
+
+def test_a_random_scalar_is_never_zero():
+    for number in (0, Q - 1, Q, 2**512 - 1):
+        assert 0 < group.random_scalar(lambda size, number=number: number.to_bytes(size)) < Q
+
+
+def test_hashed_points_differ_by_label_and_by_number():
+    labels = ("point/card", "point/cut", "point/generator")
+    assert len({G} | {hashed_point(label, number) for label in labels for number in range(80)}) == 241
+
+
+def test_a_batch_holds_only_if_each_equation_does():
+    true = [(2, G), (-1, times(2, G))]
+    assert hold([], seeded(0))
+    assert hold([true, true], seeded(0))
+    assert not hold([true, [(1, P)], [(-1, P)]], seeded(0))
+    assert not hold([[(1, P)]], bytes)  # Even a weight drawn as all zeros must count.
+
+
+def test_each_byte_has_a_plain_word_of_its_own():
+    assert len(set(WORDS)) == len(WORDS) == 256
+    assert all(word.isascii() and word.isalpha() and word.islower() for word in WORDS)
+    assert spell(b"\x00\xff") == "acorn zebra"
