@@ -70,7 +70,9 @@ class Cheat(Player):
         self.text = text
         if self.fault.kind == "mix":  # Only a seat that takes a special card mixes, so it gets them moving.
             legal = self.deal.view(self.seat, self.faces).legal
-            self.text = next((move for move in legal if move.startswith(("offer joker", "offer blank"))), text)
+            self.text = next(
+                (move for move in legal if move.startswith(("offer joker", "offer blank"))), text
+            )
         return self._forged(context) or self.honest(context)
 
     def honest(self, context):
@@ -149,7 +151,9 @@ def edited_shuffle(edit, cheat, context):
 def nudged(payload, nudges):
     """A shuffle's proof, with these amounts added to its last four responses: t~, s~, r~ and u~."""
     proof = unpack(payload, Proof)
-    last = [scalar + nudge for scalar, nudge in zip(decode_scalars(proof.scalars[-128:], 4), nudges, strict=True)]
+    last = [
+        scalar + nudge for scalar, nudge in zip(decode_scalars(proof.scalars[-128:], 4), nudges, strict=True)
+    ]
     return pack(Proof(proof.points, proof.scalars[:-128] + encode_scalars(last)))
 
 
@@ -195,7 +199,9 @@ def false_show(edit, field, cheat, context):
     s = [secret_sum([(x, point), (-mask, keys[recipient])]) for point, mask in zip(a, masks, strict=True)]
     claim = ShowClaim(keys[cheat.seat], keys[recipient], a, [times(mask, G) for mask in masks], s)
     claim = edit(claim, field, binding) if edit else claim
-    part = Proved(encode_ciphers(map(Cipher, claim.t, claim.s)), claim.prove(x, masks, binding, cheat._entropy))
+    part = Proved(
+        encode_ciphers(map(Cipher, claim.t, claim.s)), claim.prove(x, masks, binding, cheat._entropy)
+    )
     return pack([part, *unpack(cheat.honest(context), tuple[Proved, ...])[1:]])
 
 
@@ -208,7 +214,9 @@ def edited_show(edit, cheat, context):
 
 def discarding(choose, cheat, context):
     """Discards a card that it does not hold, at a turn when it may discard."""
-    if any(move.verb == "discard" for move in cheat.deal.step.hand.request.moves) and (cards := choose(cheat)):
+    if any(move.verb == "discard" for move in cheat.deal.step.hand.request.moves) and (
+        cards := choose(cheat)
+    ):
         return pack(Played(f"discard #{cards[0]}", None))
 
 
@@ -220,7 +228,11 @@ def forbidden_play(lie, cheat, context):
     """Plays a card that is too low or of the wrong suit. The `lie` is a share that opens it as a good one."""
     step, deck, faces = cheat.deal.step, cheat.deal.deck, cheat.faces
     for move in step.hand.request.moves:
-        good = [point for point, face in deck.faces.items() if len(move.shows) == 1 and step.hand.allows(move, [face])]
+        good = [
+            point
+            for point, face in deck.faces.items()
+            if len(move.shows) == 1 and step.hand.allows(move, [face])
+        ]
         if good and not step.hand.allows(move, [faces[move.shows[0]]]):
             a, b = deck.held(cheat.seat, move.shows[0])
             share = subtract(b, good[0]) if lie else times(cheat._secret(), a)
@@ -277,24 +289,35 @@ FAULTS = {
     "hybrid point": fault("key", respelled_key, lambda p: bytes([6 | p[64] & 1]) + p[1:], why=WRONG_LENGTH),
     "point with a wrong tag": fault("key", respelled_key, lambda p: p[:33], why=NOT_POINTS),
     "point off the curve": fault("key", respelled_key, lambda _: b"\2" + (5).to_bytes(32), why=NOT_POINTS),
-    "point past the field": fault("key", respelled_key, lambda _: b"\2" + (FIELD + 1).to_bytes(32), why=NOT_POINTS),
+    "point past the field": fault(
+        "key", respelled_key, lambda _: b"\2" + (FIELD + 1).to_bytes(32), why=NOT_POINTS
+    ),
     "byte after a point": fault("key", respelled_key, lambda p: encode_points([p]) + b"\0", why=WRONG_LENGTH),
     "padded scalar": fault("key", respelled_scalar, lambda s: b"\0" + s, why=WRONG_LENGTH),
     "unreduced scalar": fault(
-        "key", respelled_scalar, lambda _: Q.to_bytes(32), why="that is not made of scalars below the group's order"
+        "key",
+        respelled_scalar,
+        lambda _: Q.to_bytes(32),
+        why="that is not made of scalars below the group's order",
     ),
     "long msgpack": fault(
-        "key", lambda cheat, at: b"\xdc\0\2" + cheat.honest(at)[1:], why="that is not in its shortest encoding"
+        "key",
+        lambda cheat, at: b"\xdc\0\2" + cheat.honest(at)[1:],
+        why="that is not in its shortest encoding",
     ),
     "dropped card": fault("shuffle", edited_shuffle, lambda cards: cards[66:], why=WRONG_LENGTH),
     "extra card": fault("shuffle", edited_shuffle, lambda cards: cards + cards[:66], why=WRONG_LENGTH),
-    "identity in a shuffle": fault("shuffle", edited_shuffle, lambda cards: bytes(33) + cards[33:], why=NOT_POINTS),
+    "identity in a shuffle": fault(
+        "shuffle", edited_shuffle, lambda cards: bytes(33) + cards[33:], why=NOT_POINTS
+    ),
     "duplicated card": fault("proof", proof_of_stack, stack=duplicated),
     "substituted card": fault("proof", proof_of_stack, stack=substituted),
     "altered first half": fault("proof", proof_of_stack, stack=partial(shifted, 1, 0)),
     "altered second half": fault("proof", proof_of_stack, stack=partial(shifted, 0, 1)),
     "errors that cancel between halves": fault("proof", proof_of_stack, stack=partial(shifted, 1, -1)),
-    "errors that cancel in a batch": fault("proof", lambda cheat, at: nudged(cheat.honest(at), [1, -1, 0, 0])),
+    "errors that cancel in a batch": fault(
+        "proof", lambda cheat, at: nudged(cheat.honest(at), [1, -1, 0, 0])
+    ),
     "mix with a duplicated card": fault("mix", false_mix, duplicated),
     "mix with a substituted card": fault("mix", false_mix, substituted),
     "false reveal": fault("reveal", false_reveal, spoiled),
@@ -312,8 +335,12 @@ FAULTS = {
     "card played twice": fault("move", discarding, lambda cheat: cheat.spent, why=ILLEGAL),
     "forbidden face": fault("move", forbidden_play, False, why=ILLEGAL),
     "lie about a face": fault("move", forbidden_play, True),
-    "move without its shares": fault("move", wrong_shares, True, why="that is not opening the cards that it shows"),
-    "move with needless shares": fault("move", wrong_shares, False, why="that is not opening the cards that it shows"),
+    "move without its shares": fault(
+        "move", wrong_shares, True, why="that is not opening the cards that it shows"
+    ),
+    "move with needless shares": fault(
+        "move", wrong_shares, False, why="that is not opening the cards that it shows"
+    ),
 }
 FAULTS |= {
     f"{kind} from another {place}": fault(kind, replayed, place)

@@ -70,7 +70,9 @@ def stretched(lie, stretch=2, n=4):
     entropy = seeded(lie)
     key = hashed_point("test/key", 0)
     shuffler, claim = shuffled(key, n, entropy)
-    claim = claim._replace(outputs=[Cipher(*(times(stretch, h) for h in claim.outputs[0])), *claim.outputs[1:]])
+    claim = claim._replace(
+        outputs=[Cipher(*(times(stretch, h) for h in claim.outputs[0])), *claim.outputs[1:]]
+    )
     m, k, delta = ([random_scalar(entropy) for _ in range(n)] for _ in range(3))
     r, s, r_m, r_k, s_1, s_2, tau = (random_scalar(entropy) for _ in range(7))
     delta[0], delta[-1] = m[0], 0
@@ -94,7 +96,9 @@ def stretched(lie, stretch=2, n=4):
         p[-1] = target
     c_1 = com([-delta[i] * m[i + 1] for i in range(n - 1)], s_1)
     c_2 = com([delta[i + 1] - d[i + 1] * delta[i] - p[i] * m[i + 1] for i in range(n - 1)], s_2)
-    big_e = [public_sum(zip([tau, *k], half, strict=True)) for half in zip((G, key), *claim.outputs, strict=True)]
+    big_e = [
+        public_sum(zip([tau, *k], half, strict=True)) for half in zip((G, key), *claim.outputs, strict=True)
+    ]
     rest = [com(m, r_m), com(k, r_k), c_1, c_2, *big_e]
 
     e = last_challenge(challenges, rest)

@@ -23,7 +23,9 @@ class Mutant:
     @contextmanager
     def applied(self):
         before, after = (_codes(text, self.module) for text in (inspect.getsource(self.module), self.source))
-        changed = [f for f in _functions(self.module) if before[_place(f.__code__)] != after[_place(f.__code__)]]
+        changed = [
+            f for f in _functions(self.module) if before[_place(f.__code__)] != after[_place(f.__code__)]
+        ]
         assert changed, f"{self.name} changes no function"
         originals = [function.__code__ for function in changed]
         try:
@@ -61,7 +63,9 @@ def mutants(module, calls=(), swaps=()):
 def _statements(parent, owner="", inside=False):
     for node in ast.iter_child_nodes(parent):
         if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
-            yield from _statements(node, f"{owner}.{node.name}".lstrip("."), not isinstance(node, ast.ClassDef))
+            yield from _statements(
+                node, f"{owner}.{node.name}".lstrip("."), not isinstance(node, ast.ClassDef)
+            )
             continue
         if inside and isinstance(node, ast.stmt):
             guarded = isinstance(parent, ast.If) and node in parent.body

@@ -26,7 +26,9 @@ def forged(name, seats=2):
         cheat.earlier = dealing.log[-1].context
         return dealing, {CHEAT: cheat.write(dealing.context)}
     for seed in range(10):
-        dealing = Dealing(fault.game, fault.rules, seats, seed=seed, makers={CHEAT: partial(Cheat, fault=name)})
+        dealing = Dealing(
+            fault.game, fault.rules, seats, seed=seed, makers={CHEAT: partial(Cheat, fault=name)}
+        )
         while dealing.deal.awaited:
             payloads = dealing.write()
             if dealing.players[CHEAT].cheated:
@@ -81,7 +83,11 @@ def test_errors_that_cancel_between_two_seats_blame_each():
     payloads = dealing.write()
     payloads |= {2: nudged(payloads[2], [0, 0, 0, 1]), 3: nudged(payloads[3], [0, 0, 0, -1])}
     assert blame(dealing.close, payloads)[0] == 2
-    assert [bool(blame(dealing.deal.check, *entry, dealing.context)) for entry in payloads.items()] == [0, 1, 1]
+    assert [bool(blame(dealing.deal.check, *entry, dealing.context)) for entry in payloads.items()] == [
+        0,
+        1,
+        1,
+    ]
 
 
 def test_the_lowest_cheat_is_named_even_if_a_later_entry_is_junk():
@@ -111,7 +117,10 @@ def test_steering_a_personal_copy_to_the_identity_needs_a_logarithm_that_nobody_
     (part,) = unpack(payloads[2], tuple[Proved, ...])
     a, *_ = dealing.deal.step.owed(2)[1].values()
     steered = Proved(encode_points([subtract(IDENTITY, a)]) + part.points[33:], part.proof)
-    assert blame(dealing.close, payloads | {2: pack([steered])}) == (2, "a showing of cards whose proof is false")
+    assert blame(dealing.close, payloads | {2: pack([steered])}) == (
+        2,
+        "a showing of cards whose proof is false",
+    )
 
 
 def test_a_move_out_of_turn_or_after_the_end_is_refused():

@@ -137,7 +137,10 @@ def test_rules_that_let_a_move_open_an_unseen_card_do_not_crash_the_checker():
     dealing = Dealing(seats=2).until("move")
     step = dealing.deal.step
     assert isinstance(step, MoveStep)
-    with patch.object(step.hand, "find", lambda _: Move("play", (40,), (), (40,))), pytest.raises(Breach) as caught:
+    with (
+        patch.object(step.hand, "find", lambda _: Move("play", (40,), (), (40,))),
+        pytest.raises(Breach) as caught,
+    ):
         dealing.deal.check(1, pack(Played("play #40", Proved(b"", Proof(b"", b"")))), dealing.context)
     assert caught.value.reason == "a move that the rules do not allow"
 
@@ -244,11 +247,18 @@ def waiting(request):
 @st.composite
 def damaged(draw, payload):
     at = draw(st.integers(0, min(len(payload), 48)) | st.integers(0, len(payload)))
-    return payload[:at] + draw(st.binary(max_size=4)) + payload[at + draw(st.sampled_from([0, 1, 2, 33, 10**6])) :]
+    return (
+        payload[:at]
+        + draw(st.binary(max_size=4))
+        + payload[at + draw(st.sampled_from([0, 1, 2, 33, 10**6])) :]
+    )
 
 
 shapes = st.recursive(
-    st.none() | st.integers(0, 300) | st.text(max_size=9) | st.sampled_from([b"", bytes(33), b"\2" + G[1:33]]),
+    st.none()
+    | st.integers(0, 300)
+    | st.text(max_size=9)
+    | st.sampled_from([b"", bytes(33), b"\2" + G[1:33]]),
     lambda inner: st.lists(inner, max_size=3),
     max_leaves=6,
 )

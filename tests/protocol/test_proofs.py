@@ -6,7 +6,16 @@ import pytest
 from protocol.challenge import Challenges
 from protocol.deck import Cipher
 from protocol.equations import Proof
-from protocol.group import IDENTITY, G, add, decode_points, decode_scalars, encode_points, encode_scalars, times
+from protocol.group import (
+    IDENTITY,
+    G,
+    add,
+    decode_points,
+    decode_scalars,
+    encode_points,
+    encode_scalars,
+    times,
+)
 from protocol.shuffler import ShuffleProver, Shuffler
 from tests.protocol.claims import BINDING, KINDS, LIES, accepts, proved, shuffled, stretched
 from tests.protocol.dealing import seeded

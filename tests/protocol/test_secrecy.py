@@ -130,13 +130,17 @@ def test_no_secret_is_in_a_payload_an_error_or_a_repr():
     assert len(secrets) == 6
     for secret in secrets:
         assert secret not in sent
-        assert not any(form in text for form in (secret.hex(), repr(secret)[2:-1], str(int.from_bytes(secret))))
+        assert not any(
+            form in text for form in (secret.hex(), repr(secret)[2:-1], str(int.from_bytes(secret)))
+        )
 
 
 @pytest.mark.parametrize("module", [player, proofs, shuffler, deck_module])
 def test_code_that_holds_secrets_has_no_variable_time_multiplication(module):
     tree = ast.walk(ast.parse(inspect.getsource(module)))
-    imported = {name.name for node in tree if isinstance(node, ast.Import | ast.ImportFrom) for name in node.names}
+    imported = {
+        name.name for node in tree if isinstance(node, ast.Import | ast.ImportFrom) for name in node.names
+    }
     assert not imported & {"public_sum", "hold", "keys", "btclib_secp256k1"}
 
 
