@@ -28,12 +28,13 @@ def row(terms: Terms, seats: int, hands: int) -> str:
     gains = [result.changes[bot - 1] for bot, result in results]
     rivals_gains = [(sum(result.changes) - result.changes[bot - 1]) / (seats - 1) for bot, result in results]
     leads = [own - other for own, other in zip(gains, rivals_gains, strict=True)]
+    margin, unit = 1.96 * stdev(leads) / sqrt(hands), RULE_SETS[terms.game, terms.rules].unit
     cells = (
         f"{terms.game} {terms.rules}",
         seats,
         f"{wins:.1%}",
         f"{rivals_wins:.1%}",
-        f"{fmean(leads):+.2f} ± {1.96 * stdev(leads) / sqrt(hands):.2f} {RULE_SETS[terms.game, terms.rules].unit}",
+        f"{fmean(leads):+.2f} ± {margin:.2f} {unit}",
     )
     return "| " + " | ".join(map(str, cells)) + " |"
 

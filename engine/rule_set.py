@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 
 from engine.cards import Face
@@ -47,10 +46,9 @@ class RuleSet:
     summary: str
     unit: str  # What the tally counts.
     deck: tuple[Face, ...]  # In the order in which it enters the first shuffle.
-    play: type[Game]
+    play: type[Game]  # Its rulebook lies in the same folder, named after `rules`.
     bot: Callable[[View, Random], str]
     modest: Callable[[View], str]
-    rulebook: Path
     options: tuple[Option, ...] = ()
     scoring: Scoring = Scoring()  # noqa: RUF009 - It has no state.
     warning: str | None = None

@@ -1,5 +1,7 @@
 """Making terms from what people ask for, and checking those that come from a peer."""
 
+import inspect
+import os
 from collections.abc import Mapping
 
 from engine.options import BadTerms, Terms, UnknownRules
@@ -50,7 +52,10 @@ def describe(terms: Terms) -> str:
 
 def rulebook(game: str, rules: str = "house") -> str:
     """Markdown that reads as plain text at 80 columns."""
-    return _named(plain_text(game), plain_text(rules)).rulebook.read_text(encoding="utf-8")
+    rule_set = _named(plain_text(game), plain_text(rules))
+    folder = os.path.dirname(inspect.getfile(rule_set.play))  # Loading pathlib would slow every command.
+    with open(os.path.join(folder, f"{rule_set.rules}.md"), encoding="utf-8") as file:
+        return file.read()
 
 
 def rule_set_of(terms: Terms) -> RuleSet:

@@ -56,9 +56,7 @@ class View:
     history: tuple[Happening, ...]  # It only grows, and its lines never change.
     table: Any  # The game's own frozen dataclass.
     result: Result | None
-    early: tuple[
-        str, ...
-    ] = ()  # Moves that will be legal at this seat's coming turn, so a client may hold one.
+    early: tuple[str, ...] = ()  # Sure to be legal at this seat's coming turn, so a client may hold one.
     menu: Menu = field(default=NO_MENU, repr=False, compare=False)  # For `why_not`.
 
 

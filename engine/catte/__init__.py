@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from engine.catte import bot
 from engine.catte.cards import DECK
@@ -54,7 +53,6 @@ HOUSE = RuleSet(
     play=HouseCatte,
     bot=bot.best,
     modest=bot.modest,
-    rulebook=Path(__file__).with_name("house.md"),
     options=(STAKE, ACE_BONUS),
     scoring=Money(),
 )
@@ -63,7 +61,6 @@ CLASSIC = replace(
     rules="classic",
     summary="Win a trick to stay in, then the last for the pot. A rare hand wins at once.",
     play=ClassicCatte,
-    rulebook=Path(__file__).with_name("classic.md"),
     options=(
         STAKE,
         Option("rotten", "A seat that is cut pays a stake for each Ace that it still holds.", True),

@@ -1,7 +1,6 @@
 """Cockroach Poker Royal: pass a card face down, and say what it is, truly or not."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from engine.cockroach import bot
 from engine.cockroach.cards import CLASSIC_DECK, HOUSE_DECK
@@ -19,7 +18,6 @@ HOUSE = RuleSet(
     play=HouseCockroach,
     bot=bot.best_in_house,
     modest=bot.modest,
-    rulebook=Path(__file__).with_name("house.md"),
     warning=(
         "Under the house rules the starter can all but force a win, by turning over every card that it is "
         "given. The start rotates. For a real game of bluff, choose the classic rules."
@@ -32,7 +30,6 @@ CLASSIC = replace(
     deck=CLASSIC_DECK,
     play=ClassicCockroach,
     bot=bot.best_in_classic,
-    rulebook=Path(__file__).with_name("classic.md"),
     warning=None,
 )
 RULE_SETS = (HOUSE, CLASSIC)

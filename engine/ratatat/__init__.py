@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from engine.options import Option, Options
 from engine.ratatat import bot
@@ -54,7 +53,6 @@ HOUSE = RuleSet(
     play=HouseRatatat,
     bot=bot.best,
     modest=bot.modest,
-    rulebook=Path(__file__).with_name("house.md"),
     options=(
         Option("cats", "How many cats win the match.", 4, range(1, 100)),
         Option("open", "Slots 2 and 3 lie face up. If not, their owner sees them once.", True),
@@ -68,7 +66,6 @@ CLASSIC = replace(
     unit="points",
     deck=CLASSIC_DECK,
     play=ClassicRatatat,
-    rulebook=Path(__file__).with_name("classic.md"),
     options=(
         Option("rounds", "How many hands make a match.", 5, range(1, 100)),
         Option(

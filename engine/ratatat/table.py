@@ -25,9 +25,7 @@ from engine.cards import Face, Seat
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    face: (
-        Face | None
-    )  # Set if the viewer has ever seen this card. A screen may hide it again unless it is up.
+    face: Face | None  # Set if the viewer has ever seen this card. A screen may hide it unless it is up.
     up: bool
     public: bool  # Everyone has seen the card, though it may lie face down now.
 

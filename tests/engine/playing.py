@@ -1,0 +1,76 @@
+"""A dealer that stops at every request, and tracks by itself who has been shown what."""
+
+from pathlib import Path
+from random import Random
+
+from engine import RULE_SETS, Choose, Hand, Mix, Reveal, Show, Shuffle, make_terms
+
+ROOT = Path(__file__).parents[2]
+SIZES = range(2, 7)
+
+# Every rule set as it comes, and with each switch thrown.
+EVERY_TERMS = [
+    make_terms(game, rules, options)
+    for (game, rules), rule_set in RULE_SETS.items()
+    for options in [{}, *({each.name: not each.default} for each in rule_set.options if each.values is None)]
+]
+
+
+def label(terms):
+    usual = make_terms(terms.game, terms.rules).options
+    changed = [f"{name}={value}".lower() for name, value in terms.options if (name, value) not in usual]
+    return "-".join([terms.game, terms.rules, *changed])
+
+
+class Stepper:
+    """All its chance comes from `Random.random`, which alone is the same on every Python."""
+
+    def __init__(self, terms, seats, seed, deck=()):
+        self.rng = Random(seed)
+        self.seats = range(1, seats + 1)
+        self.hand = Hand(terms, seats, seed % seats + 1, [0] * seats)
+        self.top = list(deck)
+        self.faces = {}
+        self.public = set()
+        self.shown = {seat: set() for seat in self.seats}
+
+    def below(self, count):
+        return int(self.rng.random() * count)
+
+    def view(self, seat):
+        return self.hand.view(seat, self.faces)
+
+    def random_move(self, patient=False):
+        """Each verb is as likely as the next. A `patient` seat never calls."""
+        legal = [move for move in self.view(self.hand.request.seat).legal if not patient or move != "call"]
+        verbs = sorted({move.split()[0] for move in legal})
+        verb = verbs[self.below(len(verbs))]
+        moves = [move for move in legal if move.split()[0] == verb]
+        return self.hand.resolve(moves[self.below(len(moves))], self.faces, self.below)
+
+    def step(self, patient=False):
+        """Answers one request. Returns the move, if it was one."""
+        match self.hand.request:
+            case Choose():
+                move = self.random_move(patient)
+                self.public.update(move.shows)
+                self.hand.play(move, [self.faces[card] for card in move.shows])
+                return move
+            case Reveal(cards):
+                self.public.update(cards)
+                return self.hand.revealed([self.faces[card] for card in cards])
+            case Show(cards):
+                for seat in cards:
+                    self.shown[seat].update(cards[seat])
+            case Shuffle(faces, cards):
+                self._shuffle(list(faces), cards)
+            case Mix(seat, old, cards):
+                self._shuffle([self.faces[card] for card in old], cards)
+                self.shown[seat].update(cards)
+        return self.hand.done()
+
+    def _shuffle(self, faces, cards):
+        top, self.top = self.top, []
+        for face in top:
+            faces.remove(face)
+        self.faces.update(zip(cards, top + sorted(faces, key=lambda _: self.rng.random()), strict=True))

@@ -1,0 +1,49 @@
+"""Writes a hand out, request by request. `python -m tests.engine.playthrough GAME RULES SEATS SEED` prints one."""
+
+import sys
+from textwrap import fill
+
+from engine import Choose, Mix, Reveal, Show, Shuffle, describe, make_terms
+from tests.engine.playing import Stepper
+
+
+def written_out(terms, seats, seed, *, deck=(), patient=False, offers=False):
+    """With `offers`, the lines also name every move on offer, and what it would open."""
+    stepper = Stepper(terms, seats, seed, deck)
+    hand = stepper.hand
+    lines = [f"{describe(terms)}; version {terms.version}, {seats} seats, starter {hand.first}, seed {seed}"]
+
+    def named(cards):
+        return " ".join(f"#{card}={stepper.faces[card]}" for card in cards)
+
+    def opening(move):
+        return move.name + (f", opening {named(move.shows)}" if move.shows else "")
+
+    while (request := hand.request) is not None:
+        if offers and isinstance(request, Choose):
+            for move in sorted(request.moves, key=lambda move: move.name):
+                lines.append(f"{opening(move)} {hand.allows(move, [stepper.faces[c] for c in move.shows])}")
+        move = stepper.step(patient)
+        match request:
+            case Shuffle(faces, cards):
+                lines += [f"shuffle  {' '.join(faces)}", f"  gives  {named(cards)}"]
+            case Mix(seat, old, cards):
+                lines += [f"mix      {seat}: {named(old)}", f"  gives  {named(cards)}"]
+            case Show(shown):
+                lines.append("show     " + "; ".join(f"{seat}: {named(shown[seat])}" for seat in shown))
+            case Reveal(cards):
+                lines.append(f"reveal   {named(cards)}")
+            case Choose(seat):
+                lines.append(f"choose   {seat}: {opening(move)}")
+    return [*lines, f"result   tally {list(hand.result.tally)}, winners {list(hand.result.winners)}"]
+
+
+def page(terms, seats, seed):
+    lines = written_out(terms, seats, seed)
+    return "".join(
+        fill(line, 100, subsequent_indent=" " * 9, break_on_hyphens=False) + "\n" for line in lines
+    )
+
+
+if __name__ == "__main__":
+    print(page(make_terms(*sys.argv[1:3]), *map(int, sys.argv[3:5])), end="")
