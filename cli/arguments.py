@@ -88,7 +88,12 @@ def _open(parser: argparse.ArgumentParser) -> None:
 
 def _join(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("table", nargs="?", metavar="TABLE", help="its name, its id or HOST:PORT; default: the only one there is")
+    add(
+        "table",
+        nargs="?",
+        metavar="TABLE",
+        help="its name, its id or HOST:PORT; default: the only one there is",
+    )
     add("--code", help="the code of a private table")
     add("--watch", action="store_true", help="take no seat")
     _sitting(parser)
@@ -134,7 +139,12 @@ def _sitting(parser: argparse.ArgumentParser) -> None:
     add("--name", help="what the others call you")
     _face(parser, "tui", "plain", "json")
     add("--auto", action="store_true", help="a bot plays this seat, without pauses")
-    add("--hands", metavar="N", type=_whole(1, 10**9), help="stand up and exit once N hands have been finished")
+    add(
+        "--hands",
+        metavar="N",
+        type=_whole(1, 10**9),
+        help="stand up and exit once N hands have been finished",
+    )
     add("--transcript", metavar="FILE", help="also write the transcript there, replacing FILE")
     about = "agree to go on without a peer who has been silent that long; default 60 with --auto"
     add("--patience", metavar="SECONDS", type=_seconds, help=about)

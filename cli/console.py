@@ -6,6 +6,7 @@ import os
 import sys
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TextIO
 
 from cli.errors import Problem
@@ -61,6 +62,12 @@ def say(*lines: str) -> bool:
 
 def warn(*lines: str) -> None:
     _write(sys.stderr, lines)
+
+
+def ring() -> None:
+    if sys.stdout.isatty():
+        with suppress(OSError):
+            os.write(sys.stdout.fileno(), b"\a")
 
 
 def as_line(value: object) -> str:

@@ -33,7 +33,7 @@ NAMED: dict[str, Callable[[Client, str], None]] = {
 
 
 def named(table: Snapshot, typed: str) -> str:
-    """The name as the table spells it. Never a guess from its start: to drop the wrong friend is too costly."""
+    """The name as the table spells it. Never a guess from its start, which could drop the wrong friend."""
     for person in table.people:
         if fold(person.name) == fold(typed):
             return person.name

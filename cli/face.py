@@ -19,7 +19,7 @@ class LineFace(ABC):
     async def run(self, unattended: bool) -> None:
         """Returns when the stay is over. The end of the input ends it, unless `unattended`."""
         reading = asyncio.create_task(self._read(unattended))
-        reading.add_done_callback(lambda task: task.cancelled() or not task.exception() or self.sitting.finish())
+        reading.add_done_callback(self._stop_at_fault)
         try:
             async for event in self.sitting.events():
                 self.show(event)
@@ -42,6 +42,10 @@ class LineFace(ABC):
 
     @abstractmethod
     def complain(self, reason: str) -> None: ...
+
+    def _stop_at_fault(self, reading: asyncio.Task[None]) -> None:
+        if not reading.cancelled() and reading.exception():
+            self.sitting.finish()
 
     async def _read(self, unattended: bool) -> None:
         keyboard = Keyboard()

@@ -21,6 +21,8 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
     # The default loop on Windows stops reading a UDP socket once a peer has quit.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.get_loop().set_exception_handler(_report)
+        if sys.platform == "win32":
+            _keep_waking(runner.get_loop())
         return runner.run(coroutine)
 
 
@@ -44,6 +46,11 @@ def on_stop(stop: Callable[[], object]) -> Iterator[None]:
             if sys.platform != "win32":
                 loop.remove_signal_handler(number)
             signal.signal(number, before[number])
+
+
+def _keep_waking(loop: asyncio.AbstractEventLoop) -> None:
+    """On Windows a signal does not interrupt `select`, so Ctrl-C would wait for the next packet."""
+    loop.call_later(0.2, _keep_waking, loop)
 
 
 def _report(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

@@ -65,8 +65,12 @@ class Printer:
 
 
 def ask(question: str) -> str | None:
-    """One answer, before any table is joined. It reads no further, so the rest is left for the table."""
     console.warn(question)
+    return answer()
+
+
+def answer() -> str | None:
+    """One line, away from any table. It reads no further, so the rest is left for the table."""
     try:
         line = _raw_input().readline(MAX_LINE)
     except OSError:
@@ -83,7 +87,7 @@ def typed(line: bytes) -> str:
 
 def _raw_input() -> io.RawIOBase:
     """Unbuffered: a thread that holds the buffer's lock would abort Python's exit."""
-    return cast("io.BufferedReader", sys.stdin.buffer).raw
+    return cast("io.BufferedReader[io.RawIOBase]", sys.stdin.buffer).raw
 
 
 def _lines() -> Iterator[bytes]:

@@ -14,11 +14,11 @@ from protocol.identity import fingerprint
 from protocol.records import Charge, Finished, Record
 
 _COMPARED = {
-    "none": "This laptop has no copy of that table, so compare the head and the keys with a friend who played.",
+    "none": "This laptop has no copy of that table, so compare the head and keys with a friend who played.",
     "same": "This laptop kept its own copy of that table, and the two are the same.",
     "shorter": "This laptop's own copy of that table goes on further: the file leaves out what came later.",
-    "longer": "The file goes on further than this laptop's own copy of that table, and agrees with it that far.",
-    "differs": "Take care: the file DIFFERS from this laptop's own copy of that table. The table may have split.",
+    "longer": "The file goes on further than this laptop's own copy of that table, and agrees that far.",
+    "differs": "Take care: the file DIFFERS from this laptop's own copy. The table may have split.",
 }
 
 
@@ -169,9 +169,9 @@ def _cheated(report: Report, comparison: Comparison) -> list[str]:
             f"{charge.reason}. A hand that this broke off is void, and finished hands stand.",
             "",
             f"Why {name} is named",
-            f"  It is signed with the key that {name} played under ({fingerprint(charge.key)}). Bad Wi-Fi or an "
-            f"edited file cannot make that signature. It shows that {name}'s program broke the protocol; it does "
-            f"not show whether {name} meant to.",
+            f"  It is signed with the key that {name} played under ({fingerprint(charge.key)}). Bad Wi-Fi "
+            f"or an edited file cannot make that signature. It shows that {name}'s program broke the "
+            f"protocol; it does not show whether {name} meant to.",
         ]
     repeat = "Anyone can repeat this check on the same file, offline and with no secrets."
     return [*lines, "", *_ending(report, comparison), repeat]

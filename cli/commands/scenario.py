@@ -14,7 +14,9 @@ def run(arguments: Namespace) -> int:
         raise unreadable(arguments.file, error) from None
     except BadScenario as error:
         raise Problem(f"{arguments.file}: {error}") from None
-    console.say(*([console.as_line(outcome.as_json())] if arguments.json else console.wrapped(_story(outcome))))
+    console.say(
+        *([console.as_line(outcome.as_json())] if arguments.json else console.wrapped(_story(outcome)))
+    )
     return DONE if outcome.ok else FOUL
 
 

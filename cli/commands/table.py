@@ -24,7 +24,7 @@ from p2p.errors import NeedsCode
 from p2p.profile import Profile
 from protocol.text import MAX_NAME, clean
 
-Arrival = Callable[[], Awaitable[Sitting]]
+Arrival = Callable[..., Awaitable[Sitting]]
 
 
 def run(arguments: Namespace) -> int:
@@ -53,19 +53,24 @@ def _arrival(arguments: Namespace) -> Arrival:
     if arguments.command == "join":
         may_ask = arguments.ui != "json" and (sys.stdin.isatty() or not arguments.auto)
         target = parse_address(arguments.table or "") or tables.choose(arguments.table, may_ask)
-        return partial(join, profile, target, name=name, code=arguments.code, watch=arguments.watch, habits=habits)
+        return partial(
+            join, profile, target, name=name, code=arguments.code, watch=arguments.watch, habits=habits
+        )
     terms = read_terms(arguments.game, arguments.rules, arguments.set)
     common = {"name": name, "bots": arguments.bots, "clock": arguments.clock, "habits": habits}
     if arguments.command == "play":
         return partial(practise, profile, terms, **common)
-    return partial(host, profile, terms, title=arguments.title, private=arguments.private, port=arguments.port, **common)
+    return partial(
+        host, profile, terms, title=arguments.title, private=arguments.private, port=arguments.port, **common
+    )
 
 
 def _habits(arguments: Namespace) -> Habits:
+    players = getattr(arguments, "players", None)
     return Habits(
         auto=arguments.auto,
         hands=arguments.hands,
-        players=getattr(arguments, "players", None),
+        players=players and max(players, arguments.bots + 1),  # No bot misses the first hand.
         patience=arguments.patience,
         hurry=arguments.auto or arguments.ui == "json" or not sys.stdin.isatty(),
     )

@@ -30,7 +30,9 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         console.say(console.as_line([*map(_as_json, listings)]))
     elif listings:
-        lines = [line for listing in listings for line in (_line(listing), f"  dealerless join {_id(listing)}")]
+        lines = [
+            line for listing in listings for line in (_line(listing), f"  dealerless join {_id(listing)}")
+        ]
         console.say(*console.wrapped(lines))
     else:
         console.say(*console.wrapped([f"No table was found on this network. {_ADVICE}"]))
@@ -53,7 +55,9 @@ def choose(wanted: str | None, may_ask: bool) -> Listing:
             if not sys.stdin.isatty():
                 break
     names = joined(f"{listing.summary.title} ({_id(listing)})" for listing in found)
-    raise Problem(f"There are {len(found)} tables: {names}. Name one, as in `dealerless join {_id(found[0])}`.")
+    raise Problem(
+        f"There are {len(found)} tables: {names}. Name one, as in `dealerless join {_id(found[0])}`."
+    )
 
 
 async def _look_for(wanted: str | None) -> list[Listing]:

@@ -53,6 +53,10 @@ class Narrator:
         """What a seat needs to know of its own cards before it decides."""
         return self.table() if self.view.seat else []
 
+    def briefing(self) -> list[str]:
+        """What to read out before a move, where the table is not in sight."""
+        return self.holding()
+
     def table(self) -> list[str]:
         return [f"{capital(name)}: {value}." for name, value in as_json(self.view)["table"].items()]
 

@@ -53,7 +53,8 @@ class CockroachNarrator(Narrator):
         who = self.who(happening.seat)
         match (happening.move or "").split():
             case ["offer", face, seat, claim]:
-                return f"{who} offered {self.name(int(seat))} {self.card(face)}, and called it {self.card(claim)}."
+                offer = f"{self.name(int(seat))} {self.card(face)}"
+                return f"{who} offered {offer}, and called it {self.card(claim)}."
             case ["pass", seat, claim]:
                 return f"{who} passed it to {self.name(int(seat))}, and called it {self.card(claim)}."
             case ["pay", *faces]:
@@ -82,8 +83,8 @@ class CockroachNarrator(Narrator):
         says = f"{self.who(last.giver)} says that this card is {self.card(last.claim)}."
         if self._house:
             return (
-                f"{says} Believe and doubt both turn it over: {self.card(last.claim)} or a King comes to you, "
-                f"and anything else goes to {self.name(last.giver)}."
+                f"{says} Believe and doubt both turn it over: {self.card(last.claim)} or a King comes to "
+                f"you, and anything else goes to {self.name(last.giver)}."
             )
         return f"{says} If you guess right, {self.name(last.giver)} takes it. If not, you do."
 
@@ -98,12 +99,17 @@ class CockroachNarrator(Narrator):
         hand = [self._several(face, count) for face, count in Counter(self.cards.hand).items()]
         return [f"You hold {joined(hand or ['no cards'])}. Before you: {self._spread(self.view.seat)}."]
 
+    def briefing(self) -> list[str]:
+        giver = [self._seat_line(self.cards.chain[-1].giver)] if "believe" in self.view.legal else []
+        return [*giver, *self.holding()]
+
+    def _seat_line(self, seat: Seat) -> str:
+        held = counted(self.cards.held[seat - 1], "card")
+        return f"{self.seated(seat)}, with {held} in hand: {self._spread(seat)}."
+
     def table(self) -> list[str]:
         cards = self.cards
-        lines = [
-            f"{self.seated(seat)}, with {counted(cards.held[seat - 1], 'card')} in hand: {self._spread(seat)}."
-            for seat in self.seats
-        ]
+        lines = [*map(self._seat_line, self.seats)]
         if cards.penalty:
             lines.append(
                 f"The penalty pile has {counted(cards.pile, 'card')}, with {self.card(cards.penalty)} on top."

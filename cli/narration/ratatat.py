@@ -99,12 +99,18 @@ class RatatatNarrator(Narrator):
             return []
         return [f"Your cards: {self._square(slots)}. {self._total(slots)}"]
 
+    def briefing(self) -> list[str]:
+        if "draw" not in self.view.legal:
+            return [] if self.cards.held else self.holding()
+        others = [self._seat_line(seat) for seat in self.seats if seat != self.view.seat]
+        return [*others, *self.holding()]
+
+    def _seat_line(self, seat: Seat) -> str:
+        score = counted(self.view.tally[seat - 1], "cat" if self.view.terms.rules == "house" else "point")
+        return f"{self.seated(seat)}, with {score}: {self._square(self.cards.slots[seat - 1])}."
+
     def table(self) -> list[str]:
-        unit = "cat" if self.view.terms.rules == "house" else "point"
-        lines = [
-            f"{self.seated(seat)}, with {counted(self.view.tally[seat - 1], unit)}: {self._square(slots)}."
-            for seat, slots in enumerate(self.cards.slots, 1)
-        ]
+        lines = map(self._seat_line, self.seats)
         top = f" The top discard is {self._worth(self.cards.discards[-1])}." if self.cards.discards else ""
         called = f"{self.who(self.cards.caller)} called." if self.cards.caller else "Nobody has called."
         return [*lines, f"The pile has {counted(self.cards.pile, 'card')}.{top} {called}"]
@@ -173,6 +179,8 @@ class RatatatNarrator(Narrator):
         return self.card(face) + (f", worth {VALUES[face]}" if face in ("rat", "cat") else "")
 
     def _square(self, slots: tuple[Slot, ...]) -> str:
+        if slots and not any(map(self._known, slots)):
+            return "four unseen cards"
         cards = []
         for number, slot in enumerate(slots, 1):
             face = self._known(slot)

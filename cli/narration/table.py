@@ -12,7 +12,8 @@ def dealt_line(dealt: Dealt) -> str:
 
 
 def void_line(record: Void, me: str | None = None) -> str:
-    line = f"Hand {record.number} is void: {company(record.by, me)} went on without {company(record.dropped, me)}."
+    by, dropped = company(record.by, me), company(record.dropped, me)
+    line = f"Hand {record.number} is void: {by} went on without {dropped}."
     if record.cheats:
         line += f" {company(record.cheats, me, first=True)} had broken the protocol."
     if record.forfeits:

@@ -79,8 +79,14 @@ class ScriptFace(LineFace):
         if self._changed("seats", seats := {"players": players, "watchers": watchers, "you": table.me.name}):
             self._emit("seats", seats)
         ask = table.ask
-        if self._changed("ask", ask and (ask.by, ask.terms, len(table.records))) and ask and ask.by != table.me.name:
-            self._emit("asked", {"by": ask.by, **_terms(ask.terms), "change": ask.change, "players": ask.roster})
+        if (
+            self._changed("ask", ask and (ask.by, ask.terms, len(table.records)))
+            and ask
+            and ask.by != table.me.name
+        ):
+            self._emit(
+                "asked", {"by": ask.by, **_terms(ask.terms), "change": ask.change, "players": ask.roster}
+            )
         if self._changed("waiting", table.waiting or None):
             self._emit(*(("waiting", {"for": table.waiting}) if table.waiting else ("continuing", {})))
         if self._changed("apart", table.apart) and table.apart:
