@@ -15,7 +15,7 @@ from cli import console, loop, streams
 from cli.commands import tables
 from cli.errors import DONE, FOUL, UNFINISHED, Problem, cause
 from cli.manners import Habits
-from cli.narration.words import argument
+from cli.narration.table import farewell_lines
 from cli.settings import read_terms
 from cli.sitting import Sitting, host, join, practise, resume, usual_name
 from engine.spelling import quoted
@@ -114,7 +114,7 @@ async def _sit(sitting: Sitting, arguments: Namespace, printer: streams.Printer)
         if arguments.ui == "json":
             printer.say(console.as_line({"event": "closed", "transcript": str(path), "resumable": kept}))
         else:
-            printer.say(*_farewell(path if arguments.transcript else None, kept))
+            printer.say(*farewell_lines(path if arguments.transcript else None, kept))
     if sitting.failure:
         raise Problem(sitting.failure, UNFINISHED)
     return FOUL if cheated else UNFINISHED if kept else DONE
@@ -135,13 +135,6 @@ async def _show(sitting: Sitting, arguments: Namespace, printer: streams.Printer
         from cli.plain.face import PlainFace
 
         await PlainFace(sitting, printer).run(unattended)
-
-
-def _farewell(path: Path | None, kept: bool) -> list[str]:
-    if kept:
-        return ["Your seat is kept. To return to the same cards:", "  dealerless resume"]
-    file = f" {argument(path)}" if path else ""
-    return ["You have left the table. To check that every hand was fair:", f"  dealerless verify{file}"]
 
 
 def _check_writable(path: Path) -> None:

@@ -32,7 +32,7 @@ class CatteNarrator(Narrator):
         if face is None:
             return "a card"
         if self.symbols:
-            return face[0].replace("T", "10") + _SYMBOLS[suit(face)]
+            return symbol(face)
         return f"the {_RANKS.get(face[0], face[0])} of {SUITS[suit(face)]}s"
 
     def tell(self, happening: Happening) -> str:
@@ -147,6 +147,11 @@ class CatteNarrator(Narrator):
             for letter, cards in groupby(known, suit)
         ]
         return "; ".join(suits) if len(suits) > 2 else " and ".join(suits)
+
+
+def symbol(face: Face) -> str:
+    """As in 10♠."""
+    return face[0].replace("T", "10") + _SYMBOLS[suit(face)]
 
 
 def _seen(face: str) -> Face | None:

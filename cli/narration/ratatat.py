@@ -6,7 +6,7 @@ from engine import Face, Happening, Result, Seat
 from engine.ratatat.cards import VALUES
 from engine.ratatat.table import RatatatTable, Slot
 
-_PLACES = {1: "top left", 2: "top right", 3: "bottom left", 4: "bottom right"}
+PLACES = {1: "top left", 2: "top right", 3: "bottom left", 4: "bottom right"}
 _SPECIALS = {"rat": "Rat", "cat": "Cat", "peek": "Peek", "swap": "Swap", "drawtwo": "Draw Two"}
 
 
@@ -26,7 +26,7 @@ class RatatatNarrator(Narrator):
             return self._move(happening)
         who, faces = self.who(happening.seat), happening.faces
         card = self.card(faces[0] if faces else None)
-        place = _PLACES.get(happening.number or 0)
+        place = PLACES.get(happening.number or 0)
         match happening.kind:
             case "saw" if faces[0]:
                 return f"{capital(self.whose(happening.other))} {place} card is {self._worth(faces[0])}."
@@ -58,14 +58,14 @@ class RatatatNarrator(Narrator):
             case ["discard"]:
                 return f"{who} threw away {self.card(next(iter(happening.faces), None))}."
             case ["look", int(slot)]:
-                return f"{who} looked at {self.own(seat)} {_PLACES[slot]} card."
+                return f"{who} looked at {self.own(seat)} {PLACES[slot]} card."
             case ["peek", int(slot)]:
-                return f"{who} used the Peek on {self.own(seat)} {_PLACES[slot]} card."
+                return f"{who} used the Peek on {self.own(seat)} {PLACES[slot]} card."
             case ["spy", int(other), int(slot)]:
-                return f"{who} showed a Rat, and spied on {self.whose(other)} {_PLACES[slot]} card."
+                return f"{who} showed a Rat, and spied on {self.whose(other)} {PLACES[slot]} card."
             case ["swap", int(own), int(other), int(slot)]:
-                theirs = f"{self.whose(other)} {_PLACES[slot]}"
-                return f"{who} swapped {self.own(seat)} {_PLACES[own]} card with {theirs}, both unseen."
+                theirs = f"{self.whose(other)} {PLACES[slot]}"
+                return f"{who} swapped {self.own(seat)} {PLACES[own]} card with {theirs}, both unseen."
             case ["drawtwo"]:
                 return f"{who} used a Draw Two."
             case ["call"]:
@@ -122,13 +122,13 @@ class RatatatNarrator(Narrator):
                 return f"Take the discard, {self._worth(self.cards.discards[-1])}"
             case ["place", int(slot)]:
                 face = self._known(self.cards.slots[(self.view.seat or 0) - 1][slot - 1])
-                return f"Place {_PLACES[slot]}: {self.card(face) if face else 'an unseen card'} goes out"
+                return f"Place {PLACES[slot]}: {self.card(face) if face else 'an unseen card'} goes out"
             case ["look" | "peek", int(slot)]:
-                return f"{capital(verb)} at your {_PLACES[slot]} card"
+                return f"{capital(verb)} at your {PLACES[slot]} card"
             case ["spy", int(other), int(slot)]:
-                return f"Spy on {self.whose(other)} {_PLACES[slot]} card"
+                return f"Spy on {self.whose(other)} {PLACES[slot]} card"
             case ["swap", int(own), int(other), int(slot)]:
-                return f"Swap your {_PLACES[own]} card with {self.whose(other)} {_PLACES[slot]}"
+                return f"Swap your {PLACES[own]} card with {self.whose(other)} {PLACES[slot]}"
         return {
             "draw": "Draw from the pile",
             "discard": "Throw it away",
@@ -155,7 +155,7 @@ class RatatatNarrator(Narrator):
 
     def _slot(self, seat: Seat, slot: int) -> str:
         face = self._known(self.cards.slots[seat - 1][slot - 1])
-        return capital(_PLACES[slot]) + (f", {self.card(face)}" if face else "")
+        return capital(PLACES[slot]) + (f", {self.card(face)}" if face else "")
 
     def ending(self, result: Result) -> list[str]:
         totals = ", ".join(f"{self.name(seat)} {result.totals[seat - 1]}" for seat in self.seats)
@@ -185,7 +185,7 @@ class RatatatNarrator(Narrator):
         for number, slot in enumerate(slots, 1):
             face = self._known(slot)
             card = _SPECIALS.get(face, face) + ("" if slot.up else " face down") if face else "unseen"
-            cards.append(f"{_PLACES[number]} {card}")
+            cards.append(f"{PLACES[number]} {card}")
         return ", ".join(cards) or "no cards yet"
 
     def _total(self, slots: tuple[Slot, ...]) -> str:

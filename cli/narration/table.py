@@ -1,6 +1,8 @@
 """Sentences about the table, which are the same for every game. Each is empty if there is nothing to say."""
 
-from cli.narration.words import company, joined
+from pathlib import Path
+
+from cli.narration.words import argument, company, joined
 from engine import describe
 from p2p.snapshot import Dealt, Snapshot
 from protocol.records import Charge, Void
@@ -48,3 +50,10 @@ def apart_line(table: Snapshot) -> str:
     if not table.apart:
         return ""
     return f"{joined(table.apart.players)} went on without you. You can rejoin them, and keep your score."
+
+
+def farewell_lines(path: Path | None, kept: bool) -> list[str]:
+    if kept:
+        return ["Your seat is kept. To return to the same cards:", "  dealerless resume"]
+    file = f" {argument(path)}" if path else ""
+    return ["You have left the table. To check that every hand was fair:", f"  dealerless verify{file}"]

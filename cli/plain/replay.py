@@ -7,7 +7,7 @@ from cli.narration import narrator
 from cli.narration.base import Narrator
 from cli.narration.words import counted
 from cli.scores import tally_line
-from engine import describe
+from engine import View, describe
 from engine.spelling import plain_text, quoted
 from p2p.archive import Replay
 
@@ -23,7 +23,8 @@ class Stepper:
         self._replay = replay
         self._own = own
         self._over = False
-        self._load(0)
+        self._hand = self._step = 0
+        self._views: list[View] = []
         self._words: dict[str, Callable[[], object]] = {
             "next": self._next,
             "back": self._back,
