@@ -3,11 +3,11 @@
 The library refuses the identity and zero. Here both are ordinary values, except on the wire.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NewType
 
-from btclib_secp256k1 import ecdh, ellswift, keys
+from btclib_secp256k1 import CData, context, ecdh, ellswift, ffi, keys, lib
 from cryptography.hazmat.primitives import hashes
 
 from protocol.identity import Entropy
@@ -16,6 +16,9 @@ from protocol.wire import Malformed
 Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33
 SCALAR_SIZE = 32
+
+_BUCKETS_FROM = 450  # Points in a sum. Below about this many, one multiplication each is faster.
+_DIGIT_BITS = 5
 
 Point = NewType("Point", bytes)
 """Uncompressed, so that using one costs no square root. Equal points are equal bytes."""
@@ -59,7 +62,32 @@ def public_sum(terms: Iterable[Term]) -> Point:
     live = {point: scalar % Q for point, scalar in merged.items() if point and scalar % Q}
     if not live:
         return IDENTITY
+    if len(live) >= _BUCKETS_FROM:
+        return _bucket_sum(live)
     return Point(keys.pubkey_tweak_mul_sum(list(live), list(live.values()), compressed=False) or IDENTITY)
+
+
+def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
+    """Pippenger's method, which the library lacks: points that share a digit are added up first."""
+    terms = [(scalar, keys.parse(point)) for point, scalar in scalars.items()]
+    top = (1 << _DIGIT_BITS) - 1
+    total: list[CData] = []
+    for shift in reversed(range(0, Q.bit_length(), _DIGIT_BITS)):
+        buckets: list[list[CData]] = [[] for _ in range(top + 1)]
+        for scalar, parsed in terms:
+            buckets[scalar >> shift & top].append(parsed)
+        sums = [(digit, parsed) for digit in range(1, top + 1) for parsed in _collapse(buckets[digit])]
+        for bit in reversed(range(_DIGIT_BITS)):
+            total = _collapse(total + total + [parsed for digit, parsed in sums if digit >> bit & 1])
+    return Point(keys.serialize(total[0], compressed=False)) if total else IDENTITY
+
+
+def _collapse(parsed: list[CData]) -> list[CData]:
+    """The sum of parsed points, as a list of one, or of none for the identity."""
+    if len(parsed) < 2:
+        return parsed
+    total = ffi.new("secp256k1_pubkey *")
+    return [total] if lib.secp256k1_ec_pubkey_combine(context.ctx, total, parsed, len(parsed)) else []
 
 
 def random_scalar(entropy: Entropy) -> int:

@@ -7,7 +7,7 @@ from engine import Card, Face, IllegalMove, Seat
 from protocol.challenge import Binding
 from protocol.deal import Context, Deal
 from protocol.deck import Cipher, encode_ciphers
-from protocol.group import G, Point, encode_points, encode_scalars, random_scalar, secret_sum, subtract, times
+from protocol.group import G, Point, add, encode_points, encode_scalars, random_scalar, secret_sum, times
 from protocol.identity import Entropy, digest
 from protocol.proofs import KeyClaim, RevealClaim, ShowClaim
 from protocol.shuffle import ShuffleClaim
@@ -174,7 +174,7 @@ class Player:
     def _read(self, card: Card) -> Face:
         deck = self.deal.deck
         a, b = deck.held(self.seat, card)
-        return deck.faces[subtract(b, times(self._secret(), a))]
+        return deck.faces[add(b, times(-self._secret(), a))]
 
     def _pick(self, count: int) -> int:
         return random_scalar(self._entropy) % count

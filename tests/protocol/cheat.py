@@ -1,7 +1,7 @@
 """A dishonest player: a `Player` that breaks one named rule at its first chance, and is honest until then.
 
 `Cheat(deal, seat, vault, entropy, fault=NAME)` sets `cheated` once it has written the entry that must be
-refused. `FAULTS[NAME]` gives that entry's kind, a rule set in which the chance comes, and the `Breach`'s reason.
+refused. `FAULTS[NAME]` gives that entry's kind, a rule set that offers the chance, and the `Breach`'s reason.
 """
 
 from collections.abc import Callable

@@ -4,7 +4,7 @@ import random
 from typing import NamedTuple
 
 from engine import make_terms
-from protocol.deal import Context, Deal
+from protocol.deal import Breach, Context, Deal
 from protocol.group import subtract, times
 from protocol.identity import digest
 from protocol.player import Player
@@ -12,6 +12,13 @@ from protocol.player import Player
 
 def seeded(seed):
     return random.Random(seed).randbytes
+
+
+def blame(call, *args):
+    try:
+        call(*args)
+    except Breach as breach:
+        return breach.seat, breach.reason
 
 
 class MemoryVault(dict):
@@ -93,7 +100,7 @@ class Dealing:
 
 
 def to_a_mix(seat=2):
-    """A hand of classic Cockroach Poker in which `seat` has taken the blank, paid for it, and is about to mix."""
+    """Classic Cockroach Poker, where `seat` has taken the blank, paid for it, and is about to mix."""
     for seed in range(20):
         dealing = Dealing("cockroach", "classic", 2, first=3 - seat, seed=seed).until("move")
         if "blank" in dealing.players[3 - seat].faces.values():

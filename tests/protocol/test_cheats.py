@@ -4,13 +4,12 @@ from functools import cache, partial
 
 import pytest
 
-from protocol.deal import Breach
 from protocol.deck import decode_ciphers, encode_ciphers
 from protocol.group import IDENTITY, add, decode_points, encode_points, subtract
 from protocol.steps import Proved
 from protocol.wire import pack, unpack
 from tests.protocol.cheat import FAULTS, Cheat, nudged, rogue_key
-from tests.protocol.dealing import Dealing, to_a_mix
+from tests.protocol.dealing import Dealing, blame, to_a_mix
 
 CHEAT = 2
 
@@ -35,13 +34,6 @@ def forged(name, seats=2):
                 return dealing, payloads
             dealing.close(payloads)
     raise AssertionError("The chance never came.")
-
-
-def blame(call, *args):
-    try:
-        call(*args)
-    except Breach as breach:
-        return breach.seat, breach.reason
 
 
 @pytest.mark.parametrize("seats", [2, pytest.param(6, marks=pytest.mark.soak)])

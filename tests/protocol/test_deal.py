@@ -13,9 +13,9 @@ from protocol.group import IDENTITY, G, Q, encode_points, encode_scalars, subtra
 from protocol.player import LostSecret, Player, _key_name
 from protocol.proofs import KeyClaim
 from protocol.steps import MoveStep, Played, Proved
-from protocol.wire import pack
+from protocol.wire import pack, unpack
 from protocol.words import WORDS
-from tests.protocol.dealing import Dealing, MemoryVault, seeded, to_a_mix
+from tests.protocol.dealing import Dealing, MemoryVault, blame, seeded, to_a_mix
 
 KINDS = ("key", "shuffle", "proof", "show", "reveal", "mix", "move")
 
@@ -146,7 +146,7 @@ def test_rules_that_let_a_move_open_an_unseen_card_do_not_crash_the_checker():
 
 
 def test_colluders_whose_keys_cancel_do_not_stop_the_hand():
-    """Two of three leave the honest layer alone on the deck. Two of two leave none, and can't prove a shuffle."""
+    """Two of three leave the honest layer alone on the deck. Two of two leave none, and can still play."""
 
     class Opposite(Player):
         def _key(self, binding):
@@ -206,7 +206,9 @@ def test_work_done_early_is_used_once():
             assert sum(1 for _ in iter(player.prepare, False)) <= 7
         first, second = dealing.write(), dealing.write()
         for seat, payload in first.items():
-            assert not any(payload[at : at + 32] in second[seat] for at in range(len(payload) - 31))
+            # A reveal's shares are fixed by the key, so only its proof can be new.
+            fresh = pack(unpack(payload, Proved).proof) if dealing.deal.kind == "reveal" else payload
+            assert not any(fresh[at : at + 32] in second[seat] for at in range(len(fresh) - 31))
             dealing.deal.check(seat, second[seat], dealing.context)
         dealing.close(first)
 
@@ -270,12 +272,9 @@ def test_any_other_bytes_raise_only_a_breach(waiting, data):
     dealing, payloads = waiting
     seat, honest = max(payloads.items())
     payload = data.draw(damaged(honest) | shapes.map(pack) | st.binary())
-    try:
-        dealing.deal.check(seat, payload, dealing.context)
-    except Breach as breach:
-        with pytest.raises(Breach) as batch:
-            dealing.close(payloads | {seat: payload})
-        assert batch.value.args == breach.args == (seat, breach.reason)
+    if refusal := blame(dealing.deal.check, seat, payload, dealing.context):
+        assert refusal[0] == seat
+        assert blame(dealing.close, payloads | {seat: payload}) == refusal
     else:
         # A shuffle is only a list of points until its proof is due.
         assert payload == honest or dealing.deal.kind == "shuffle"

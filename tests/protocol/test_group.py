@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,6 +20,22 @@ points = st.sampled_from([IDENTITY, G, P, times(-1, G), times(-1, P)])
 def test_both_kinds_of_sum_agree_even_on_zero_and_the_identity(terms):
     assert secret_sum(terms) == public_sum(terms)
     assert public_sum(terms + [(-scalar, point) for scalar, point in terms]) == IDENTITY
+
+
+@given(st.lists(st.tuples(scalars, points), max_size=5))
+def test_a_sum_by_buckets_is_right_even_where_points_cancel_or_double(terms):
+    with patch.object(group, "_BUCKETS_FROM", 1):
+        assert public_sum(terms) == secret_sum(terms)
+
+
+def test_every_term_of_a_long_sum_counts():
+    entropy = seeded(0)
+    terms = [(group.random_scalar(entropy), hashed_point("test/point", i)) for i in range(700)]
+    total = secret_sum(terms)
+    with patch.object(group, "_bucket_sum", wraps=group._bucket_sum) as by_buckets:
+        assert public_sum(terms) == total
+        assert public_sum([*terms, (-1, total)]) == IDENTITY
+    assert by_buckets.call_count == 2
 
 
 @given(scalars, scalars, points)

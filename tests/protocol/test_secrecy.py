@@ -1,4 +1,4 @@
-"""What the whole log and other seats' secrets do not give away. Each attack is also shown to work where it should."""
+"""What the log and others' secrets do not give away. Each attack is also shown to work where it should."""
 
 import ast
 import inspect
@@ -145,8 +145,8 @@ def test_code_that_holds_secrets_has_no_variable_time_multiplication(module):
 
 
 class Colluder(Player):
-    """Shuffles last, knowing the secrets of `ring`. It stacks the cards that it can read, and keeps the rest in
-    the order in which they came, or else sorts them by what it sees."""
+    """Shuffles last, knowing the secrets of `ring`. It stacks the cards that it can read, and keeps the
+    rest in the order in which they came, or else sorts them by what it sees."""
 
     def __init__(self, *args, ring, sorts):
         super().__init__(*args)
