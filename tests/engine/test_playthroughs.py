@@ -1,0 +1,55 @@
+"""Version 1 of each rule set, pinned. A change that fails here breaks old transcripts: make a new version."""
+
+import re
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from engine import RULE_SETS, make_terms
+from tests.engine.playing import EVERY_TERMS, SIZES, label
+from tests.engine.playthrough import page, written_out
+
+# Hands that chance seldom deals.
+STACKED = {
+    "catte-classic": ["2C 2D 2H 2S 9C 9D 3S 4S 5S 6S 7S 8S"],
+    "ratatat-classic": ["peek 1 swap 2 3 drawtwo 4 5 peek swap 6"],
+    "cockroach-classic": [
+        " ".join(["bat"] * 8 + ["rat"] * 8 + ["fly"] * 8 + ["royal-bat", "royal-rat", "royal-fly"])
+        + " ".join(["", *["toad"] * 8, *["scorpion"] * 8, *["stinkbug"] * 6, "royal-toad", "joker", "blank"])
+    ],
+}
+
+DIGESTS = {
+    ("catte-house", 1): "a489c02d08fe19f3",
+    ("catte-classic", 1): "b977abd11b57131d",
+    ("catte-classic-rotten=false", 1): "a42d182fb4efabc5",
+    ("ratatat-house", 1): "b72d3e7a1c8e5316",
+    ("ratatat-house-open=false", 1): "87ac8e20d5315ed3",
+    ("ratatat-classic", 1): "6a856699aa2b779c",
+    ("ratatat-classic-young=true", 1): "75e8e729d5afc885",
+    ("cockroach-house", 1): "07086684b5f8e6a2",
+    ("cockroach-classic", 1): "3fd33e41da08f0a4",
+}
+
+
+def digest_of(terms):
+    hands = [written_out(terms, seats, seed, offers=seed == 0) for seats in SIZES for seed in range(12)]
+    hands.append(written_out(terms, 4, 0, patient=True))
+    for deck in STACKED.get(f"{terms.game}-{terms.rules}", ()):
+        hands += [written_out(terms, 2, seed, deck=deck.split()) for seed in range(8)]
+    # The first line is a heading for people, which may be reworded.
+    return sha256("\n".join(line for lines in hands for line in lines[1:]).encode()).hexdigest()[:16]
+
+
+@pytest.mark.parametrize(("game", "rules"), RULE_SETS)
+def test_one_hand_in_full(game, rules):
+    terms = make_terms(game, rules)
+    pinned = (Path(__file__).parent / f"playthroughs/{game}-{rules}-{terms.version}.txt").read_text("utf-8")
+    seats, seed = map(int, re.search(r"(\d) seats, starter \d, seed (\d+)", pinned).groups())
+    assert page(terms, seats, seed) == pinned
+
+
+@pytest.mark.parametrize("terms", EVERY_TERMS, ids=label)
+def test_many_hands_by_their_digest(terms):
+    assert digest_of(terms) == DIGESTS[label(terms), terms.version]

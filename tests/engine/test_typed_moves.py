@@ -1,0 +1,111 @@
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import RULE_SETS, Choose, IllegalMove, PlainDealer, make_terms, normal_move, why_not
+from tests.engine.playing import Stepper
+
+
+@pytest.mark.parametrize(
+    ("clean", "typings"),
+    [
+        (
+            "play TH",
+            ["PLAY th", "  play \t 10h\r\n", "play T♥", "play 10♥️", "play 10 H", "play t ♡", "play ۱۰h"],
+        ),
+        ("discard 2S", ["Discard 2♠", "discard ٢s", "ｄｉｓｃａｒｄ　２Ｓ", "\ufeffdiscard\xa0\u200f2s"]),
+        ("show AC", ["show a♣", "show Ac"]),
+        ("swap 1 2 3", ["swap ۱ ۲ ۳", "Swap 1, 2, 3", "swap ١،٢،٣"]),
+        ("drawtwo", ["Draw Two", "draw-two", "draw_two"]),
+        (
+            "offer royal-bat 2 royal",
+            ["offer Royal Bat 2 Royal", "offer royal–bat ۲ royal", "offer royal_bat 2 royal"],
+        ),
+        ("pass 3 stinkbug", ["pass 3 stink bug"]),
+        ("pay bat royal-toad", ["pay royal toad bat", "PAY royal-toad, bat"]),
+    ],
+)
+def test_a_move_as_people_type_it(clean, typings):
+    assert {normal_move(typed) for typed in typings} == {clean}
+
+
+def dealer_after(game, rules, deck, *moves):
+    dealer = PlainDealer(make_terms(game, rules), 3, deck=deck.split())
+    for move in moves:
+        dealer.play(move)
+    return dealer
+
+
+CATTE = ("catte", "house", "TS 2C 3C 4C 5C 6C KS 9S 2D 3D 4D 5D", "play TS")
+DRAWN = ("ratatat", "house", "", "draw")
+
+
+@pytest.mark.parametrize(
+    ("position", "typed", "reason"),
+    [
+        (CATTE, "play 9s", "Only a spade higher than TS can be played. Any card may be discarded."),
+        (CATTE, "play AS", "You do not hold 'AS'. You hold 2D, 3D, 4D, 5D, 9S and KS."),
+        (CATTE, "fold", "'fold' is not a move that you can make now. You can discard or play."),
+        (CATTE, "play", "'play' is not complete. After 'play' comes KS."),
+        (CATTE, "play KS now", "'play KS now' is too long. Nothing comes after 'play KS'."),
+        (CATTE, " ", "That is empty. Type a move, such as 'discard 2D'."),
+        (DRAWN, "place 5", "'place 5' is not allowed. After 'place' comes 1, 2, 3 or 4."),
+        (DRAWN, "spy 2 1", "That needs a rat card, just drawn."),
+        (DRAWN, "\x1b[2J", "'?[2j' is not a move that you can make now. You can place."),
+    ],
+)
+def test_a_refusal_says_what_to_do(position, typed, reason):
+    dealer = dealer_after(*position)
+    assert why_not(dealer.view(dealer.turn), typed) == reason
+
+
+def test_only_the_seat_in_turn_has_a_move():
+    dealer = dealer_after(*CATTE)
+    assert why_not(dealer.view(3), "discard 7C") == "It is not your turn."
+    assert why_not(dealer.view(None), "play KS") == "You are watching this hand, so you have no move."
+
+
+def test_a_discard_may_be_chosen_early_but_only_once_a_trick():
+    dealer = dealer_after(*CATTE)
+    assert dealer.view(3).early == tuple(sorted(f"discard {face}" for face in dealer.view(3).table.hand))
+    assert dealer.view(1).early == dealer.view(2).early == dealer.view(None).early == ()
+
+
+@cache
+def positions():
+    """Hands stopped at a move. `resolve` only reads them."""
+    found = []
+    for key in RULE_SETS:
+        for steps in range(12):
+            stepper = Stepper(make_terms(*key), 3, steps)
+            while stepper.hand.request and (steps > 0 or not isinstance(stepper.hand.request, Choose)):
+                stepper.step()
+                steps -= 1
+            found += [stepper] if stepper.hand.request else []
+    return found
+
+
+WORDS = st.sampled_from(
+    ["play", "pay", "place", "royal", "10", "♥", "h", "#0", "?", "1", "۲", "-1", "²", "bat", "İ"]
+)
+
+
+@settings(max_examples=500)
+@given(st.data())
+def test_any_text_is_a_listed_move_or_is_refused_in_one_safe_sentence(data):
+    stepper = data.draw(st.sampled_from(range(len(positions()))).map(positions().__getitem__))
+    view = stepper.view(stepper.hand.request.seat)
+    near = st.sampled_from(view.legal)
+    parts = st.one_of(near, near.map(str.upper), near.map(lambda move: move.split()[0]), WORDS, st.text())
+    text = data.draw(st.lists(parts, max_size=3).map(" ".join) | parts.map(lambda part: part * 300))
+    reason = why_not(view, text)
+    if reason is None:
+        move = stepper.hand.resolve(text, stepper.faces, lambda _: 0)
+        assert move.spelled([stepper.faces[card] for card in move.cards]) == normal_move(text)
+    else:
+        assert reason.isprintable()
+        assert len(reason) < 400
+        with pytest.raises(IllegalMove):
+            stepper.hand.resolve(text, stepper.faces, lambda _: 0)
