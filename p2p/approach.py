@@ -2,8 +2,10 @@
 
 import asyncio
 import socket
+import threading
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 
 from p2p.address import Address, bare, from_socket, ip_of, is_loopback
@@ -17,14 +19,14 @@ PATIENCE = 7.0
 PATIENCE_IF_SHUT = 3.0  # Every port said no: only a call back can help, and that is quick.
 PATIENCE_IF_REFUSED = 1.5  # One peer said no, but it may be an impostor.
 STAGGER = 0.15
-RETRY_AFTER = 0.5
+RETRY_AFTER = 0.75
 KNOCK_EVERY = 0.5
 MAX_TARGETS = 32
 
+_ANSWERS = (ConnectionRefusedError, Refusal, Malformed)
 _SENTENCES: dict[Reason, str] = {
     "wrong code": "That is not this table's code. Ask someone at the table to read it out again.",
     "needs code": "This table is private. Ask someone at it for the code, and join with --code.",
-    "tries": "This table has had too many wrong codes. Wait ten seconds, then try again.",
     "needs no code": "This table has no code. Check that it is your friends', then join without one.",
     "older": "This table runs an older version of Dealerless. Its players must upgrade before you can join.",
     "newer": "This table runs a newer version of Dealerless. Upgrade yours to join it.",
@@ -32,6 +34,7 @@ _SENTENCES: dict[Reason, str] = {
     "other table": "Another table is at that address now. Run `dealerless tables` to see what is open.",
 }
 _PASSING: dict[Reason, str] = {
+    "tries": "This table has had too many wrong codes. Wait ten seconds, then try again.",
     "paused": "This table has just cut this profile off. Wait a few seconds, then try again.",
     "no table": "Whoever is at that address has not reached a table yet. Try again in a moment.",
     "unexpected": "That address is your own. Ask a friend at the table for the line on their screen.",
@@ -89,12 +92,7 @@ class Approach:
     async def _resolve(
         self, address: Address, delay: float, dial: Callable[[Address], Awaitable[Exception | None]]
     ) -> None:
-        try:
-            found = await self._look_up(address)
-        except (OSError, UnicodeError):
-            self._failures[address] = socket.gaierror()
-            found = []
-        for place, target in enumerate(found):
+        for place, target in enumerate(await self._look_up(address)):
             if target not in self.targets and len(self.targets) < MAX_TARGETS:
                 self.targets.append(target)
                 self._trying += 1
@@ -109,8 +107,7 @@ class Approach:
             return []
         if ip_of(address.host):
             return with_zones(address, self._own)
-        found = await asyncio.get_running_loop().getaddrinfo(*address, type=socket.SOCK_STREAM)
-        return [from_socket(name) for *_, name in found]
+        return await _ask_resolver(address)
 
     async def _try(
         self, target: Address, delay: float, dial: Callable[[Address], Awaitable[Exception | None]]
@@ -129,16 +126,15 @@ class Approach:
     async def _knock(self, knock: Callable[[], None]) -> None:
         while True:
             await asyncio.sleep(KNOCK_EVERY)
-            if not self._refusals & {"wrong code", "tries"}:
+            if "wrong code" not in self._refusals:
                 knock()
 
     def _time_left(self) -> float:
         if self._addresses and not self._trying and "other table" not in self._refusals:
             return 0
-        answered = [
-            each for each in self._failures.values() if isinstance(each, ConnectionRefusedError | Refusal)
-        ]
-        shut = self.targets and len(answered) == len(self.targets) and "duplicate" not in self._refusals
+        answered = [each for each in self._failures.values() if isinstance(each, _ANSWERS)]
+        hopeful = self._refusals & {"duplicate", "tries", "paused"}
+        shut = self.targets and len(answered) == len(self.targets) and not hopeful
         return min(self._deadline, self._began + (PATIENCE_IF_SHUT if shut else PATIENCE)) - time.monotonic()
 
     def _explain(self) -> Unreachable:
@@ -146,17 +142,14 @@ class Approach:
             if reason in self._refusals:
                 return (NeedsCode if reason in ("wrong code", "needs code") else Unreachable)(sentence)
         where = f" at {self._addresses[0]}" if self._addresses else ""
-        failures = self._failures.values()
-        if any(isinstance(each, socket.gaierror) for each in failures) and not self.targets:
-            return Unreachable(
-                f"No laptop is known as {self._addresses[0].host}. Use its address in numbers."
-            )
         if self._loopback and self._addresses and not self.targets:
             return Unreachable(
                 f"The table{where} is beyond this laptop, and Dealerless is kept to loopback. "
                 "Unset DEALERLESS_NETWORK to reach it."
             )
-        if any(isinstance(each, Malformed) for each in failures):
+        if self._addresses and not self.targets and not ip_of(name := self._addresses[0].host):
+            return Unreachable(f"No laptop is known as {name}. Use its address in numbers.")
+        if any(isinstance(each, Malformed) for each in self._failures.values()):
             return Unreachable(
                 f"What answers{where} is not a Dealerless table. Check the address and the port."
             )
@@ -167,3 +160,19 @@ class Approach:
             "isolate its clients from each other (guest networks do), or a VPN may block the local "
             "network. Run `dealerless doctor` on both laptops."
         )
+
+
+async def _ask_resolver(address: Address) -> list[Address]:
+    """On a thread of its own: the loop's are waited for at exit, and a dead resolver holds one for long."""
+    answer = Future[list[Address]]()
+    answer.set_running_or_notify_cancel()
+
+    def ask() -> None:
+        try:
+            found = socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
+        except (OSError, UnicodeError):
+            found = []
+        answer.set_result([from_socket(name) for *_, name in found])
+
+    threading.Thread(target=ask, daemon=True).start()
+    return await asyncio.wrap_future(answer)

@@ -64,7 +64,7 @@ async def examine() -> list[Finding]:
     own = interfaces()
     async with _Ear() as ear:
         await asyncio.sleep(LISTEN_FOR)
-        findings = [*_adapters(own, ear), _discovery_port(ear), _table_port()]
+        findings = [*_adapters(own, ear), _discovery_port(own, ear), _table_port()]
         listings = ear.listings[:MAX_SHOWN]
     findings += await asyncio.gather(*map(_table, listings))
     hosts = ear.askers | {bare(each.host) for listing in listings for each in listing.addresses}
@@ -98,11 +98,13 @@ def _adapter(name: str, addresses: Sequence[Interface], ear: _Ear) -> Finding:
     return Finding("good", f"{label} can send{', by IPv6 only' if shown.ipv6 else ''}.")
 
 
-def _discovery_port(ear: _Ear) -> Finding:
+def _discovery_port(own: Sequence[Interface], ear: _Ear) -> Finding:
     if ear.radio.port is None:
         text = f"UDP ports {PORTS[0]} and {PORTS[1]}, by which tables are found, are taken or forbidden."
         return Finding("problem", text, ("Close the program that holds them.", _BY_ADDRESS))
-    if not ear.askers:
+    # The system hands a laptop its own multicast as if from outside, and so through the firewall.
+    sending = {each.host for each in own if ear.radio.sends(each) and not (each.virtual or each.loopback)}
+    if sending and not sending & ear.askers:
         text = "This laptop can't hear even its own search for tables, so its firewall is the likely cause."
         return Finding("problem", text, (*_firewall(), _BY_ADDRESS))
     if ear.radio.port != PORTS[0]:
@@ -141,7 +143,7 @@ async def _table(listing: Listing) -> Finding:
         "Join it anyway: it will be asked to call this laptop back.",
         "If that fails, run `dealerless doctor` on that laptop, or let someone else open the table.",
     )
-    text = f"{label} is heard, but does not answer at {addresses[0]}. That laptop's firewall is the likely cause."
+    text = f"{label} is heard, but does not answer at {addresses[0]}. Its firewall is the likely cause."
     return Finding("problem", text, advice)
 
 

@@ -1,4 +1,4 @@
-"""Two ways to share something scarce with strangers."""
+"""Ways to share something scarce with strangers."""
 
 import time
 from collections import Counter
@@ -37,6 +37,25 @@ class Allowance:
 
     def refund(self) -> None:
         self._left += 1
+
+
+class Turnstile:
+    """Lets so many through each second: from one socket, from one host, and from all."""
+
+    def __init__(self, socket: int, host: int, total: int) -> None:
+        self._limits = (socket, host, total)
+        self._counts = Counter[Address | str | None]()
+        self._second = 0
+
+    def admits(self, source: Address) -> bool:
+        if (second := int(time.monotonic())) != self._second:
+            self._counts.clear()
+            self._second = second
+        shares = (source, source.host, None)
+        if any(self._counts[share] >= limit for share, limit in zip(shares, self._limits, strict=True)):
+            return False
+        self._counts.update(shares)
+        return True
 
 
 def greediest(sources: Mapping[T, Address]) -> T:

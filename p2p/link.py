@@ -49,15 +49,16 @@ class Link:
     async def write(self) -> None:
         """Runs as long as the link. Frames sent in one turn of the loop leave in one write."""
         with suppress(OSError):
-            while self.open and not self._finishing:
+            while self.open:
                 await self._wake.wait()
                 while self.queued:
                     self.channel.write(self._batch())
                     await self.channel.drain()
                     self._stuck = 0
                 self._wake.clear()
-            if self.open:
-                self.channel.finish()
+                if self.open and self._finishing:
+                    self.channel.finish()
+                    return
 
     def tick(self) -> None:
         """Ends a link that is dead. It counts ticks, not time, so a stall on this side blames nobody."""

@@ -18,6 +18,8 @@ from p2p.tls import Channel
 USUAL_PORTS = range(47811, 47821)
 MAX_SILENT = 64  # Callers who have sent nothing.
 MAX_HANDSHAKES = 32
+ACCEPT_BATCH = 8
+BACKLOG = 512
 
 
 class Listener:
@@ -33,7 +35,11 @@ class Listener:
 
     async def open(self, port: int | None, *, loopback: bool) -> int:
         sockets = bind(port, loopback=loopback)
-        self._servers = [await asyncio.start_server(self._called, sock=each) for each in sockets]
+        for each in sockets:
+            # asyncio accepts a whole backlog in one turn. In a flood that would push a caller out before its
+            # first bytes were read, and pass the 256 files that macOS allows.
+            self._servers.append(await asyncio.start_server(self._called, sock=each, backlog=ACCEPT_BATCH))
+            each.listen(BACKLOG)
         return int(sockets[0].getsockname()[1])
 
     async def close(self) -> None:

@@ -1,11 +1,10 @@
 """The UDP sockets of discovery: the shared port, to hear on, and one on each interface, to speak from."""
 
 import asyncio
+import itertools
 import socket
 import struct
 import sys
-import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -15,6 +14,7 @@ import asyncio_dgram
 from p2p.address import Address, bare, from_socket, is_loopback
 from p2p.beacon import Beacon, Datagram, Knock, Query, decode, encode
 from p2p.interfaces import LOOPBACK, Interface, confined
+from p2p.limits import Turnstile
 from p2p.tasks import Tasks
 
 PORTS = (47810, 31810)  # The second is for a laptop on which the first is taken or forbidden.
@@ -22,16 +22,14 @@ GROUP_4 = "239.255.78.10"
 GROUP_6 = "ff12::dea1:1e55"
 
 MAX_OUTBOX = 32
-MAX_FROM_ONE = 50  # Datagrams read in a second, from one socket
-MAX_FROM_ALL = 2000
+MAX_HEARD = (50, 500, 2000)  # By each socket in a second: from one socket, from one host, and from all.
 
 
 class _Socket:
     def __init__(self, raw: socket.socket, stream: Any, hear: Callable[[bytes, Address], None]) -> None:
         self.raw = raw
         self.port: int = raw.getsockname()[1]
-        self.error: OSError | None = None  # The last send's, if none has ever worked.
-        self._worked = False
+        self.worked = False  # Whether any send has.
         self._stream = stream
         self._outbox = asyncio.Queue[tuple[bytes, Address]](MAX_OUTBOX)
         self._tasks = Tasks()
@@ -47,27 +45,31 @@ class _Socket:
         await self._tasks.close()
 
     async def _read(self, hear: Callable[[bytes, Address], None]) -> None:
+        turnstile = Turnstile(*MAX_HEARD)
         # The library's queue has no bound, so nothing here may wait for anything else.
         with suppress(asyncio_dgram.TransportClosed):
             while True:
                 with suppress(OSError):
-                    data, source = await self._stream.recv()
-                    hear(data, from_socket(source))
+                    data, name = await self._stream.recv()
+                    if turnstile.admits(source := from_socket(name)):
+                        hear(data, source)
 
     async def _write(self) -> None:
         with suppress(asyncio_dgram.TransportClosed):
             while True:
                 data, (host, port) = await self._outbox.get()
                 zone = int(host.partition("%")[2] or 0)
-                try:
-                    await self._stream.send(
-                        data, (bare(host), port, 0, zone) if ":" in host else (host, port)
-                    )
-                    # This raises the send's error, which would otherwise cost the next datagram.
-                    _ = self._stream.exception
-                    self._worked, self.error = True, None
-                except OSError as error:
-                    self.error = None if self._worked else error
+                self._clear_errors()  # Windows reports here that an earlier datagram met a closed port.
+                await self._stream.send(data, (bare(host), port, 0, zone) if ":" in host else (host, port))
+                self.worked |= not self._clear_errors()
+
+    def _clear_errors(self) -> bool:
+        """Whether there were any. The library would raise each in place of sending a datagram."""
+        for count in itertools.count():
+            with suppress(OSError):
+                _ = self._stream.exception
+                break
+        return count > 0
 
 
 class Radio:
@@ -77,8 +79,6 @@ class Radio:
         self._heard = heard
         self._shared: dict[bool, _Socket] = {}  # By whether it is IPv6.
         self._own: dict[Interface, _Socket] = {}
-        self._counts = Counter[Address]()
-        self._total = self._second = 0
 
     @property
     def port(self) -> int | None:
@@ -86,7 +86,7 @@ class Radio:
         return next((shared.port for shared in self._shared.values()), None)
 
     def sends(self, interface: Interface) -> bool:
-        return interface in self._own and not self._own[interface].error
+        return interface in self._own and self._own[interface].worked
 
     async def tune(self, interfaces: Sequence[Interface]) -> None:
         """Follows a change of interfaces, and tries again whatever could not be opened before."""
@@ -145,13 +145,6 @@ class Radio:
                     member.raw.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, request)
 
     def _hear(self, data: bytes, source: Address) -> None:
-        if (second := int(time.monotonic())) != self._second:
-            self._counts.clear()
-            self._total, self._second = 0, second
-        if self._total >= MAX_FROM_ALL or self._counts[source] >= MAX_FROM_ONE:
-            return
-        self._total += 1
-        self._counts[source] += 1
         if source.port and (is_loopback(source.host) or not confined()) and (message := decode(data)):
             self._heard(message, source)
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from tests.p2p.meshes import Network
@@ -7,3 +9,11 @@ from tests.p2p.meshes import Network
 async def net():
     async with Network() as network:
         yield network
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stops time for every allowance. The test moves it by adding to `now`."""
+    stopped = SimpleNamespace(now=1000.0)
+    monkeypatch.setattr("p2p.limits.time", SimpleNamespace(monotonic=lambda: stopped.now))
+    return stopped

@@ -3,20 +3,26 @@
 import asyncio
 import os
 from collections import defaultdict
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 from p2p.address import Address
-from p2p.beacon import Summary
+from p2p.beacon import MAGIC, VERSION, Summary
 from p2p.handshake import Credentials, Handshake
 from p2p.mesh import Mesh
-from p2p.tls import connect, dialling_context
+from p2p.tasks import Tasks
+from p2p.tls import Channel, connect, dialling_context, listening_context
 from protocol.identity import Identity, digest
+from protocol.wire import pack
 
 SUMMARY = Summary("Friday", "catte", "house", "Catte, house rules", ("An", "Linh"), 0, 1, True, 60)
 
 
 def identity(name):
     return Identity(digest("test", name.encode()))
+
+
+def hello(message):
+    return MAGIC + bytes([VERSION]) + pack(message)
 
 
 async def until(condition, timeout=30):
@@ -97,6 +103,22 @@ class Network(AsyncExitStack):
         await handshake.settle(await handshake.dial(channel.listener_key()), lambda: None)
         await until(lambda: ("linked", identity(name).key) in node.log)
         return channel
+
+    async def impostor(self, name, script):
+        """The address of a listener that runs `script` on each channel, after TLS."""
+
+        async def serve(reader, writer):
+            channel = Channel(reader, writer)
+            with suppress(OSError):
+                await channel.secure(listening_context(identity(name)))
+                await script(channel)
+            writer.close()
+
+        tasks = Tasks()
+        server = await asyncio.start_server(lambda *streams: tasks.start(serve(*streams)), "127.0.0.1", 0)
+        self.push_async_callback(tasks.close)
+        self.callback(server.close)
+        return Address(*server.sockets[0].getsockname())
 
 
 async def closed(channel):
