@@ -117,6 +117,12 @@ class Canvas:
             self.text(0, row, line, ink)
         return y + len(shown)
 
+    def banner(self, text: str, ink: str, ground: str) -> None:
+        """Lays `text`, if there is any, over the last rows."""
+        if text:
+            rows = min(len(wrap(text, self.width - 2)), 4)
+            self.area(0, self.height - rows).fill(ground).inset(1).prose(0, text, ink)
+
     def frame(self, title: str = "", ink: str = "line", lines: str = ROUND) -> "Canvas":
         """Draws a border along the edge, and returns what it encloses."""
         across = lines[4] * (self.width - 2)

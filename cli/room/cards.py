@@ -6,7 +6,13 @@ from cli.room.canvas import DASHED, DOUBLE, ROUND, Canvas
 
 
 def face(
-    canvas: Canvas, ink: str, picture: Sequence[str] = (), corner: str = "", *, lit: bool = False, spent: bool = False
+    canvas: Canvas,
+    ink: str,
+    picture: Sequence[str] = (),
+    corner: str = "",
+    *,
+    lit: bool = False,
+    spent: bool = False,
 ) -> None:
     """A card face up. `corner` stands in the top edge, where it shows from under another card."""
     canvas.fill("lit" if lit else "spent" if spent else "card")

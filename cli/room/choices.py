@@ -17,11 +17,15 @@ class Choice:
     note: str = ""
     key: str = ""  # Needed only if the label changes while the choice stays the same.
 
+    @property
+    def name(self) -> str:
+        return self.key or self.label
+
 
 def button(canvas: Canvas, choice: Choice, number: int, ground: str | None = "button") -> None:
     """Draws `choice` across the first row of `canvas`."""
     line = canvas.area(rows=1)
-    chosen = line.spot(choice.key or choice.label, choice.act, number)
+    chosen = line.spot(choice.name, choice.act, number)
     if ground := "lit" if chosen else ground:
         line.fill(ground)
     x = line.text(0, 0, f"{'>' if chosen else ' '}{number:>2} ", "black" if chosen else "gold")
@@ -32,29 +36,44 @@ def button_width(choice: Choice) -> int:
     return width(choice.label) + 6
 
 
-def row(canvas: Canvas, choices: Sequence[Choice], first: int = 1) -> int:
-    """Buttons side by side, going on to the next line when one is full. Returns the lines used."""
+def row(canvas: Canvas, choices: Sequence[Choice], first: int = 1, gap: int = 2) -> None:
+    """Buttons side by side, going on to the next line when one is full."""
     x = y = 0
     for number, choice in enumerate(choices, first):
         if x and x + button_width(choice) > canvas.width:
             x, y = 0, y + 1
         button(canvas.area(x, y, button_width(choice)), choice, number)
-        x += button_width(choice) + 2
-    return y + 1
+        x += button_width(choice) + gap
 
 
-def menu(canvas: Canvas, choices: Sequence[Choice], first: int = 1, pitch: int = 1) -> None:
+def grid(canvas: Canvas, choices: Sequence[Choice]) -> None:
+    """Buttons of one width, in rows."""
+    across = _across(choices, canvas.width)
+    each = min((canvas.width + 1) // across, max([26, *(button_width(choice) + 1 for choice in choices)]))
+    for index, choice in enumerate(choices):
+        button(canvas.area(index % across * each, index // across, each - 1), choice, index + 1)
+
+
+def grid_rows(choices: Sequence[Choice], room: int) -> int:
+    return ceil(len(choices) / _across(choices, room))
+
+
+def _across(choices: Sequence[Choice], room: int) -> int:
+    return max((room + 1) // max([26, *(button_width(choice) + 1 for choice in choices)]), 1)
+
+
+def menu(canvas: Canvas, choices: Sequence[Choice], first: int = 1, ink: str = "dim") -> None:
     """A list with each choice's note beside it. It takes as many columns as its length needs."""
     if not choices or not canvas.height:
         return
-    count = ceil(len(choices) / ceil(canvas.height / pitch))
+    count = ceil(len(choices) / canvas.height)
     each = ceil(len(choices) / count)
     for index, column in enumerate(canvas.columns(count)):
         part = choices[index * each : (index + 1) * each]
         labels = min(max(map(button_width, part), default=0), column.width)
         for place, choice in enumerate(part):
-            button(column.area(0, place * pitch, labels), choice, first + index * each + place, None)
-            column.text(labels + 1, place * pitch, choice.note, "dim")
+            button(column.area(0, place, labels), choice, first + index * each + place, None)
+            column.text(labels + 1, place, choice.note, ink)
 
 
 def neighbour(spots: Sequence[Spot], here: Spot, arrow: str) -> Spot:

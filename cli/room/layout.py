@@ -9,8 +9,8 @@ _SIDE_FROM = 112  # Columns. A window this wide has room for the story of the ha
 
 @dataclass(frozen=True)
 class Layout:
-    main: Canvas  # All of the next four.
     felt: Canvas
+    below: Canvas  # All of the next three.
     news: Canvas  # What just happened.
     advice: Canvas  # What to do next.
     hand: Canvas
@@ -27,8 +27,8 @@ def lay_out(canvas: Canvas) -> Layout:
     felt = main.height - hand - news - 2
     below = main.middle(min(main.width - 2, 110))
     return Layout(
-        main=main,
         felt=main.area(rows=felt),
+        below=below.area(0, felt),
         news=below.area(0, felt, rows=news),
         advice=below.area(0, felt + news, rows=2),
         hand=below.area(0, felt + news + 2),

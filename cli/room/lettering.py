@@ -63,10 +63,6 @@ def wrap(text: str, room: int) -> tuple[str, ...]:
     return (*lines, "".join(row))
 
 
-def signed(amount: int) -> str:
-    return f"{amount:+}" if amount else "0"
-
-
 def minutes(seconds: float) -> str:
     """A clock's face. It shows 0:00 only when the time is up."""
     return "{}:{:02}".format(*divmod(int(-(-max(seconds, 0) // 1)), 60))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 from rich.style import Style
-from textual.theme import Theme
 
 # Cards are white in either light, so what is printed on them never changes.
 _CARD_INKS = {
@@ -23,7 +22,13 @@ _CARD_INKS = {
     "pattern": "#e3b3ae",
     "white": "#ffffff",
 }
-_CARD_GROUNDS = {"card": "#fffdf6", "spent": "#c8cbc6", "back": "#8f2630", "lit": "#ffe08a", "alarm": "#af1f2b"}
+_CARD_GROUNDS = {
+    "card": "#fffdf6",
+    "spent": "#c8cbc6",
+    "back": "#8f2630",
+    "lit": "#ffe08a",
+    "alarm": "#af1f2b",
+}
 _BOLD = {"strong", "gold", "good", "bad", "white"} | _CARD_INKS.keys() - {"edge", "pattern", "grey"}
 _FAINT = {"dim", "line", "pattern"}
 _REVERSED = {"lit", "alarm", "bar"}
@@ -31,24 +36,11 @@ _REVERSED = {"lit", "alarm", "bar"}
 
 @dataclass(frozen=True, eq=False)
 class Palette:
-    name: str
     inks: Mapping[str, str]
     grounds: Mapping[str, str]
 
-    def theme(self) -> Theme:
-        """The same colours for Textual's own widgets."""
-        return Theme(
-            name=f"room-{self.name}",
-            dark=self.name == "dark",
-            primary=self.inks["gold"],
-            foreground=self.inks["text"],
-            background=self.grounds["page"],
-            surface=self.grounds["button"],
-        )
-
 
 DARK = Palette(
-    "dark",
     _CARD_INKS
     | {
         "text": "#e6e9e4",
@@ -62,7 +54,6 @@ DARK = Palette(
     _CARD_GROUNDS | {"page": "#151a19", "felt": "#0d5236", "bar": "#262e2c", "button": "#333d3a"},
 )
 LIGHT = Palette(
-    "light",
     _CARD_INKS
     | {
         "text": "#222a26",
@@ -81,5 +72,7 @@ LIGHT = Palette(
 def style(palette: Palette | None, ink: str, ground: str) -> Style:
     """With no palette, as under NO_COLOR, only weight and reversal are left."""
     if palette is None:
-        return Style(bold=ink in _BOLD, dim=ink in _FAINT and ground not in _REVERSED, reverse=ground in _REVERSED)
+        return Style(
+            bold=ink in _BOLD, dim=ink in _FAINT and ground not in _REVERSED, reverse=ground in _REVERSED
+        )
     return Style(color=palette.inks[ink], bgcolor=palette.grounds[ground], bold=ink in _BOLD)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
+from cli.narration.words import signed
 from cli.room import cards, choices
 from cli.room.canvas import Canvas, Spot
 from cli.room.choices import Choice
 from cli.room.games.drawing import Drawing, Scene, places
-from cli.room.lettering import signed
 from engine import Face, Seat, why_not
 from engine.catte.table import CatteTable, Play, Trick
 from p2p.errors import Refused
@@ -107,7 +107,9 @@ class CatteDrawing(Drawing):
             if reason := why_not(scene.view, f"play {face}"):
                 remarks += [reason, "It can go face down."]
             else:
-                remarks.append(f"Your {_spelled(face)} beats the best card so far. Any card may go face down.")
+                remarks.append(
+                    f"Your {_spelled(face)} beats the best card so far. Any card may go face down."
+                )
         return remarks
 
 

@@ -110,7 +110,7 @@ class CockroachDrawing(Drawing):
     def _pick_card(self, canvas: Canvas, scene: Scene, chosen: Path, offered: Sequence[Choice]) -> None:
         """Draws the hand, a card for each face. Answers that are not cards become buttons beneath."""
         counts = Counter(scene.view.table.hand)
-        by_key = {choice.key or choice.label: choice for choice in offered}
+        by_key = {choice.name: choice for choice in offered}
         picks = {face: by_key.pop(self.key(scene, (*chosen, face)), None) for face in counts}
         room = canvas.area(rows=canvas.height - bool(by_key))
         number = 0
@@ -141,7 +141,9 @@ def _card(
         line = canvas.fill("lit" if lit else "spent" if spent else "card")
         line.text(0, 0, f"{'>' if lit else ' '}{number} {_named(face)} {times}", ink)
         return
-    cards.face(canvas, ink, [*picture, _named(kind)] if canvas.height > 4 else [_named(kind)], lit=lit, spent=spent)
+    cards.face(
+        canvas, ink, [*picture, _named(kind)] if canvas.height > 4 else [_named(kind)], lit=lit, spent=spent
+    )
     canvas.inset(1).text(0, 0, number, "black")
     canvas.inset(1).right(0, f"{crown} royal" if crown else "", "orange")
     canvas.inset(1).right(canvas.height - 1, times, "black")
@@ -160,7 +162,9 @@ def _shelves(canvas: Canvas, count: int) -> list[Canvas]:
 
 def _hand_in_words(hand: Sequence[Face]) -> str:
     kinds = Counter(face.removeprefix(_ROYAL) for face in hand)
-    parts = [f"{count}\u2011{_named(kind)}{_CROWN * (_ROYAL + kind in hand)}" for kind, count in kinds.items()]
+    parts = [
+        f"{count}\u2011{_named(kind)}{_CROWN * (_ROYAL + kind in hand)}" for kind, count in kinds.items()
+    ]
     return f"You hold: {', '.join(parts)}".replace("\u2011", " ") if hand else "Your hand is empty."
 
 

@@ -36,7 +36,7 @@ class Scene:
 
     @cached_property
     def narrator(self) -> Narrator:
-        return narrator(self.view, self.roster, symbols=True)
+        return narrator(self.view, self.roster, symbols=True, recall=self.notes)
 
     def name(self, seat: Seat) -> str:
         return "You" if seat == self.view.seat else self.roster[seat - 1]

@@ -80,7 +80,9 @@ class RatatatDrawing(Drawing):
 
     def paths(self, scene: Scene) -> Mapping[Path, str]:
         moves = sorted(scene.moves, key=lambda move: _ORDER.index(move.split()[0]))
-        return {(move,) if move.startswith(("place", "look")) else tuple(move.split()): move for move in moves}
+        return {
+            (move,) if move.startswith(("place", "look")) else tuple(move.split()): move for move in moves
+        }
 
     def wording(self, scene: Scene, path: Path) -> tuple[str, str]:
         table: RatatatTable = scene.view.table
@@ -89,7 +91,10 @@ class RatatatDrawing(Drawing):
                 return f"Take the {_named(table.discards[-1])}", "from the discards; you must then place it"
             case ["place", slot]:
                 known = self._known(scene, scene.view.seat or 0, slot)
-                return f"Place {_CORNERS[slot]}", f"{f'your {_named(known)}' if known else 'a hidden card'} goes out"
+                return (
+                    f"Place {_CORNERS[slot]}",
+                    f"{f'your {_named(known)}' if known else 'a hidden card'} goes out",
+                )
             case ["look", slot]:
                 return f"Look at {_CORNERS[slot]}", "only you see it"
             case ["discard"] if table.held and table.held.second_chance:
@@ -163,7 +168,9 @@ class RatatatDrawing(Drawing):
         values = [VALUES.get(self._known(scene, me, number) or "") for number in _CORNERS]
         hidden = values.count(None)
         more = f" plus {hidden} hidden card{'s' * (hidden > 1)}" if hidden else ""
-        aim = "Lowest wins, but exactly 0 loses a cat." if scene.view.terms.rules == "house" else "Lowest wins."
+        aim = (
+            "Lowest wins, but exactly 0 loses a cat." if scene.view.terms.rules == "house" else "Lowest wins."
+        )
         return f"Your total is {sum(value or 0 for value in values)}{more}. {aim}"
 
 

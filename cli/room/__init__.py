@@ -1,0 +1,44 @@
+"""The full screen: a lobby, the tables, and replays."""
+
+from cli import console, loop
+from cli.room.app import Room
+from cli.room.evening import Evening
+from cli.room.replay import Replayer, reels_of
+from cli.room.settings import Settings
+from cli.room.table import sit_at
+from cli.sitting import Sitting
+from p2p.archive import Replay
+from p2p.profile import Profile
+
+__all__ = ["run_lobby", "run_replay", "run_table"]
+
+
+def run_lobby() -> Sitting | None:
+    """Returns the sitting, closed, at which the player quit, if they did."""
+
+    async def visit() -> Sitting | None:
+        evening = Evening()
+        room = Room(Settings(Profile()), evening.tell)
+        with loop.on_stop(room.exit):
+            try:
+                await room.visit()
+            finally:
+                if evening.sitting:
+                    await evening.sitting.close()
+        return evening.sitting
+
+    return loop.run(visit())
+
+
+async def run_table(sitting: Sitting) -> None:
+    """Returns when the stay is over or the player quits. The caller closes the sitting."""
+    await Room(Settings(sitting.profile), lambda room: sit_at(room, sitting)).visit()
+
+
+def run_replay(replay: Replay) -> None:
+    async def visit() -> None:
+        room = Room(Settings(Profile()), lambda room: room.show(Replayer(replay.title, reels_of(replay))))
+        with loop.on_stop(room.exit):
+            await room.visit()
+
+    loop.run(visit())
