@@ -51,11 +51,13 @@ class Scenario:
 def read_scenario(data: bytes) -> Scenario:
     if len(data) > MAX_SCENARIO:
         raise BadScenario(f"A scenario may be at most {MAX_SCENARIO // 1024} KiB, and this file is larger.")
-    file = _section(_parse(_tidy(_decode(data))), "A scenario", KEYS)
+    file = _parse(_tidy(_decode(data)))
+    _check_keys(file, "A scenario", KEYS)
+    options, expect = _section(file, "options"), _section(file, "expect")
     for key in ("game", "players"):
         if key not in file:
             raise BadScenario(f'The key {key} is missing. Begin with, say, game = "catte" and players = 2.')
-    terms = _terms(file)
+    terms = _terms(file, options)
     players = _number(file["players"], "players", SEATS)
     return Scenario(
         terms=terms,
@@ -64,7 +66,7 @@ def read_scenario(data: bytes) -> Scenario:
         tally=_tally(file.get("tally", [0] * players), "tally", players),
         deck=_deck(file.get("deck", []), terms),
         moves=_texts(file.get("moves", []), "moves"),
-        expect=_expect(file.get("expect", {}), players),
+        expect=_expect(expect, players),
     )
 
 
@@ -106,22 +108,24 @@ def _parse(lines: list[str]) -> dict[str, Any]:
         ) from None
 
 
-def _section(value: object, name: str, keys: Collection[str]) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise BadScenario(f"The key {name} must be a section: write {name} on a line of its own.")
-    for key in value:
-        if key in KEYS and key not in keys:
-            raise BadScenario(f"The key {key} stands under {name}. Move it above the first [section].")
+def _check_keys(section: dict[str, Any], name: str, keys: Collection[str]) -> None:
+    for key in section:
         if key not in keys:
             raise BadScenario(f"{name} has no key {quoted(key)}. Its keys are {listed(keys, 'and')}.")
-    return value
 
 
-def _terms(file: dict[str, Any]) -> Terms:
+def _section(file: dict[str, Any], name: str) -> dict[str, Any]:
+    section = file.get(name, {})
+    if not isinstance(section, dict):
+        raise BadScenario(f"The key {name} must be a section: write [{name}] on a line of its own.")
+    for key in section:
+        if key in KEYS and (name, key) != ("expect", "tally"):
+            raise BadScenario(f"The key {key} stands under [{name}]. Move it above the first [section].")
+    return section
+
+
+def _terms(file: dict[str, Any], options: dict[str, Any]) -> Terms:
     game, rules = _text(file["game"], "game"), _text(file.get("rules", "house"), "rules")
-    options = file.get("options", {})
-    if not isinstance(options, dict):
-        raise BadScenario("The key options must be a section: write [options] on a line of its own.")
     key = "game"
     try:
         make_terms(game)
@@ -148,8 +152,9 @@ def _deck(value: object, terms: Terms) -> list[Face]:
     return cards
 
 
-def _expect(value: object, players: int) -> dict[str, Any]:
-    expect = dict(_section(value, "[expect]", EXPECTED_KEYS))
+def _expect(section: dict[str, Any], players: int) -> dict[str, Any]:
+    _check_keys(section, "[expect]", EXPECTED_KEYS)
+    expect = dict(section)
     if "over" in expect:
         expect["over"] = _read(Option("over", "", None), expect["over"], "expect.over")
     if "tally" in expect:

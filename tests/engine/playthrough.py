@@ -1,4 +1,4 @@
-"""Writes a hand out, request by request. `python -m tests.engine.playthrough GAME RULES SEATS SEED` prints one."""
+"""Writes a hand out, request by request: `python -m tests.engine.playthrough GAME RULES SEATS SEED`."""
 
 import sys
 from textwrap import fill

@@ -1,4 +1,4 @@
-"""Every rule set at random, at every table size, against a second account of where cards are and who sees them."""
+"""Every rule set at random, at every table size: where its cards are, and who sees them."""
 
 from collections import Counter
 
