@@ -60,6 +60,10 @@ class Breach(Exception):
         return f"Seat {self.seat} signed {self.reason}."
 
 
+def deal_words(deck: Sequence[Cipher]) -> str:
+    return spell(digest("deal/words", encode_ciphers(deck))[:DEAL_WORDS])
+
+
 class Deal:
     deck: Deck
     """The game's cards, once the keys are in."""
@@ -172,7 +176,7 @@ class Deal:
         match hand.request:
             case Shuffle() as request:
                 ciphers = yield from self._shuffle(self.deck, request.faces, request.cards)
-                self.words = self.words or spell(digest("deal/words", encode_ciphers(ciphers))[:DEAL_WORDS])
+                self.words = self.words or deal_words(ciphers)
                 hand.done()
             case Mix() as request:
                 yield from self._mix(request.seat, request.old, request.cards)

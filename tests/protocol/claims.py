@@ -40,7 +40,8 @@ def accepts(claim, proof, binding=BINDING):
         return False
 
 
-def proved(kind, size=3, seed=0):
+def proved(kind, size=3, seed=0, edit=lambda claim: claim):
+    """`edit` may make a key, reveal or show false before it is proved."""
     entropy = seeded(seed)
     x = random_scalar(entropy)
     key, a = times(x, G), [hashed_point("test/a", i) for i in range(size)]
@@ -50,9 +51,9 @@ def proved(kind, size=3, seed=0):
     if kind == "show":
         other, masks = hashed_point("test/recipient", 0), [random_scalar(entropy) for _ in a]
         s = [secret_sum([(x, point), (-mask, other)]) for point, mask in zip(a, masks, strict=True)]
-        claim = ShowClaim(key, other, a, [times(mask, G) for mask in masks], s)
+        claim = edit(ShowClaim(key, other, a, [times(mask, G) for mask in masks], s))
         return claim, claim.prove(x, masks, BINDING, entropy)
-    claim = KeyClaim(key) if kind == "key" else RevealClaim(key, a, [times(x, point) for point in a])
+    claim = edit(KeyClaim(key) if kind == "key" else RevealClaim(key, a, [times(x, point) for point in a]))
     return claim, claim.prove(x, BINDING, entropy)
 
 

@@ -1,0 +1,157 @@
+"""Run as a module, it writes tests/vectors/deal/. Each verdict is stated here, and never computed."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+from protocol.challenge import Challenges
+from protocol.deal import deal_words
+from protocol.deck import Cipher, encode_ciphers, halves
+from protocol.equations import Proof
+from protocol.group import IDENTITY, G, Q, add, encode_points, hashed_point, times
+from protocol.shuffler import ShuffleProver
+from protocol.wire import pack, unpack
+from tests.protocol.cheat import ERROR, FIELD, cancelling, nudged, spoiled
+from tests.protocol.claims import BINDING, KINDS, LIES, proved, shuffled, stretched
+from tests.protocol.dealing import seeded
+
+FOLDER = Path(__file__).parents[1] / "vectors" / "deal"
+
+
+def spelled(value):
+    """A point, a list of points or a list of ciphertexts."""
+    points = [value] if isinstance(value, bytes) else value
+    return encode_points(halves(points) if isinstance(points[0], Cipher) else points).hex()
+
+
+def place(binding):
+    return {name: value.hex() for name, value in binding._asdict().items()}
+
+
+def encodings():
+    even, odd = encode_points([G]), encode_points([times(-1, G)])
+    points = {"an even y": even, "an odd y": odd, "the least x": b"\2" + (1).to_bytes(32)}
+    no_points = {
+        "the identity": bytes(33),
+        "one zero byte": b"\0",
+        "a wrong tag": G[:33],
+        "uncompressed": G,
+        "hybrid": b"\6" + G[1:],
+        "off the curve": b"\2" + (5).to_bytes(32),
+        "the least x, plus p": b"\2" + (FIELD + 1).to_bytes(32),
+        "a byte short": even[:-1],
+        "a byte long": even + b"\0",
+    }
+    scalars = {"zero": bytes(32), "q - 1": (Q - 1).to_bytes(32)}
+    no_scalars = {
+        "q": Q.to_bytes(32),
+        "all ones": b"\xff" * 32,
+        "a byte short": bytes(31),
+        "a byte long": bytes(33),
+    }
+    for kind, valid, malformed in (("point", points, no_points), ("scalar", scalars, no_scalars)):
+        for name, data in (valid | malformed).items():
+            verdict = "valid" if name in valid else "malformed"
+            yield {"name": f"{kind}: {name}", "verdict": verdict, "kind": kind, "data": data.hex()}
+
+
+def points():
+    for label in ("point/card", "point/cut", "point/generator"):
+        for k in (0, 1, 2, 3, 6, 51, 256):
+            yield {"name": f"{label} {k}", "label": label, "k": k, "point": spelled(hashed_point(label, k))}
+
+
+def challenges():
+    scripts = {
+        "nothing absorbed": ["e"],
+        "two draws under one name": [[G], "w", "w"],
+        "two points together": [[G, ERROR], "e"],
+        "two points apart": [[G], [ERROR], "e"],
+        "the identity, between draws": ["x", [IDENTITY], "y", "z"],
+    }
+    for name, script in scripts.items():
+        state, steps = Challenges("proof/key", BINDING), []
+        for item in script:
+            if isinstance(item, str):
+                steps.append({"draw": item, "result": f"{state.draw(item):064x}"})
+            else:
+                state.absorb(item)
+                steps.append({"absorb": spelled(item)})
+        yield {"name": name, "label": "proof/key", **place(BINDING), "steps": steps}
+
+
+def words():
+    for size in (2, 3, 4):
+        deck = proved("shuffle", size)[0].outputs
+        yield {"name": f"{size} cards", "deck": encode_ciphers(deck).hex(), "words": deal_words(deck)}
+
+
+def proofs():
+    for kind in KINDS:
+        for name, verdict, claim, proof, *elsewhere in (*_any_proof(kind), *_lies(kind)):
+            yield {
+                "name": f"{kind}: {name}",
+                "verdict": verdict,
+                "kind": kind,
+                **place(elsewhere[0] if elsewhere else BINDING),
+                "statement": {field: spelled(value) for field, value in claim._asdict().items()},
+                "points": proof.points.hex(),
+                "scalars": proof.scalars.hex(),
+            }
+
+
+def _any_proof(kind):
+    claim, proof = proved(kind)
+    yield "honest", "valid", claim, proof
+    if kind != "key":
+        yield "the fewest cards", "valid", *proved(kind, 2 if kind == "shuffle" else 1)
+    for field in BINDING._fields:
+        yield f"another {field}", "false", claim, proof, BINDING._replace(**{field: bytes(32)})
+    yield "another key", "false", claim._replace(key=G), proof
+    yield "a response of zero", "false", claim, Proof(proof.points, proof.scalars[:-32] + bytes(32))
+    yield "a response of q", "malformed", claim, Proof(proof.points, proof.scalars[:-32] + Q.to_bytes(32))
+    yield "a response too many", "malformed", claim, Proof(proof.points, proof.scalars + bytes(32))
+    yield (
+        "the identity as a commitment",
+        "malformed",
+        claim,
+        Proof(bytes(33) + proof.points[33:], proof.scalars),
+    )
+
+
+def _lies(kind):
+    """False statements, each with the best proof that its author could make."""
+    if kind in ("reveal", "show"):
+        for field in ("s", "t") if kind == "show" else ("s",):
+            for name, lie in (("an error in one {}", spoiled), ("errors in two {} that cancel", cancelling)):
+                edit = partial(lie, field=field, binding=BINDING)
+                yield name.format(field.upper()), "false", *proved(kind, edit=edit)
+        yield "shares under another secret", "false", *proved(kind, edit=lambda claim: claim._replace(key=G))
+    if kind == "shuffle":
+        for lie in LIES:
+            yield f"a forged card, hidden in the {lie}", "false", *stretched(lie)
+        shuffler, claim = shuffled(ERROR, 3, seeded(0))
+        (a, b), second, third = claim.outputs
+        firsts = {
+            "a duplicated card": Cipher(add(second.a, G), add(second.b, claim.key)),
+            "an altered A": Cipher(add(a, G), b),
+            "an altered B": Cipher(a, add(b, G)),
+            "errors that cancel between A and B": Cipher(add(a, G), add(b, times(-1, G))),
+        }
+        for name, first in firsts.items():
+            stacked = claim._replace(outputs=[first, second, third])
+            yield name, "false", stacked, ShuffleProver(shuffler, seeded(name)).prove(stacked, BINDING)
+        claim, proof = proved(kind)
+        yield (
+            "errors that cancel in a batch",
+            "false",
+            claim,
+            unpack(nudged(pack(proof), [1, -1, 0, 0]), Proof),
+        )
+
+
+MAKERS = (encodings, points, challenges, proofs, words)
+
+if __name__ == "__main__":
+    for maker in MAKERS:
+        (FOLDER / f"{maker.__name__}.json").write_bytes(json.dumps(list(maker()), indent=1).encode() + b"\n")

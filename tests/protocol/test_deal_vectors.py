@@ -1,0 +1,127 @@
+"""The stored vectors pin the format. The product and the second verifier must both agree with them."""
+
+import json
+from functools import partial
+
+import pytest
+
+from engine import RULE_SETS
+from protocol import group
+from protocol.challenge import Binding, Challenges
+from protocol.deal import deal_words
+from protocol.deck import decode_ciphers
+from protocol.equations import Proof
+from protocol.proofs import KeyClaim, RevealClaim, ShowClaim
+from protocol.shuffle import ShuffleClaim
+from protocol.wire import Malformed
+from protocol.words import WORDS
+from tests.protocol import stranger
+from tests.protocol.claims import accepts
+from tests.protocol.deal_vectors import FOLDER, MAKERS
+from tests.protocol.dealing import Dealing, to_a_mix
+
+CLAIMS = {"key": KeyClaim, "reveal": RevealClaim, "show": ShowClaim, "shuffle": ShuffleClaim}
+
+
+def stored(name):
+    return json.loads((FOLDER / f"{name}.json").read_bytes())
+
+
+def each(name):
+    return pytest.mark.parametrize("vector", stored(name), ids=lambda vector: vector["name"])
+
+
+def binding_of(vector):
+    return Binding(*(bytes.fromhex(vector[field]) for field in Binding._fields))
+
+
+def verdict(check, *args):
+    try:
+        return "valid" if check(*args) else "false"
+    except (Malformed, stranger.Unreadable):
+        return "malformed"
+
+
+def ours(text):
+    return group.decode_points(bytes.fromhex(text), len(text) // 66)
+
+
+def theirs(text):
+    return stranger.read_points(bytes.fromhex(text), len(text) // 66)
+
+
+@each("encodings")
+def test_encodings(vector):
+    points, scalars = (
+        (group.decode_points, stranger.read_points),
+        (group.decode_scalars, stranger.read_scalars),
+    )
+    for read in points if vector["kind"] == "point" else scalars:
+        assert verdict(read, bytes.fromhex(vector["data"]), 1) == vector["verdict"]
+
+
+@each("points")
+def test_hashed_points(vector):
+    assert [group.hashed_point(vector["label"], vector["k"])] == ours(vector["point"])
+    assert [stranger.point(vector["label"], vector["k"])] == theirs(vector["point"])
+
+
+@each("challenges")
+def test_challenges(vector):
+    for start, read, identity in ((Challenges, ours, group.IDENTITY), (stranger.Hash, theirs, None)):
+        state = start(vector["label"], binding_of(vector))
+        for step in vector["steps"]:
+            if "draw" in step:
+                assert state.draw(step["draw"]) == int(step["result"], 16)
+            else:
+                state.absorb([identity] if step["absorb"] == "00" * 33 else read(step["absorb"]))
+
+
+@each("proofs")
+def test_proofs(vector):
+    proof, binding = (bytes.fromhex(vector["points"]), bytes.fromhex(vector["scalars"])), binding_of(vector)
+    mine, other = {}, {}
+    for field, text in vector["statement"].items():
+        mine[field], other[field] = ours(text), theirs(text)
+        if field in ("key", "recipient"):
+            (mine[field],), (other[field],) = mine[field], other[field]
+        if field in ("inputs", "outputs"):
+            mine[field] = decode_ciphers(bytes.fromhex(text), len(text) // 132)
+    assert verdict(accepts, CLAIMS[vector["kind"]](**mine), Proof(*proof), binding) == vector["verdict"]
+    holds = partial(getattr(stranger, f"{vector['kind']}_holds"), **other)
+    assert verdict(holds, binding, proof) == vector["verdict"]
+
+
+@each("words")
+def test_deal_words(vector):
+    deck = decode_ciphers(bytes.fromhex(vector["deck"]), len(vector["deck"]) // 132)
+    assert deal_words(deck) == stranger.deal_words(theirs(vector["deck"])) == vector["words"]
+
+
+def test_the_specification_lists_the_same_words():
+    assert tuple(stranger.WORDS) == WORDS
+
+
+@pytest.mark.parametrize("maker", MAKERS)
+def test_no_vector_is_missing_from_its_file(maker):
+    def listed(vectors):
+        return [(vector["name"], vector.get("verdict")) for vector in vectors]
+
+    assert listed(maker()) == listed(stored(maker.__name__))
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        pytest.param(partial(Dealing, "ratatat", "classic", 3, first=None), id="a cut"),
+        pytest.param(to_a_mix, id="a mix"),
+        *(
+            pytest.param(partial(Dealing, game, rules, 4), id=f"{game} {rules}", marks=pytest.mark.soak)
+            for game, rules in RULE_SETS
+        ),
+    ],
+)
+def test_the_specification_is_enough_to_follow_a_whole_hand(start):
+    dealing = start().until()
+    second = stranger.Stranger(dealing.terms, dealing.keys, dealing.first, dealing.log)
+    assert (second.hand.result, second.words) == (dealing.deal.result, dealing.deal.words)
