@@ -61,6 +61,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _scenario(command("scenario", "play a stacked deck through the rules"))
     command("doctor", "say why friends can't see or reach this computer")
 
+    if argv and not argv[0].startswith("-") and argv[0] not in commands.choices:
+        parser.error(f"there is no command called {quoted(argv[0])}")
     arguments, unknown = parser.parse_known_args(argv)
     if unknown:
         getattr(arguments, "refuse", parser.error)(f"{quoted(unknown[0])} is not understood here")

@@ -19,7 +19,7 @@ from cli.narration.table import farewell_lines
 from cli.settings import read_terms
 from cli.sitting import Sitting, host, join, practise, resume, usual_name
 from engine.spelling import quoted
-from p2p.address import parse_address
+from p2p.address import Address, ip_of, parse_address
 from p2p.errors import NeedsCode
 from p2p.profile import Profile
 from protocol.text import MAX_NAME, clean
@@ -52,7 +52,7 @@ def _arrival(arguments: Namespace) -> Arrival:
     name = name or usual_name(profile)
     if arguments.command == "join":
         may_ask = arguments.ui != "json" and (sys.stdin.isatty() or not arguments.auto)
-        target = parse_address(arguments.table or "") or tables.choose(arguments.table, may_ask)
+        target = _address(arguments.table or "") or tables.choose(arguments.table, may_ask)
         return partial(
             join, profile, target, name=name, code=arguments.code, watch=arguments.watch, habits=habits
         )
@@ -63,6 +63,14 @@ def _arrival(arguments: Namespace) -> Arrival:
     return partial(
         host, profile, terms, title=arguments.title, private=arguments.private, port=arguments.port, **common
     )
+
+
+def _address(typed: str) -> Address | None:
+    """None for what may be a table's name."""
+    address = parse_address(typed)
+    if not address and ip_of(typed.partition(":")[0]):
+        raise Problem(f"{quoted(typed)} lacks a port from 1 to 65535. Type HOST:PORT as the opener sees it.")
+    return address
 
 
 def _habits(arguments: Namespace) -> Habits:

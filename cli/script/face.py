@@ -88,7 +88,10 @@ class ScriptFace(LineFace):
                 "asked", {"by": ask.by, **_terms(ask.terms), "change": ask.change, "players": ask.roster}
             )
         if self._changed("waiting", table.waiting or None):
-            self._emit(*(("waiting", {"for": table.waiting}) if table.waiting else ("continuing", {})))
+            if table.waiting:
+                self._emit("waiting", {"for": table.waiting})
+            else:
+                self._emit("continuing", {})
         if self._changed("apart", table.apart) and table.apart:
             self._emit("apart", {"players": table.apart.players, "majority": table.apart.majority})
         if self._changed("paused", table.paused_by):

@@ -1,0 +1,75 @@
+import re
+
+import pytest
+
+from cli.narration import narrator
+from cli.narration.base import Narrator
+from cli.plain.questions import move_question
+from engine import RULE_SETS
+from engine.scenario import run_scenario
+from tests.cli.fakes import NAMES, random_views
+from tests.cli.peers import ROOT
+
+LONGEST_LIST = 20
+
+
+def reachable(teller):
+    """Every move that some run of answers makes."""
+    made = set()
+
+    def walk(question):
+        assert 0 < len(question.answers) <= LONGEST_LIST
+        for answer in question.answers:
+            if deeper := answer.act():
+                walk(deeper)
+
+    walk(move_question(teller, teller.view.legal, made.add))
+    return made
+
+
+def check_sentences(lines):
+    for line in lines:
+        assert re.fullmatch(r"[A-Z].*[.!]", line), line
+        assert not re.search(r"None|\?|  |\byou's|\bYou (has|is|says)\b", line), line
+
+
+@pytest.mark.parametrize("seats", [2, 6])
+@pytest.mark.parametrize(("game", "rules"), RULE_SETS)
+def test_every_turn_is_told_in_sentences_and_every_move_can_be_chosen(game, rules, seats):
+    for seed in range(2):
+        for turn, view in enumerate(random_views(game, rules, seats, seed)):
+            teller = narrator(view, NAMES, recall=bool(seed))
+            check_sentences([teller.advice(), *teller.briefing(), *teller.table()])
+            if view.legal and (turn < 3 or len(view.legal) < 100):
+                assert reachable(teller) == set(view.legal)
+        check_sentences([*filter(None, map(teller.tell, view.history)), *teller.ending(view.result)])
+
+
+@pytest.mark.parametrize("game", dict.fromkeys(game for game, _ in RULE_SETS))
+def test_every_rules_scenario_is_told_in_sentences(game):
+    for file in (ROOT / "seeds" / game).glob("*.toml"):
+        view = run_scenario(file.read_bytes()).view
+        teller = narrator(view, NAMES)
+        ending = teller.ending(view.result) if view.result else []
+        check_sentences([*filter(None, map(teller.tell, view.history)), *teller.table(), *ending])
+        assert all(teller.tell(line) for line in view.history if line.kind not in ("move", "saw")), file
+
+
+def test_cards_are_words_unless_symbols_are_asked_for():
+    view = next(random_views("catte", "house", 2, 0))
+    assert narrator(view, NAMES).label("play TH") == "Play the 10 of hearts"
+    assert narrator(view, NAMES, symbols=True).label("play TH") == "Play 10♥"
+
+
+def test_without_recall_a_face_down_card_is_left_to_memory():
+    view = next(random_views("ratatat", "classic", 2, 0))
+    assert "face down" in narrator(view, NAMES).holding()[0]
+    assert "four unseen cards" in narrator(view, NAMES, recall=False).holding()[0]
+
+
+def test_a_game_with_no_narrator_of_its_own_can_still_be_played():
+    for view in random_views("catte", "house", 2, 0):
+        teller = Narrator(view, NAMES, symbols=False, recall=True)
+        assert teller.table()
+        assert not view.legal or reachable(teller) == set(view.legal)
+    assert all(map(teller.tell, view.history))

@@ -1,0 +1,132 @@
+"""Crashes, silence and bad disks, between real processes."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.cli.manual import check_event
+from tests.cli.peers import COMMAND, PATIENCE, environment, posix_only, run
+
+
+def three(start, *flags):
+    """An has a turn that they have not answered, so the hand stays where it is."""
+    bao = start("Bao", "open", "catte", "--players", "3", "--hands", "1", *flags).play_on()
+    cy = start("Cy", "join", bao.address, "--hands", "1", *flags).play_on()
+    an = start("An", "join", bao.address, "--hands", "1")
+    return an, an.expect("turn"), bao, cy
+
+
+def verdict(peer):
+    return json.loads(run(peer.home, "verify", "--json").stdout)
+
+
+@pytest.mark.parametrize("how", ["kill", pytest.param("interrupt", marks=posix_only)])
+def test_resume_returns_to_the_same_seat_and_cards(start, how):
+    an, turn, bao, cy = three(start)
+    if how == "kill":
+        an.kill()
+    else:
+        an.process.send_signal(signal.SIGINT)
+        assert an.exit() == 3
+        assert an.expect("closed")["resumable"]
+        bao.expect("waiting", **{"for": ["An"]})
+    back = start("An", "resume", "--hands", "1")
+    assert back.expect("table")["id"] == an.lines[0]["id"]
+    assert back.expect("turn") == turn
+    back.play_on()
+    assert len({peer.expect("hand")["head"] for peer in (back, bao, cy)}) == 1
+    assert [peer.exit() for peer in (back, bao, cy)] == [0, 0, 0]
+    assert (verdict(back)["verdict"], bao.events("void")) == ("fair", [])
+
+
+def test_practice_resumes_with_its_bots(start):
+    an = start("An", "play", "ratatat", "--bots", "2")
+    turn = an.expect("turn")
+    an.process.stdin.close()
+    assert an.exit() == 3
+    back = start("An", "resume", "--hands", "1")
+    assert back.expect("turn") == turn
+    back.play_on().expect("hand", number=1)
+    assert back.exit() == 0
+
+
+def test_patience_goes_on_without_the_silent(start):
+    an, _, bao, cy = three(start, "--patience", "1")
+    an.kill()
+    for peer in (bao, cy):
+        peer.expect("waiting", **{"for": ["An"]})
+        peer.expect("void", dropped=["An"], tally={"An": -40, "Bao": 20, "Cy": 20})
+        assert peer.exit() == 0
+    for line in bao.lines:
+        check_event(line)
+    (void,) = verdict(cy)["voids"]
+    assert (void["dropped"], sorted(void["by"])) == (["An"], ["Bao", "Cy"])
+
+
+def test_one_who_was_dropped_is_told_and_can_rejoin_with_their_tally(start):
+    bao = start("Bao", "open", "catte", "--players", "3").play_on()
+    cy = start("Cy", "join", bao.address).play_on()
+    an = start("An", "join", bao.address)
+    an.expect("turn")
+    an.kill()
+    for peer in (bao, cy):
+        peer.send(do="drop", name="an")
+    bao.expect("void", dropped=["An"])
+    assert bao.expect("hand")["tally"]["An"] == -40
+
+    back = start("An", "resume", plain=True)
+    back.expect("went on without you")
+    back.expect("1. Rejoin them")
+    back.type("1")
+    bao.expect("seats", players=["Bao", "Cy", "An"])
+    back.expect("What next?")
+    back.type("scores")
+    back.expect("An -40")
+
+
+def test_leaving_in_mid_hand_voids_it_at_once(start):
+    an, _, bao, cy = three(start)
+    an.send(do="leave")
+    assert an.exit() == 0
+    for peer in (bao, cy):
+        peer.expect("void", dropped=["An"])
+        assert peer.exit() == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_a_full_disk_stops_a_peer_before_it_sends_its_move(start):
+    import resource
+
+    an, turn, bao, _ = three(start)
+    # Room for a message on standard error, but none in a journal that holds a deal.
+    resource.prlimit(an.process.pid, resource.RLIMIT_FSIZE, (2000, 2000))
+    an.send(move=turn["legal"][0])
+    assert "write" in an.expect("stopped")["message"]
+    assert an.exit() == 3
+    assert an.lines[-1]["event"] == "closed"
+    bao.expect("waiting", **{"for": ["An"]})
+    assert turn["seat"] not in [move["seat"] for move in bao.events("move")]
+    assert start("An", "resume").expect("turn") == turn
+
+
+def test_a_profile_that_cannot_be_written_is_one_sentence(tmp_path):
+    (tmp_path / "file").touch()
+    done = run(tmp_path / "file" / "home", "play", "catte", "--auto")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_a_reader_that_goes_away_ends_the_stay(tmp_path):
+    command = [*COMMAND, "play", "catte", "--bots", "1", "--auto"]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=environment(tmp_path), **pipes) as process:
+        try:
+            process.stdout.readline()
+            process.stdout.close()
+            assert process.wait(PATIENCE) in (0, 3)
+            assert process.stderr.read() == b""
+        finally:
+            process.kill()
