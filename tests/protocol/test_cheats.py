@@ -48,6 +48,11 @@ def test_a_fault_is_refused_and_names_only_its_author(name, seats):
     assert deal.step is step
 
 
+def test_a_forged_card_is_found_in_the_long_batch_of_a_full_table():
+    dealing, payloads = forged("errors that cancel between halves", seats=6)
+    assert blame(dealing.close, payloads) == (CHEAT, "a shuffle whose proof is false")
+
+
 @pytest.mark.parametrize("name", ["rogue key", "false reveal", "false share in a show", "lie about a face"])
 def test_a_refused_entry_leaves_the_hand_as_it_was(name):
     dealing, payloads = forged(name)

@@ -1,4 +1,5 @@
 from functools import partial
+from random import Random
 from unittest.mock import patch
 
 import pytest
@@ -185,13 +186,14 @@ def test_a_player_picks_at_random_among_equal_faces():
     assert len(written) == faces.count(face) > 1
 
 
-@pytest.mark.parametrize("start", [partial(Dealing, "ratatat", "classic", 2, first=None), to_a_mix])
+@pytest.mark.parametrize("start", [*(partial(Dealing, *key, 2, first=None) for key in RULE_SETS), to_a_mix])
 def test_a_player_rebuilt_from_its_vault_at_every_step_plays_on(start):
     dealing = start()
     while dealing.deal.awaited:
         for seat, old in dealing.players.items():
             dealing.players[seat] = Player(dealing.deal, seat, dealing.vaults[seat], dealing.entropy)
             assert dealing.players[seat].faces == old.faces
+            dealing.players[seat].prepare()
         dealing.step()
     replayed = dealing.replay()
     assert replayed.result == dealing.deal.result
@@ -278,3 +280,26 @@ def test_any_other_bytes_raise_only_a_breach(waiting, data):
     else:
         # A shuffle is only a list of points until its proof is due.
         assert payload == honest or dealing.deal.kind == "shuffle"
+
+
+@pytest.mark.parametrize(("game", "rules"), RULE_SETS)
+def test_a_garbled_move_passes_only_if_it_spells_a_move_on_offer(game, rules):
+    dealing, rng = Dealing(game, rules, seats=2), Random(0)
+    junk = ["", "#", "#-1", "#00", "#999", "#۱", "0", "01", "+1", "None", "AS", "?", "\0", "x" * 300]
+    while dealing.until("move").deal.awaited:
+        ((seat, payload),) = dealing.write().items()
+        honest, offered = (
+            unpack(payload, Played),
+            [move.name for move in dealing.deal.step.hand.request.moves],
+        )
+        for _ in range(20):
+            words = honest.name.split(" ")
+            at, word = (
+                rng.randrange(len(words) + 1),
+                rng.choice(rng.choice([junk, rng.choice(offered).split()])),
+            )
+            words[at : at + rng.randrange(2)] = [word]
+            name = " ".join(words)
+            refusal = blame(dealing.deal.check, seat, pack(Played(name, honest.shares)), dealing.context)
+            assert name in offered or refusal == (seat, "a move that the rules do not allow")
+        dealing.close({seat: payload})
