@@ -44,12 +44,16 @@ def rate(terms: Terms, seats: int, decide: Callable[[PlainDealer, Random], None]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seats", type=int, default=6, choices=range(2, 7))
-    parser.add_argument("--seconds", type=float, default=1, help="of CPU time for each figure")
+    parser.add_argument("--seconds", type=float, default=0.2, help="of CPU time for each run")
+    parser.add_argument("--runs", type=int, default=10, help="each figure is the best of so many")
     arguments = parser.parse_args()
     print(f"Decisions a second, {arguments.seats} seats\n{'':20}{'Moves':>10}{'Views':>10}")
     for game, rules in RULE_SETS:
         terms = make_terms(game, rules)
-        moves, views = (rate(terms, arguments.seats, how, arguments.seconds) for how in (by_move, by_view))
+        moves, views = (
+            max(rate(terms, arguments.seats, how, arguments.seconds) for _ in range(arguments.runs))
+            for how in (by_move, by_view)
+        )
         print(f"{game + ' ' + rules:20}{moves:10,.0f}{views:10,.0f}")
 
 

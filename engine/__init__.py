@@ -5,7 +5,7 @@ from engine.cards import Card, Face, Seat
 from engine.hand import Hand
 from engine.match import Match
 from engine.moves import IllegalMove, Move
-from engine.options import BadTerms, Option, Terms, UnknownRules
+from engine.options import BadTerms, Option, Terms
 from engine.plain import PlainDealer
 from engine.registry import RULE_SETS
 from engine.requests import Choose, Mix, Reveal, Show, Shuffle
@@ -36,7 +36,6 @@ __all__ = [
     "Show",
     "Shuffle",
     "Terms",
-    "UnknownRules",
     "View",
     "as_json",
     "best_move",

@@ -15,10 +15,6 @@ class BadTerms(ValueError):
     """A game, rule set or option that can't be played. The message says what is allowed."""
 
 
-class UnknownRules(BadTerms):
-    """A game, a rule set or a version of one that this program lacks."""
-
-
 @dataclass(frozen=True, slots=True)
 class Terms:
     game: str

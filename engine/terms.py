@@ -4,7 +4,7 @@ import inspect
 import os
 from collections.abc import Mapping
 
-from engine.options import BadTerms, Terms, UnknownRules
+from engine.options import BadTerms, Terms
 from engine.registry import RULE_SETS
 from engine.rule_set import RuleSet
 from engine.spelling import listed, plain_text, quoted
@@ -61,7 +61,7 @@ def rulebook(game: str, rules: str = "house") -> str:
 def rule_set_of(terms: Terms) -> RuleSet:
     rule_set = _named(terms.game, terms.rules)
     if terms.version != rule_set.version:
-        raise UnknownRules(
+        raise BadTerms(
             f"This program has version {rule_set.version} of {rule_set.title}'s {rule_set.rules} rules, "
             f"not version {quoted(terms.version)}. Everyone should install the same release."
         )
@@ -72,9 +72,9 @@ def _named(game: str, rules: str) -> RuleSet:
     if (game, rules) in RULE_SETS:
         return RULE_SETS[game, rules]
     if known := [name for each, name in RULE_SETS if each == game]:
-        raise UnknownRules(f"There are no {quoted(rules)} rules for {game}. Choose {listed(known)}.")
+        raise BadTerms(f"There are no {quoted(rules)} rules for {game}. Choose {listed(known)}.")
     games = dict.fromkeys(each for each, _ in RULE_SETS)
-    raise UnknownRules(f"There is no game called {quoted(game)}. Choose {listed(games)}.")
+    raise BadTerms(f"There is no game called {quoted(game)}. Choose {listed(games)}.")
 
 
 def _read_options(rule_set: RuleSet, options: Mapping[str, object]) -> dict[str, int]:

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from engine import RULE_SETS, BadTerms, check_terms, describe, make_terms, rulebook
-from engine.options import UnknownRules
 
 # The lowest and highest value of every number, and what lies just outside.
 NUMBERS = [
@@ -119,8 +118,8 @@ def test_a_peers_terms_have_one_form(options):
 
 
 @pytest.mark.parametrize("change", [{"version": 2}, {"version": 0}, {"game": "Catte"}, {"rules": "wild"}])
-def test_rules_that_this_release_lacks_are_told_apart(change):
-    with pytest.raises(UnknownRules):
+def test_rules_that_this_release_lacks_are_refused(change):
+    with pytest.raises(BadTerms, match=r"install the same release|There (is|are) no"):
         check_terms(replace(make_terms("catte"), **change))
 
 
