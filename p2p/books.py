@@ -11,8 +11,9 @@ from p2p.line import Line
 from p2p.signer import Signer
 from protocol import transcript
 from protocol.calls import BadCall
-from protocol.entries import pack_entries
+from protocol.entries import Point, pack_entries
 from protocol.identity import Entropy
+from protocol.standing import Standing
 from protocol.wire import Malformed
 
 
@@ -22,6 +23,28 @@ class Books:
         self.line = Line(self.journal, entropy)
         self.docket = Docket(self.journal, self.line)
         self.stood: Stood | None = None
+
+    @property
+    def head(self) -> Point:
+        return self.docket.head
+
+    @property
+    def standing(self) -> Standing:
+        """At the head."""
+        return self.line.standing_at(self.head.number) if self.docket.culprits else self.line.standing
+
+    @property
+    def has_stood(self) -> bool:
+        return self.stood is not None and self.stood.began == self.standing.began
+
+    @property
+    def has_left(self) -> bool:
+        return self.stood is not None and self.stood.in_hand and self.has_stood
+
+    def stand(self, in_hand: bool) -> None:
+        if not (self.has_left if in_hand else self.has_stood):
+            self.stood = Stood(self.standing.began, in_hand)
+            self.journal.append(self.stood)
 
     def load(self, signer: Signer | None = None) -> None:
         """Changes nothing on disk."""
@@ -41,8 +64,14 @@ class Books:
             raise self.journal.damaged() from error
         self.docket.review()
 
-    def transcript(self) -> Iterator[bytes]:
-        head = self.docket.head
+    def end_for(self, key: bytes) -> Point:
+        """Where a transcript stops: the head, less an unfinished hand that its owner only watched."""
+        standing, before = self.standing, self.standing.began.number - 1
+        watched = standing.playing and key not in standing.roster and not self.line.standing_at(before).playing
+        later_evidence = any(exhibit.root > before for exhibit in self.docket.exhibits(self.head))
+        return self.line.point(before) if watched and not later_evidence else self.head
+
+    def transcript(self, head: Point) -> Iterator[bytes]:
         exhibits: dict[int, list[Exhibit]] = defaultdict(list)
         for exhibit in self.docket.exhibits(head):
             exhibits[exhibit.root].append(exhibit)

@@ -16,13 +16,13 @@ class Heard:
     data: bytes
     at: float
     source: bytes  # The link that brought it.
+    chatted: int = 0  # Chat with no higher counter is old.
 
 
 class Company:
     def __init__(self, now: float) -> None:
         self.heard: dict[bytes, Heard] = {}
         self.silent: dict[bytes, float] = {}  # Since when.
-        self.apart: dict[bytes, float] = {}  # Since when they are known to be on another line.
         self.version = 0  # Goes up with every change that could move a chair or a plan.
         self._started = self._reviewed = now
 
@@ -55,6 +55,7 @@ class Company:
 
     def hear(self, heard: Heard) -> None:
         new, old = heard.status, self.heard.get(heard.status.author)
+        heard.chatted = old.chatted if old else new.counter
         if old:
             heard.at = max(heard.at, old.at)
         if not old or (new.wishes, new.call, new.opens) != (old.status.wishes, old.status.call, old.status.opens):
@@ -85,5 +86,4 @@ class Company:
 
     def _forget(self, key: bytes) -> None:
         del self.heard[key]
-        self.apart.pop(key, None)
         self.version += 1

@@ -69,12 +69,15 @@ class Docket:
 
     def review(self) -> None:
         """After the line has changed its course."""
-        pieces = [exhibit.evidence.hash for exhibit in self.exhibits(self._line.tip)]
-        self.culprits = {piece: self._held[piece][0].culprit for piece in pieces}
+        self.culprits = self.culprits_by(self._line.tip)
         charges: dict[bytes, Charge] = {}
-        for piece in pieces:
+        for piece in self.culprits:
             charges.setdefault(self.culprits[piece], self._held[piece][1])
         self.charges = tuple(charges.values())
+
+    def culprits_by(self, end: Point) -> dict[bytes, bytes]:
+        """What a call that follows `end` may name."""
+        return {exhibit.evidence.hash: exhibit.evidence.culprit for exhibit in self.exhibits(end)}
 
     def exhibits(self, end: Point) -> Iterator[Exhibit]:
         """The evidence that lies under a call of the line up to `end`, the earliest first."""

@@ -4,11 +4,13 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from p2p.status import short
 from protocol.calls import Call
 from protocol.entries import Entry, Point, Step
 
 PROPOSALS_PER_LINK = 8
 EARLY_BYTES_PER_LINK = 256 * 1024
+MAX_SEEN = 1024
 
 
 @dataclass(slots=True)
@@ -35,6 +37,15 @@ class Inbox:
         self.pending: dict[bytes, Entry] = {}  # For the step after the tip, by author.
         self.proposals: dict[Point, Proposal] = {}
         self._early: dict[bytes, deque[Entry]] = {}
+        self._seen: dict[bytes, None] = {}
+
+    def note_seen(self, entry: Entry) -> None:
+        self._seen[short(entry.data)] = None
+        if len(self._seen) > MAX_SEEN:
+            del self._seen[next(iter(self._seen))]
+
+    def has_seen(self, signature: bytes) -> bool:
+        return short(signature) in self._seen
 
     def loose(self) -> Iterator[Entry]:
         yield from self.pending.values()

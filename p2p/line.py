@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from p2p.journal import Aside, Ending, Journal, Taken
 from protocol.calls import BadCall, closed_call
-from protocol.entries import START, Point, Step, make_step, pack_entries, recall_entry, split_entries
+from protocol.entries import START, Point, Step, pack_entries, recall_step
 from protocol.identity import Entropy
 from protocol.records import Record
 from protocol.replay import answers_of, retell
@@ -61,7 +61,7 @@ class Line:
         return self._entries_at(self._offsets[number - 1])
 
     def step(self, number: int) -> Step:
-        return _recall_step(self.packed(number))
+        return recall_step(self.packed(number))
 
     def standing_at(self, number: int) -> Standing:
         return self.marks[bisect_right(self.marks, number, key=lambda mark: mark.number) - 1].standing
@@ -87,7 +87,7 @@ class Line:
             if self.holds(point):
                 step = self.step(point.number)
             elif point.hash in self._aside:
-                step = _recall_step(self._entries_at(self._aside[point.hash]))
+                step = recall_step(self._entries_at(self._aside[point.hash]))
             else:
                 return None
             if step.point != point:
@@ -127,9 +127,9 @@ class Line:
             raise Malformed("a gap in the line")
         self._index(kept.point, offset)
         if kept.point.number == 1:
-            self._mark(Standing.opened_by(_recall_step(kept.entries)), None)
+            self._mark(Standing.opened_by(recall_step(kept.entries)), None)
         elif kept.is_call:
-            call = closed_call(_recall_step(kept.entries), self.standing.table)
+            call = closed_call(recall_step(kept.entries), self.standing.table)
             self._mark(*self.standing.after_call(call, kept.point, self.culprits))
         elif kept.ending:
             self._mark(*self.standing.after_hand(_outcome(self.standing, kept.ending), kept.point.hash))
@@ -159,10 +159,6 @@ class Line:
         if not isinstance(kept, Taken | Aside):
             raise self._journal.damaged()
         return kept.entries
-
-
-def _recall_step(entries: bytes) -> Step:
-    return make_step([recall_entry(data) for data in split_entries(entries)])
 
 
 def _outcome(standing: Standing, ending: Ending) -> Outcome:

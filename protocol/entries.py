@@ -116,5 +116,10 @@ def split_entries(data: bytes) -> tuple[bytes, ...]:
     return items
 
 
+def recall_step(data: bytes) -> Step:
+    """As `recall_entry`: no signature is checked."""
+    return make_step([recall_entry(item) for item in split_entries(data)])
+
+
 def read_step(data: bytes) -> Step:
     return make_step([read_entry(item) for item in split_entries(data)])

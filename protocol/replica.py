@@ -10,6 +10,8 @@ from protocol.records import Record
 from protocol.standing import Outcome, Standing
 from protocol.wire import Malformed
 
+OUT_OF_TURN = "an entry out of turn"
+
 
 class Fault(Exception):
     """An entry that breaks the protocol, by a player whom the last call lists."""
@@ -46,7 +48,7 @@ class Replica:
         if entry.author not in self.standing.roster:
             raise Malformed("an entry by someone who is not playing")
         if self.deal is None or entry.author not in self.awaited:
-            raise Fault(entry, "an entry out of turn")
+            raise Fault(entry, OUT_OF_TURN)
         if entry.kind != self.deal.kind:
             raise Fault(entry, "an entry of another kind than the table was waiting for")
 

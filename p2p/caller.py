@@ -1,0 +1,139 @@
+"""Writes and signs the call that the plan needs, once this player has agreed to it."""
+
+import re
+from collections.abc import Set
+
+from engine import Terms
+from p2p.books import Books
+from p2p.company import Company
+from p2p.inbox import Proposal
+from p2p.keeper import Keeper
+from p2p.seating import Plan, Seating
+from p2p.signer import Signer
+from p2p.status import Status
+from protocol.calls import BadCall, Call, PackedTerms, Place
+from protocol.entries import Entry, Point
+
+COUNTDOWN = 5.0
+FIRST_PAUSE = 0.2
+LONGEST_PAUSE = 5.0
+
+
+class Caller:
+    def __init__(self, books: Books, signer: Signer, keeper: Keeper, company: Company) -> None:
+        self.starts_at: float | None = None  # When the countdown to the deal that is asked for ends.
+        self._books, self._signer, self._keeper, self._company = books, signer, keeper, company
+        self._inbox = keeper.inbox
+        self._asked: tuple[Point, int, Terms] | None = None
+        self._under: Point | None = None
+        self._pause, self._not_before = FIRST_PAUSE, 0.0
+
+    def count_down(self, seating: Seating, now: float) -> None:
+        standing, plan = seating.standing, seating.plan
+        asked = (standing.call, seating.refused, plan.terms) if plan and not standing.playing else None
+        if asked != self._asked:
+            self._asked = asked
+            self.starts_at = now + COUNTDOWN if asked and asked[2] == standing.terms else None
+
+    def act(self, seating: Seating, absent: Set[bytes], now: float) -> bool:
+        """Whether it signed."""
+        plan, me = seating.plan, self._signer.key
+        if plan is None or me not in plan.roster or not self._agrees(me, seating, now):
+            return False
+        for proposal in reversed(self._inbox.proposals.values()):
+            if proposal.point not in self._signer.opens and self._may_sign(proposal, plan, seating):
+                return self._sign(proposal.call, proposal.previous)
+        if me != plan.roster[0] or not self._is_time_to_write(plan, seating, absent, now):
+            return False
+        self._not_before, self._pause = now + self._pause, min(2 * self._pause, LONGEST_PAUSE)
+        return self._sign(self._write(plan, seating), self._books.head)
+
+    def drop_dead_calls(self, seating: Seating) -> None:
+        """A call that hangs over a finished hand would hide its end, and no new call is due to replace it."""
+        head = self._books.head
+        if not seating.standing.playing and self._signer.may_be_replaced(head):
+            self._signer.forget(lambda point, entry: entry.previous != head and self._is_dead(point, entry, seating))
+
+    def unsigned(self) -> tuple[bytes, ...]:
+        """Who has yet to sign the last call that this player signed."""
+        last = next(reversed(self._signer.opens), None)
+        proposal = self._inbox.proposals.get(last) if last else None
+        return tuple(key for key in proposal.call.roster if key not in proposal.signatures) if proposal else ()
+
+    def _agrees(self, key: bytes, seating: Seating, now: float) -> bool:
+        counted_down = self.starts_at is not None and now >= self.starts_at
+        return seating.standing.playing or counted_down or seating.said_yes(key)
+
+    def _may_sign(self, proposal: Proposal, plan: Plan, seating: Seating) -> bool:
+        call, me = proposal.call, self._signer.key
+        if not self._signer.may_sign(call, proposal.previous, self._books.head) or not self._fits(call, plan):
+            return False
+        name = next(place.name for place in call.players if place.key == me)
+        if me not in seating.standing.names and not _is_variant(name, seating.statuses[me].wishes.name):
+            return False
+        try:
+            seating.standing.after_call(call, proposal.point, self._books.docket.culprits_by(self._books.head))
+        except BadCall:
+            return False
+        return True
+
+    def _fits(self, call: Call, plan: Plan) -> bool:
+        docket = self._books.docket
+        named = {docket.culprits.get(piece) for piece in call.evidence}
+        return (call.roster, call.terms.unpacked()) == (plan.roster, plan.terms) and named == set(docket.unanswered())
+
+    def _is_time_to_write(self, plan: Plan, seating: Seating, absent: Set[bytes], now: float) -> bool:
+        if self._under != seating.standing.call:
+            self._under, self._pause, self._not_before = seating.standing.call, FIRST_PAUSE, now
+        others = plan.roster[1:]
+        if now < self._not_before or not all(self._agrees(key, seating, now) for key in others):
+            return False
+        if not all(key not in absent and self._is_ready(self._company.status(key)) for key in others):
+            return False
+        last = next(reversed(self._signer.opens), None)
+        proposal = self._inbox.proposals.get(last) if last and self._signer.is_live(last) else None
+        return not (proposal and self._may_yet_close(proposal, plan))
+
+    def _is_ready(self, status: Status | None) -> bool:
+        """They are not ahead, and the ticket that they showed is not known to be spent."""
+        if not status or status.call != self._books.standing.call or not self._books.line.holds(status.head):
+            return False
+        signed = (each.call for each in self._inbox.proposals.values() if status.author in each.signatures)
+        return all(place.ticket != status.ticket for call in signed for place in call.players)
+
+    def _may_yet_close(self, proposal: Proposal, plan: Plan) -> bool:
+        if proposal.previous != self._books.head or not self._fits(proposal.call, plan):
+            return False
+        for place in proposal.call.players:
+            status = self._company.status(place.key)
+            if place.key not in proposal.signatures and status:
+                if status.ticket != place.ticket and proposal.point not in status.opens:
+                    return False
+        return True
+
+    def _write(self, plan: Plan, seating: Seating) -> Call:
+        cheats = self._books.docket.unanswered()
+        tallies = seating.standing.tallies_for(plan.roster, plan.terms, cheats.keys())
+        tickets = [self._signer.ticket, *(self._company.heard[key].status.ticket for key in plan.roster[1:])]
+        places = zip(plan.roster, tickets, tallies, strict=True)
+        players = tuple(Place(key, seating.names[key], ticket, tally) for key, ticket, tally in places)
+        return Call(players, PackedTerms.of(plan.terms), tuple(cheats.values()))
+
+    def _sign(self, call: Call, previous: Point) -> bool:
+        self._keeper.offer(self._signer.sign_call(call, previous), self._signer.key)
+        return True
+
+    def _is_dead(self, point: Point, entry: Entry, seating: Seating) -> bool:
+        proposal = self._inbox.proposals.get(point)
+        for key in proposal.call.roster if proposal else ():
+            status = self._company.status(key)
+            passed = status and self._books.line.holds(status.head) and status.head.number > entry.previous.number
+            if key in seating.drops(self._signer.key) or (passed and status and point not in status.opens):
+                return True
+        return proposal is None
+
+
+def _is_variant(name: str, own: str) -> bool:
+    """As `distinct` makes them."""
+    numbered = re.fullmatch(r"(.+) [0-9]{1,3}", name)
+    return name == own or bool(numbered and own.startswith(numbered[1]))

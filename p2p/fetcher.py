@@ -1,0 +1,151 @@
+"""Notices what a neighbour has that this peer lacks, asks for it, and takes it in."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from p2p.books import Books
+from p2p.company import Company
+from p2p.frames import MAX_LOCATOR, Proof, Reply, Want
+from p2p.guide import Guide
+from p2p.keeper import Keeper
+from p2p.post import Post
+from p2p.splits import Splits
+from p2p.status import MAX_HOLDS, short
+from protocol.calls import BadCall, closed_call
+from protocol.entries import START, Point, Step, read_entry, read_step, recall_step
+from protocol.evidence import read_evidence
+
+GRACE = 0.25  # What seems to be missing is most often on its way.
+TIMEOUT = 2.0
+REST = 1.0  # After a reply that did not help.
+GIVE_UP = 3.0
+
+
+@dataclass(slots=True)
+class _Errand:
+    due: float | None  # When to ask. None while nothing is lacking.
+    not_before: float = 0.0
+    asked: bool = False
+    cursor: Point = START  # How far the neighbour's line is known.
+
+
+class Fetcher:
+    def __init__(
+        self, books: Books, keeper: Keeper, guide: Guide, company: Company, splits: Splits, post: Post
+    ) -> None:
+        self.joining = False  # So far behind that nothing is shown, or signed.
+        self.target = 0
+        self._books, self._line, self._keeper, self._guide = books, books.line, keeper, guide
+        self._company, self._splits, self._post = company, splits, post
+        self._errands: dict[bytes, _Errand] = {}
+        self._gained_at = 0.0
+
+    def join(self, now: float) -> None:
+        self.joining, self._gained_at = True, now
+        self._errands = {key: _Errand(now, asked=errand.asked) for key, errand in self._errands.items()}
+
+    def linked(self, key: bytes, now: float) -> None:
+        self._errands[key] = _Errand(now)
+
+    def unlinked(self, key: bytes) -> None:
+        self._errands.pop(key, None)
+
+    def review(self, now: float) -> None:
+        guide = self._guide
+        if self.joining and self._line.tip != START:
+            status = self._company.status(guide.key) if guide.key else None
+            if (status and status.head != START and self._line.holds(status.head)) or now - self._gained_at > GIVE_UP:
+                self._arrive()
+        only = guide.key if self.joining and guide.following and guide.key in self._errands else None
+        for key, errand in self._errands.items():
+            if not self._lacks(key):
+                errand.due = errand.due if self._company.status(key) is None else None
+            elif errand.due is None:
+                errand.due = now + GRACE
+            elif now >= max(errand.due, errand.not_before) and only in (None, key):
+                errand.asked, errand.not_before = True, now + TIMEOUT
+                evidence = tuple(map(short, self._books.docket.hashes[-MAX_HOLDS:]))
+                self._post.send(Want(self._locator(errand.cursor), evidence), [key])
+
+    def take(self, reply: Reply, source: bytes, now: float) -> None:
+        errand, line = self._errands[source], self._line
+        if not errand.asked:
+            return
+        errand.asked, before = False, (line.tip, errand.cursor.number)
+        trusted = self._guide.trusts(source)
+        more = bool(reply.steps) and recall_step(reply.steps[-1]).point.number < reply.head.number
+        was_joining = self.joining
+        self.joining = was_joining or more
+        stuck = self._take_steps(reply, source, errand)
+        for data in reply.loose:
+            self._keeper.offer(read_entry(data), source)
+        for proof in reply.proofs:
+            self.take_proof(proof)
+        if stuck and not self._splits.is_ours(reply.call, reply.opens):
+            self._splits.note(source, stuck.previous.number, self._signers(stuck), now)
+        gained = not stuck and (line.tip != before[0] or errand.cursor.number > before[1])
+        errand.not_before = now if gained else now + REST
+        if line.tip != before[0] and more and not stuck:
+            self._gained_at, self.target = now, reply.head.number
+        elif not was_joining:
+            self.joining = False
+        elif more and gained:
+            self._gained_at = now if trusted else self._gained_at
+        elif trusted or not self._guide.following:
+            self._arrive()
+
+    def take_proof(self, proof: Proof) -> None:
+        evidence, inquest = read_evidence(proof.evidence), self._keeper.inquest
+        if self._line.tip != START and inquest.is_news(evidence, self._keeper.is_named(evidence.hash)):
+            inquest.examine(evidence, [read_step(data) for data in proof.path])
+
+    def _take_steps(self, reply: Reply, source: bytes, errand: _Errand) -> Step | None:
+        """Returns the step that this line can't take, if there is one."""
+        line = self._line
+        for data in reply.steps:
+            step = recall_step(data)
+            if not line.holds(step.point):
+                step = read_step(data)
+                # A guide whose last call is on this line is only behind, and must not move it back.
+                trusted = self._guide.trusts(source) and not line.holds(reply.call)
+                if not self._offer(step, reply, source, trusted) and not line.has_set_aside(step.point):
+                    return step
+            errand.cursor = step.point
+        if not line.holds(errand.cursor) and errand.cursor.number >= reply.head.number:
+            errand.cursor = START  # All of it was set aside. It may be wanted again under another guide.
+            return recall_step(reply.steps[-1]) if reply.steps else None
+        return None
+
+    def _offer(self, step: Step, reply: Reply, source: bytes, trusted: bool) -> bool:
+        if self._keeper.offer_step(step, source, trusted):
+            return True
+        if not (step.is_call and reply.proofs):
+            return False
+        for proof in reply.proofs:  # The call may name evidence that could not be judged until now.
+            self.take_proof(proof)
+        return self._keeper.offer_step(step, source, trusted)
+
+    def _signers(self, step: Step) -> tuple[bytes, ...]:
+        with suppress(BadCall):
+            return closed_call(step, self._line.standing.table).roster
+        return ()
+
+    def _arrive(self) -> None:
+        self.joining = self._line.tip == START
+        if not self.joining:
+            self._guide.release()
+
+    def _lacks(self, key: bytes) -> bool:
+        status, inbox = self._company.status(key), self._keeper.inbox
+        if status is None:
+            return False
+        if not self._line.holds(status.head) or inbox.has_early(key):
+            return True
+        evidence = set(map(short, self._books.docket.hashes))
+        return not all(inbox.has_seen(held) or held in evidence for held in status.holds)
+
+    def _locator(self, cursor: Point) -> tuple[Point, ...]:
+        """Ever further apart, so that a few of them find where two lines part."""
+        tip = self._line.tip.number
+        numbers = [tip + 1 - (1 << power) for power in range(min(tip.bit_length(), MAX_LOCATOR - 1))]
+        return (cursor, *map(self._line.point, numbers))

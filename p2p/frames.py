@@ -1,0 +1,54 @@
+"""What peers send down a link, once it is proved."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from p2p.signer import MAX_OPEN
+from p2p.status import MAX_HOLDS, Short
+from protocol.entries import Point
+from protocol.wire import MAX_ITEMS, Count, Message
+
+MAX_LOCATOR = 66
+MAX_STEPS = 256
+MAX_LOOSE = 64
+MAX_PROOFS = 8
+
+
+class Push(Message, tag=1):
+    entry: bytes
+
+
+class Told(Message, tag=2):
+    status: bytes
+    age: Count  # Milliseconds since the sender heard it.
+
+
+class Spoke(Message, tag=3):
+    chat: bytes
+
+
+class Proof(Message, tag=4):
+    """Evidence, and the steps off the sender's line that lead to it."""
+
+    path: Annotated[tuple[bytes, ...], Meta(max_length=MAX_ITEMS)]
+    evidence: bytes
+
+
+class Want(Message, tag=5):
+    """What follows the highest of these steps that you hold?"""
+
+    locator: Annotated[tuple[Point, ...], Meta(max_length=MAX_LOCATOR)]
+    evidence: Annotated[tuple[Short, ...], Meta(max_length=MAX_HOLDS)]  # What need not be sent.
+
+
+class Reply(Message, tag=6):
+    steps: Annotated[tuple[bytes, ...], Meta(max_length=MAX_STEPS)]
+    loose: Annotated[tuple[bytes, ...], Meta(max_length=MAX_LOOSE)]
+    proofs: Annotated[tuple[Proof, ...], Meta(max_length=MAX_PROOFS)]
+    call: Point
+    head: Point
+    opens: Annotated[tuple[Point, ...], Meta(max_length=MAX_OPEN)]
+
+
+Frame = Push | Told | Spoke | Proof | Want | Reply

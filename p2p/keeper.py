@@ -1,0 +1,180 @@
+"""Decides which entries and calls join this peer's line."""
+
+from collections.abc import Callable
+
+from engine import BadTerms
+from p2p.books import Books
+from p2p.errors import Unreachable
+from p2p.guide import Guide
+from p2p.inbox import Inbox, Proposal
+from p2p.inquest import Inquest
+from p2p.signer import Signer
+from protocol.calls import BadCall, read_call
+from protocol.entries import CALL, START, Entry, Step, make_step
+from protocol.replica import Fault
+from protocol.wire import Malformed
+
+UPGRADE = "This table plays rules that this release of Dealerless lacks. Upgrade, then join again."
+
+
+class Keeper:
+    """`moved` is called after every step, and again before a call, which may end what is on show."""
+
+    def __init__(
+        self, table: bytes, books: Books, signer: Signer, guide: Guide, moved: Callable[[], None]
+    ) -> None:
+        self.inbox = Inbox()
+        self.inquest = Inquest(books)
+        self.news: list[tuple[Entry, bytes]] = []  # Entries to pass on, with the links that brought them.
+        self._table, self._books, self._line = table, books, books.line
+        self._signer, self._guide, self._moved = signer, guide, moved
+
+    def offer(self, entry: Entry, source: bytes) -> None:
+        """Files an entry whose signature holds. `advance` closes what it completes."""
+        line, previous = self._line, entry.previous
+        if entry.table != self._table or previous.number == 0:
+            raise Malformed("an entry for another table")
+        if previous.number > line.tip.number and not line.has_set_aside(previous):
+            self.inbox.hold_early(entry, source)
+        elif entry.kind == CALL:
+            self._file_signature(entry, source)
+        elif previous == line.tip:
+            self._file_pending(entry, source)
+        elif line.holds(previous):
+            self.inquest.compare(entry)
+            self.inbox.note_seen(entry)
+
+    def offer_step(self, step: Step, source: bytes, trusted: bool) -> bool:
+        """Whether the line now has `step`. A `trusted` one may replace steps that the line had."""
+        line = self._line
+        if line.tip == START:
+            if step.point.hash != self._table or not self._take_call(step, vouched=True):
+                raise Malformed("a first step that is not this table's")
+            self._after_step()
+            return True
+        if step.previous == line.tip and not step.is_call:
+            for entry in step.entries:
+                self.inquest.twins(entry, self.inbox.pending.get(entry.author, entry))
+            return self._take(step)
+        for entry in step.entries:
+            self.offer(entry, source)
+        if step.is_call:
+            return self._consider(step, trusted)
+        may_replace = trusted and line.holds(step.previous) and step.previous.number >= self._guide.floor
+        return may_replace and self._take(step)
+
+    def advance(self) -> bool:
+        """Closes one step, if it can."""
+        for proposal in list(self.inbox.proposals.values()):
+            if proposal.is_closed and self._consider(proposal.step, trusted=False):
+                return True
+        pending = self.inbox.pending
+        if not pending or len(pending) < len(awaited := self._line.replica.awaited):
+            return False
+        return self._take(make_step([pending[key] for key in awaited]))
+
+    def is_named(self, piece: bytes) -> bool:
+        """Whether an honest player has signed a call that names this evidence."""
+        honest = set(self._line.standing.roster) - self._books.docket.cheats
+        proposals = self.inbox.proposals.values()
+        return any(piece in each.call.evidence and honest & set(each.signatures) for each in proposals)
+
+    def forget_link(self, source: bytes) -> None:
+        self.inbox.forget_link(source, self._signer.opens.__contains__)
+
+    def _file_pending(self, entry: Entry, source: bytes) -> None:
+        self.inbox.note_seen(entry)
+        if twin := self.inbox.pending.get(entry.author):
+            self.inquest.twins(entry, twin)
+        elif entry.author in self._line.standing.roster and entry.author not in self._books.docket.cheats:
+            try:
+                self._line.replica.admit(entry)
+            except Fault as fault:
+                self.inquest.fault(fault)
+            else:
+                self.inbox.pending[entry.author] = entry
+                self.news.append((entry, source))
+
+    def _file_signature(self, entry: Entry, source: bytes) -> None:
+        line, previous = self._line, entry.previous
+        if not (line.holds(previous) or line.has_set_aside(previous)):
+            return
+        self.inbox.note_seen(entry)
+        try:
+            call = read_call(entry.payload, previous)
+        except BadCall:
+            return
+        point = call.point(self._table, previous)
+        is_stale = previous.number < line.standing.call.number and entry.author not in line.standing.names
+        if entry.author not in call.roster or line.holds(point) or (is_stale and point not in self._signer.opens):
+            return
+        proposal = self.inbox.propose(Proposal(call, previous, point, source), self._signer.opens.__contains__)
+        if proposal.signatures.setdefault(entry.author, entry) is entry:
+            self.news.append((entry, source))
+
+    def _consider(self, call: Step, trusted: bool) -> bool:
+        line, signer = self._line, self._signer
+        is_own = call.point in signer.opens
+        vouched = (trusted and self._guide.following) or self._guide.vouches_for(call)
+        if is_own:
+            floor = 1
+        elif vouched:
+            floor = self._guide.floor
+        elif self._was_signed_elsewhere(call):
+            mark = line.last_mark_of(signer.key)
+            floor = mark.standing.call.number if mark else 1
+        else:
+            return False
+        path = line.path_to(call.previous)
+        if path is None or call.previous.number - len(path) < floor or not all(map(self._take, path)):
+            return False
+        if is_own:
+            signer.closed(call.point)
+        if call.previous == line.tip:
+            self._moved()
+        if not self._take_call(call, vouched):
+            return False
+        if not is_own:
+            signer.forget(lambda point, entry: True)
+        self.inbox.keep_proposals(lambda proposal: proposal.point in signer.opens)
+        self._after_step()
+        return True
+
+    def _was_signed_elsewhere(self, call: Step) -> bool:
+        """By this profile before it was restored from a backup, or by a copy of it."""
+        known = self._line.has_set_aside(call.point) or call.point.hash in self._signer.forgotten
+        return not known and any(entry.author == self._signer.key for entry in call.entries)
+
+    def _take_call(self, call: Step, vouched: bool) -> bool:
+        try:
+            self._line.take(call, self._books.docket.culprits_by(call.previous))
+        except BadCall as error:
+            if vouched and isinstance(error.__cause__, BadTerms):
+                raise Unreachable(UPGRADE) from error
+            proposal = self.inbox.proposals.get(call.point)
+            if proposal and not proposal.call.evidence:  # Evidence may yet arrive.
+                del self.inbox.proposals[call.point]
+            return False
+        self._books.docket.review()
+        return True
+
+    def _take(self, step: Step) -> bool:
+        line, docket = self._line, self._books.docket
+        replaces = step.previous != line.tip
+        try:
+            line.take(step, docket.culprits_by(step.previous) if step.is_call else {})
+        except Fault as fault:
+            if not replaces:
+                self.inbox.pending.pop(fault.entry.author, None)
+            self.inquest.fault(fault)
+            return False
+        if replaces or step.is_call or docket.hashes:
+            docket.review()
+        self._after_step()
+        return True
+
+    def _after_step(self) -> None:
+        self.inbox.pending.clear()
+        self._moved()
+        for entry, source in self.inbox.release_early(self._line.tip):
+            self.offer(entry, source)

@@ -1,0 +1,137 @@
+"""Statuses and chat: signing this peer's own, and hearing and passing on the others'."""
+
+from collections.abc import Callable, Set
+
+from msgspec.structs import replace
+
+from p2p.company import Company, Heard
+from p2p.errors import Refused
+from p2p.frames import Spoke, Told
+from p2p.limits import Allowance
+from p2p.post import Post
+from p2p.status import MAX_PEOPLE, Chat, Status, read_said, sign_said
+from protocol.identity import Identity
+from protocol.text import MAX_CHAT, clean
+
+PERIOD = 2.0
+LAZY = 0.25
+MAX_AGE = 86_400.0
+# Each is how many at once, and then how many a second.
+PLAYERS_STATUSES = (200, 100.0)
+GUESTS_STATUSES = (24, 6.0)
+AUTHORS_CHAT = (8, 1.0)
+LINKS_CHAT = (40, 6.0)
+OWN_CHAT = (6, 0.8)  # Less than the others allow, so that no line is lost unnoticed.
+
+
+class Talk:
+    def __init__(
+        self,
+        identity: Identity,
+        table: bytes,
+        company: Company,
+        post: Post,
+        counter: int,
+        clock: Callable[[], float],
+    ) -> None:
+        self.overtaken = 0  # How often a status of this profile has come from elsewhere.
+        self._identity, self._table, self._company, self._post = identity, table, company, post
+        self._counter, self._clock = counter, clock
+        self._last: Status | None = None
+        self._data = b""
+        self._sent_at = 0.0
+        self._owed = False
+        self._allowances: dict[tuple[str, bytes], Allowance] = {}
+
+    def greet(self, key: bytes, now: float) -> None:
+        """Their own status goes too, so that a peer whose clock went back can jump past it."""
+        if self._data:
+            self._post.send(Told(self._data, 0), [key])
+        for heard in self._company.heard.values():
+            self._post.send(_told(heard, now), [key])
+
+    def tell(self, status: Status, now: float) -> None:
+        """A new wish goes at once, other news soon, and a moved head with the next heartbeat."""
+        last = self._last
+        if last and last.wishes == status.wishes and not self._owed:
+            news = (last.call, last.ticket, last.links, last.addresses) != (
+                status.call,
+                status.ticket,
+                status.links,
+                status.addresses,
+            )
+            if now - self._sent_at < (LAZY if news else PERIOD):
+                return
+        self._last, self._sent_at, self._owed = replace(status, counter=self._count()), now, False
+        self._data = sign_said(self._identity, self._last)
+        self._post.send(Told(self._data, 0), self._post.links)
+
+    def owe(self) -> None:
+        self._owed = True
+
+    def hear(self, told: Told, source: bytes, players: Set[bytes], now: float) -> None:
+        company = self._company
+
+        def is_news(status: Status) -> bool:
+            if status.author == self._identity.key:
+                return status.counter > self._counter
+            payer = status.author if status.author in company.heard else source
+            rate = PLAYERS_STATUSES if payer in players else GUESTS_STATUSES
+            return company.is_news(status) and self._allows(f"status {rate}", payer, rate)
+
+        status = read_said(told.status, Status, self._table, is_news)
+        if status is None:
+            return
+        if status.author == self._identity.key:
+            self._counter, self._owed = status.counter, True
+            self.overtaken += 1
+        elif company.has_room(status.author, source, players):
+            heard = Heard(status, told.status, now - min(told.age / 1000, MAX_AGE), source)
+            company.hear(heard)
+            self._post.relay(_told(heard, now), status.author, source)
+            # A player who is exiting waits to hear that the others have reached their head.
+            self._owed |= status.wishes.exiting and status.author in players and not self._is_exiting
+
+    def say(self, text: str) -> str:
+        line = clean(text, MAX_CHAT + 1)
+        if not line:
+            raise Refused("There is nothing to say in that. Type some words.")
+        if len(line) > MAX_CHAT:
+            raise Refused(f"A chat line may have {MAX_CHAT} characters. Say it in two.")
+        if not self._allows("own", b"", OWN_CHAT):
+            raise Refused("That is a lot of chat at once. Wait a moment, then say it again.")
+        chat = Chat(self._table, self._identity.key, self._count(), line)
+        self._post.send(Spoke(sign_said(self._identity, chat)), self._post.links)
+        return line
+
+    def listen(self, spoke: Spoke, source: bytes) -> Chat | None:
+        heard = self._company.heard
+
+        def is_news(chat: Chat) -> bool:
+            if chat.author not in heard or chat.counter <= heard[chat.author].chatted:
+                return False
+            return self._allows("chat", chat.author, AUTHORS_CHAT) and self._allows("link", source, LINKS_CHAT)
+
+        if chat := read_said(spoke.chat, Chat, self._table, is_news):
+            heard[chat.author].chatted = chat.counter
+            self._post.relay(spoke, chat.author, source)
+        return chat
+
+    @property
+    def _is_exiting(self) -> bool:
+        return self._last is not None and self._last.wishes.exiting
+
+    def _count(self) -> int:
+        self._counter += 1
+        return self._counter
+
+    def _allows(self, what: str, payer: bytes, rate: tuple[int, float]) -> bool:
+        allowance = self._allowances.pop((what, payer), None) or Allowance(*rate, self._clock)
+        self._allowances[what, payer] = allowance
+        if len(self._allowances) > 8 * MAX_PEOPLE:
+            del self._allowances[next(iter(self._allowances))]
+        return allowance.take()
+
+
+def _told(heard: Heard, now: float) -> Told:
+    return Told(heard.data, max(0, round(1000 * (now - heard.at))))
