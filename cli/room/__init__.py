@@ -1,33 +1,37 @@
 """The full screen: a lobby, the tables, and replays."""
 
+from p2p.archive import Replay
+
 from cli import console, loop
+from cli.errors import DONE, UNFINISHED
+from cli.narration.table import farewell_lines
 from cli.room.app import Room
 from cli.room.evening import Evening
 from cli.room.replay import Replayer, reels_of
 from cli.room.settings import Settings
 from cli.room.table import sit_at
 from cli.sitting import Sitting
-from p2p.archive import Replay
 from p2p.profile import Profile
 
 __all__ = ["run_lobby", "run_replay", "run_table"]
 
 
-def run_lobby() -> Sitting | None:
-    """Returns the sitting, closed, at which the player quit, if they did."""
+def run_lobby() -> int:
+    """Returns the exit status."""
+    return loop.run(_spend(Evening()))
 
-    async def visit() -> Sitting | None:
-        evening = Evening()
-        room = Room(Settings(Profile()), evening.tell)
-        with loop.on_stop(room.exit):
-            try:
-                await room.visit()
-            finally:
-                if evening.sitting:
-                    await evening.sitting.close()
-        return evening.sitting
 
-    return loop.run(visit())
+async def _spend(evening: Evening) -> int:
+    room, kept = Room(Settings(Profile()), evening.tell), False
+    with loop.on_stop(room.exit):
+        try:
+            await room.visit()
+        finally:
+            if sitting := evening.sitting:
+                kept = sitting.in_hand and not sitting.leaving
+                await sitting.close()
+                console.say(*farewell_lines(None, kept))
+    return UNFINISHED if kept else DONE
 
 
 async def run_table(sitting: Sitting) -> None:

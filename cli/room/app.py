@@ -1,4 +1,4 @@
-"""The Textual application: one sheet, a stack of pages to show on it, and a story that says which comes when."""
+"""The Textual application: a sheet, a stack of pages to show on it, and a story that orders them."""
 
 import asyncio
 import os
@@ -10,7 +10,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 
 from cli.room.page import Page
-from cli.room.palette import DARK, LIGHT, Palette
+from cli.room.palette import Palette
 from cli.room.settings import Settings
 from cli.room.sheet import Sheet
 
@@ -36,17 +36,17 @@ class Room(App[None]):
         self._errands: set[asyncio.Task[Any]] = set()
         self._alarm: asyncio.Handle | None = None
         self._last_click = ""
-        self._fault: BaseException | None = None
+        self.fault: BaseException | None = None
 
     async def visit(self) -> None:
         """Returns when the story ends or the player quits. A fault is raised once the terminal is back."""
         await self.run_async()
-        if self._fault:
-            raise self._fault
+        if self.fault:
+            raise self.fault
 
     @property
     def palette(self) -> Palette | None:
-        return None if self.no_color else LIGHT if self.settings["light"] else DARK
+        return None if self.no_color else "light" if self.settings["light"] else "dark"
 
     def open(self, page: Page) -> None:
         page.room = self
@@ -98,7 +98,7 @@ class Room(App[None]):
         yield self.sheet
 
     def on_mount(self) -> None:
-        # From Python 3.12 Textual makes tasks start eagerly, and the client on this loop does not expect that.
+        # From Python 3.12 Textual makes tasks start eagerly, which the client does not expect.
         asyncio.get_running_loop().set_task_factory(None)
         self.start(self._tell())
 
@@ -131,7 +131,7 @@ class Room(App[None]):
 
     def _handle_exception(self, error: BaseException) -> None:
         # Textual's own prints every local variable, and some are a player's secrets.
-        self._fault = self._fault or error
+        self.fault = self.fault or error
         self.exit()
 
     async def _tell(self) -> None:

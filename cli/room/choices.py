@@ -49,7 +49,7 @@ def row(canvas: Canvas, choices: Sequence[Choice], first: int = 1, gap: int = 2)
 def grid(canvas: Canvas, choices: Sequence[Choice]) -> None:
     """Buttons of one width, in rows."""
     across = _across(choices, canvas.width)
-    each = min((canvas.width + 1) // across, max([26, *(button_width(choice) + 1 for choice in choices)]))
+    each = min((canvas.width + 1) // across, max([19, *(button_width(choice) for choice in choices)]))
     for index, choice in enumerate(choices):
         button(canvas.area(index % across * each, index // across, each - 1), choice, index + 1)
 
@@ -59,7 +59,7 @@ def grid_rows(choices: Sequence[Choice], room: int) -> int:
 
 
 def _across(choices: Sequence[Choice], room: int) -> int:
-    return max((room + 1) // max([26, *(button_width(choice) + 1 for choice in choices)]), 1)
+    return max((room + 1) // max([19, *(button_width(choice) for choice in choices)]), 1)
 
 
 def menu(canvas: Canvas, choices: Sequence[Choice], first: int = 1, ink: str = "dim") -> None:

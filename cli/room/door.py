@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from p2p.archive import PastTable, last_table
+
 from cli import sitting
 from cli.findings import finding_lines
 from cli.room.app import Room
@@ -14,7 +16,6 @@ from cli.room.terms import Form, GamePicker, Plan
 from cli.sitting import Sitting
 from engine import make_terms
 from p2p.address import MAX_HOST, Address, parse_address
-from p2p.archive import PastTable, last_table
 from p2p.codes import MAX_TYPED
 from p2p.discovery import Listing
 from p2p.doctor import Finding, examine

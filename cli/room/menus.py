@@ -148,7 +148,8 @@ def _show_chat(stay: Stay) -> None:
 def _invite(stay: Stay) -> None:
     code = [f"The code is {stay.client.code}", ""] if stay.client.code else []
     lines = [
-        "Friends on this network see the table in their lobby. One who does not can choose Join by address, or type:"
+        "Friends on this network see the table in their lobby.",
+        "One who does not can choose Join by address there, and type this:",
     ]
     stay.room.open(notice("Invite a friend", *code, *lines, "", *stay.sitting.invitation()[:4]))
 

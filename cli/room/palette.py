@@ -1,8 +1,7 @@
 """The room's colours. Drawings name an ink and a ground, and the palette says how they look."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 from rich.style import Style
 
@@ -31,41 +30,24 @@ _CARD_GROUNDS = {
 }
 _BOLD = {"strong", "gold", "good", "bad", "white"} | _CARD_INKS.keys() - {"edge", "pattern", "grey"}
 _FAINT = {"dim", "line", "pattern"}
-_REVERSED = {"lit", "alarm", "bar"}
+_REVERSED = {"lit", "alarm", "bar", "card", *_CARD_INKS}
 
 
-@dataclass(frozen=True, eq=False)
-class Palette:
-    inks: Mapping[str, str]
-    grounds: Mapping[str, str]
+Palette = Literal["dark", "light"]
 
-
-DARK = Palette(
-    _CARD_INKS
-    | {
-        "text": "#e6e9e4",
-        "strong": "#ffffff",
-        "dim": "#a3b8ac",
-        "line": "#4f8068",
-        "gold": "#ffd15c",
-        "good": "#8fe8a0",
-        "bad": "#ffa398",
-    },
-    _CARD_GROUNDS | {"page": "#151a19", "felt": "#0d5236", "bar": "#262e2c", "button": "#333d3a"},
-)
-LIGHT = Palette(
-    _CARD_INKS
-    | {
-        "text": "#222a26",
-        "strong": "#000000",
-        "dim": "#4c5f54",
-        "line": "#6f9c80",
-        "gold": "#7d4a00",
-        "good": "#0a5c25",
-        "bad": "#a3141f",
-    },
-    _CARD_GROUNDS | {"page": "#f6f3ea", "felt": "#b2dbb8", "bar": "#e2dcca", "button": "#ded8c5"},
-)
+_ROOM_COLOURS = {  # In the dark, and in the light.
+    "text": ("#e6e9e4", "#222a26"),
+    "strong": ("#ffffff", "#000000"),
+    "dim": ("#a3b8ac", "#4c5f54"),
+    "line": ("#4f8068", "#6f9c80"),
+    "gold": ("#ffd15c", "#7d4a00"),
+    "good": ("#8fe8a0", "#0a5c25"),
+    "bad": ("#ffa398", "#a3141f"),
+    "page": ("#151a19", "#f1ede0"),
+    "felt": ("#0d5236", "#a9d6b0"),
+    "bar": ("#262e2c", "#ddd6c2"),
+    "button": ("#333d3a", "#ddd6c2"),
+}
 
 
 @cache
@@ -75,4 +57,8 @@ def style(palette: Palette | None, ink: str, ground: str) -> Style:
         return Style(
             bold=ink in _BOLD, dim=ink in _FAINT and ground not in _REVERSED, reverse=ground in _REVERSED
         )
-    return Style(color=palette.inks[ink], bgcolor=palette.grounds[ground], bold=ink in _BOLD)
+    return Style(color=_colour(palette, ink), bgcolor=_colour(palette, ground), bold=ink in _BOLD)
+
+
+def _colour(palette: Palette, name: str) -> str:
+    return _CARD_INKS.get(name) or _CARD_GROUNDS.get(name) or _ROOM_COLOURS[name][palette == "light"]

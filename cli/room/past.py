@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from p2p.archive import Comparison, PastTable, Replay, past_tables, replay_file, transcript_of, verify_file
+
 from cli.errors import unreadable
 from cli.narration.words import counted, joined
 from cli.room.app import Room
@@ -17,7 +19,6 @@ from cli.room.reader import article
 from cli.room.replay import Replayer, reels_of
 from cli.room.score_sheet import score_sheet
 from cli.verdict import verdict_lines
-from p2p.archive import Comparison, PastTable, Replay, past_tables, replay_file, transcript_of, verify_file
 from p2p.errors import Refused
 from p2p.profile import Profile
 from protocol.audit import Report

@@ -63,10 +63,10 @@ def between(stay: Stay, turn_over: Choice | None) -> Question:
     if table.records:
         offered.append(Choice("Score sheet", partial(menus.show_scores, stay)))
     if stay.last_hand:
-        offered.append(Choice("Replay that hand", partial(menus.show_last_hand, stay)))
+        offered.append(Choice("Replay hand", partial(menus.show_last_hand, stay)))
     offered += [turn_over] if turn_over else []
     if not table.records:
-        offered.append(Choice("Teach me the game", partial(menus.show_rules, stay)))
+        offered.append(Choice("Teach me", partial(menus.show_rules, stay)))
     if _has_free_chair(table) and table.me.chair and len(offered) < 8:
         offered.append(Choice("Add a bot", partial(menus.add_bot, stay)))
     return Question(text, [*offered, _leave(stay)], default=not (table.ask and table.me.ready))
@@ -78,7 +78,7 @@ def watching(stay: Stay) -> Question:
     later = "You play from the next hand."
     return Question(
         text or later,
-        [*offered, Choice("Teach me the game", partial(menus.show_rules, stay)), _leave(stay)],
+        [*offered, Choice("Teach me", partial(menus.show_rules, stay)), _leave(stay)],
         stay.table.me.wish == "watch",
     )
 
@@ -95,7 +95,7 @@ def _unasked(stay: Stay) -> tuple[str, list[Choice]]:
         return text, offered
     alone = sum(person.wish == "play" and person.chair is not None for person in table.people) < 2
     deal = Choice("Deal again" if table.records else "Deal", stay.client.deal, key="deal")
-    change = Choice("Change the game", partial(menus.change_game, stay))
+    change = Choice("Change game", partial(menus.change_game, stay))
     rest = Choice("Take a break", stay.client.rest)
     if alone:
         return "A hand needs two players. Wait for a friend, or add a bot.", [deal, change, rest]
@@ -118,8 +118,8 @@ def _asked(stay: Stay, ask: Ask) -> tuple[str, list[Choice]]:
     if ask.by == table.me.name:
         offered.append(Choice("Wait, not yet", client.refuse_deal))
     elif ask.change:
-        offered.append(Choice("No, keep this game", client.refuse_deal))
-    return text, [*offered, Choice("Sit this one out", client.rest)]
+        offered.append(Choice("No, keep it", client.refuse_deal))
+    return text, [*offered, Choice("Sit it out", client.rest)]
 
 
 def _standing(stay: Stay) -> tuple[str, list[Choice]]:
@@ -151,4 +151,4 @@ def _has_free_chair(table: Snapshot) -> bool:
 
 
 def _leave(stay: Stay) -> Choice:
-    return Choice("Leave the table", partial(menus.leave, stay))
+    return Choice("Leave", partial(menus.leave, stay))

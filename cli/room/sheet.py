@@ -20,7 +20,7 @@ class Sheet(Widget):
 
     def show(self, canvas: Canvas, palette: Palette | None) -> None:
         before, self.rows = self.rows, canvas.runs()
-        if palette is not self._palette or len(before) != len(self.rows):
+        if palette != self._palette or len(before) != len(self.rows):
             self._palette = palette
             self.refresh()
         elif changed := [y for y, row in enumerate(self.rows) if row != before[y]]:

@@ -39,8 +39,13 @@ def draw_news(canvas: Canvas, sentences: Sequence[str]) -> None:
     canvas.prose(0, news, "dim")
 
 
-def draw_outcome(canvas: Canvas, lines: Sequence[str]) -> None:
-    """The headline, and then the items: on a line each if there is room."""
+def draw_outcome(canvas: Canvas, lines: Sequence[str], rest: str = "") -> None:
+    """The headline, then the items, on a line each if there is room. `rest` says where to read any more."""
     top = canvas.prose(0, lines[:1], "gold")
-    fits = sum(len(wrap(line, canvas.width)) for line in lines[1:]) <= canvas.height - top
-    canvas.prose(top, lines[1:] if fits else " ".join(lines[1:]))
+    for items in (lines[1:], [" ".join(lines[1:])]):
+        if sum(len(wrap(item, canvas.width)) for item in items) <= canvas.height - top:
+            canvas.prose(top, items)
+            return
+    canvas.area(rows=canvas.height - bool(rest)).prose(top, items)
+    if rest and canvas.height > top:
+        canvas.text(0, canvas.height - 1, rest, "dim")

@@ -126,7 +126,7 @@ class TablePage(Page):
         elif window is not None:
             text.prose(
                 0,
-                "First each seat may claim an instant win. All answer together, so that a quick no gives nothing away.",
+                "First, a rare hand may claim an instant win. All wait, so a quick no tells nothing.",
             )
         else:
             text.prose(0, advice)
@@ -138,8 +138,7 @@ class TablePage(Page):
         chairs = (
             not ended
             or self._chairs_after == len(table.records)
-            or table.me.chair is None
-            and not stay.last_hand
+            or (table.me.chair is None and not stay.last_hand)
         )
         if ended and not chairs:
             stay.drawing.felt(layout.felt, ended)
@@ -147,9 +146,7 @@ class TablePage(Page):
             cloth.draw_between(
                 seats.draw_table(layout.felt, table, questions.sitter(stay)), stay.sitting, table
             )
-        turn_over = Choice(
-            "The last cards" if chairs else "Chairs and debts", self._turn_over, key="turn over"
-        )
+        turn_over = Choice("Show cards" if chairs else "Show chairs", self._turn_over, key="turn over")
         question = questions.trouble(stay) or questions.between(
             stay, turn_over if ended and stay.last_hand else None
         )
@@ -161,7 +158,7 @@ class TablePage(Page):
         elif record and not isinstance(record, Finished):
             lines = [void_line(record, table.me.name)]
         top = layout.below.height - question.rows(layout.below.width) if lines else 1
-        story.draw_outcome(layout.below.area(rows=top), lines)
+        story.draw_outcome(layout.below.area(rows=top), lines, "For the rest: Esc, then Story of this hand.")
         self._ask(layout.below.area(0, top), question)
 
     def _turn_over(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from cli.narration.catte import symbol
 from cli.narration.words import signed
 from cli.room import cards, choices
 from cli.room.canvas import Canvas, Spot
@@ -13,7 +14,18 @@ from engine.catte.table import CatteTable, Play, Trick
 from p2p.errors import Refused
 
 TRICKS = 6
-_SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+_PIPS = {  # How many in each of five rows.
+    "2": "10001",
+    "3": "10101",
+    "4": "20002",
+    "5": "20102",
+    "6": "20202",
+    "7": "21202",
+    "8": "21212",
+    "9": "22122",
+    "T": "22222",
+}
+_COURTS = {"J": "♞", "Q": "♛", "K": "♚"}
 _MARGIN = 9  # For the pot and the tricks' numbers.
 _BUTTON = 7  # The action button's number, after those of the cards.
 
@@ -71,7 +83,7 @@ class CatteDrawing(Drawing):
             place.spot(face, partial(_use, scene, face), number, "pick")
         lit, card = face == self._picked, place.area(rows=place.height - 1)
         if scene.held == f"discard {face}":
-            cards.back(card, f"({_spelled(face)})", lit=lit)
+            cards.back(card, f"({symbol(face)})", lit=lit)
         else:
             beaten = f"discard {face}" in scene.moves and f"play {face}" not in scene.moves
             _card(card, face, lit=lit, spent=beaten)
@@ -84,7 +96,7 @@ class CatteDrawing(Drawing):
             offered += [Choice("Play the hand out", partial(scene.play, "decline"))]
         elif self._picked:
             for move in _moves_with(scene, self._picked):
-                label = f"{move.split()[0].capitalize()} {_spelled(self._picked)}"
+                label = f"{move.split()[0].capitalize()} {symbol(self._picked)}"
                 label += "" if scene.moves else " when my turn comes"
                 offered.append(Choice(label, partial(self._press, scene, move), key=move))
         if scene.held and scene.held.startswith("discard"):
@@ -100,16 +112,14 @@ class CatteDrawing(Drawing):
         if scene.held in ("claim", "decline"):
             remarks.append(f"You will {scene.held}.")
         elif scene.held:
-            remarks.append(f"Your {_spelled(scene.held.split()[1])} goes face down when your turn comes.")
+            remarks.append(f"Your {symbol(scene.held.split()[1])} goes face down when your turn comes.")
         elif any(move.startswith("discard") for move in scene.early) and not scene.moves:
             remarks.append("You may choose a discard now, and take it back until your turn.")
         if face and f"discard {face}" in scene.moves:
             if reason := why_not(scene.view, f"play {face}"):
                 remarks += [reason, "It can go face down."]
             else:
-                remarks.append(
-                    f"Your {_spelled(face)} beats the best card so far. Any card may go face down."
-                )
+                remarks.append(f"Your {symbol(face)} beats the best card so far. Any card may go face down.")
         return remarks
 
 
@@ -128,16 +138,26 @@ def _use(scene: Scene, face: Face) -> None:
         raise Refused("No card can be played until every seat has said whether it claims an instant win.")
 
 
-def _spelled(face: Face) -> str:
-    return face[0].replace("T", "10") + _SUITS[face[1]]
-
-
-def _card(canvas: Canvas, face: Face, *, lit: bool = False, spent: bool = False) -> None:
-    ink, suit = "red" if face[1] in "DH" else "black", _SUITS[face[1]]
-    pips = [f"{suit} {suit}", suit, f"{suit} {suit}"] if canvas.height > 6 else [suit]
-    cards.face(canvas, ink, pips if canvas.height != 4 else [suit, ""], _spelled(face), lit=lit, spent=spent)
-    if canvas.height > 3:
-        canvas.inset(1).right(canvas.height - 1, _spelled(face), ink)
+def _card(
+    canvas: Canvas, face: Face, *, lit: bool = False, spent: bool = False, fanned: bool = False
+) -> None:
+    """The name of a `fanned` card stands in its top edge, where it shows from under the next."""
+    name, ink = symbol(face), "red" if face[1] in "DH" else "black"
+    rank, suit = face[0], name[-1]
+    large = canvas.height >= 7
+    if large and rank in _PIPS:
+        picture = ["   ".join(suit * int(count)) for count in _PIPS[rank]]
+    else:
+        picture = (
+            [f"{_COURTS.get(rank, '')} {suit}".strip() if large else suit]
+            if fanned or canvas.height > 4
+            else []
+        )
+    inside = cards.face(canvas, ink, picture, lit=lit, spent=spent)
+    corners = canvas.inset(1) if fanned or large else inside
+    corners.text(0, 0, name, ink)
+    if not fanned:
+        corners.right(corners.height - 1, name, ink)
 
 
 def _pot(canvas: Canvas, scene: Scene) -> None:
@@ -155,7 +175,7 @@ def _standing(scene: Scene, seat: Seat) -> tuple[str, str]:
         return f"{'won' if change > 0 else 'lost'} {abs(change)}", "good" if change > 0 else "dim"
     if seat in table.out:
         return "OUT", "bad"
-    return ("IN", "good") if table.won[seat - 1] else ("needs a win", "dim")
+    return ("IN", "good") if table.won[seat - 1] else ("no win yet", "dim")
 
 
 def _fan(canvas: Canvas, scene: Scene, seat: Seat, pitch: int, tall: int) -> None:
@@ -166,13 +186,13 @@ def _fan(canvas: Canvas, scene: Scene, seat: Seat, pitch: int, tall: int) -> Non
         place = canvas.area(0, row * pitch, wide, tall)
         if play := next((play for play in trick.plays if play.seat == seat), None):
             if play.up and play.face:
-                _card(place, play.face, lit=trick.winner is None and play == trick.best)
+                _card(place, play.face, lit=trick.winner is None and play == trick.best, fanned=True)
             else:
-                cards.back(place, f"({_spelled(play.face)})" if play.face else "")
-            canvas.text(wide, row * pitch, *_mark(trick, play))
+                cards.back(place, f"({symbol(play.face)})" if play.face else "")
+            canvas.text(wide + (canvas.width > 11), row * pitch, *_mark(trick, play))
     shown = table.shown[seat - 1]
     for row, face in enumerate(shown, TRICKS - len(shown)):
-        _card(canvas.area(0, row * pitch, wide, tall), face, spent=seat in table.out)
+        _card(canvas.area(0, row * pitch, wide, tall), face, spent=seat in table.out, fanned=True)
 
 
 def _mark(trick: Trick, play: Play) -> tuple[str, str]:
@@ -186,9 +206,9 @@ def _mark(trick: Trick, play: Play) -> tuple[str, str]:
 def _legend(scene: Scene) -> str:
     table: CatteTable = scene.view.table
     if scene.view.result:
-        return "Under each name is its money, after this hand."
+        return "Under each name: the player's money now, and what this hand did to it."
     if (bonus := dict(scene.view.terms.options).get("ace")) and any(table.aces):
         return f"Money is as before this hand. Each Ace played will add {bonus} from every seat."
     if scene.view.seat and any(not play.up and play.face for trick in table.tricks for play in trick.plays):
         return "Brackets mark your own face-down cards, which only you can see."
-    return "Under each name is its money, as before this hand."
+    return "Under each name is the player's money, as before this hand."

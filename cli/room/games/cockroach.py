@@ -9,7 +9,7 @@ from cli.room.canvas import Canvas
 from cli.room.choices import Choice
 from cli.room.games.drawing import Drawing, Path, Scene, places
 from cli.room.lettering import width
-from engine import Face, Seat
+from engine import RULE_SETS, Face, Seat
 from engine.cockroach.cards import is_true
 from engine.cockroach.table import CockroachTable, Column, Spread
 
@@ -32,7 +32,6 @@ _CREATURES = {
 _ROYAL, _CROWN = "royal-", "♛"
 _WIDE = 11  # A card with room for the longest name.
 _ALONE = "alone"
-_ORDER = ("offer", "believe", "doubt", "look", "pass", "pay", "concede")
 
 
 class CockroachDrawing(Drawing):
@@ -77,13 +76,15 @@ class CockroachDrawing(Drawing):
                 return f"Who gets the {_named(face)}?"
             case ("offer", _, seat) | ("pass", seat):
                 return f"What will you tell {scene.name(int(seat))} that it is? You may lie."
+            case () if "believe" in scene.moves:
+                return _challenge(scene)
             case (face,) if scene.view.table.owed and len(scene.moves) > 1:
                 return f"You are paying the {_named(face)}. Choose a second card to go with it."
         return scene.narrator.advice()
 
     def paths(self, scene: Scene) -> Mapping[Path, str]:
         paths: dict[Path, str] = {}
-        for move in sorted(scene.moves, key=lambda move: _ORDER.index(move.split()[0])):
+        for move in scene.narrator.ordered(scene.moves):
             match move.split():
                 case ["pay", card]:
                     paths[card, _ALONE] = move
@@ -118,7 +119,7 @@ class CockroachDrawing(Drawing):
             lit, corner = False, ""
             if choice := picks[face]:
                 number += 1
-                lit, corner = place.spot(choice.key, choice.act, number), f"{number}"
+                lit, corner = place.spot(choice.key, choice.act, number), str(number)
             _card(place, face, corner, counts[face], lit=lit, spent=bool(offered) and not choice)
         choices.row(canvas.area(0, room.height), list(by_key.values()), number + 1)
 
@@ -165,7 +166,7 @@ def _hand_in_words(hand: Sequence[Face]) -> str:
     parts = [
         f"{count}\u2011{_named(kind)}{_CROWN * (_ROYAL + kind in hand)}" for kind, count in kinds.items()
     ]
-    return f"You hold: {', '.join(parts)}".replace("\u2011", " ") if hand else "Your hand is empty."
+    return f"You hold: {', '.join(parts)}" if hand else "Your hand is empty."
 
 
 def _meter(canvas: Canvas, scene: Scene, seat: Seat) -> None:
@@ -185,12 +186,15 @@ def _spread(canvas: Canvas, spread: Spread, everyone: Sequence[Spread]) -> None:
     room = min((canvas.height - len(each.beside)) // max(len(_counted(each)), 3) for each in everyone)
     tall, y = max(min(room, 4), 1), 0
     for column in _counted(spread):
-        card = canvas.area(0, y, rows=tall - (tall > 3)).fill("card")
         ink, *picture = _CREATURES[column.kind]
+        card = canvas.area(0, y, rows=tall - (tall > 3)).fill("card")
+        card.area(rows=1).fill(ink)
         count = f"{_CROWN * column.royal}{column.count}"
-        card.area(columns=card.width - width(count)).text(card.width > 12, 0, _named(column.kind), ink)
-        card.area(columns=card.width - (card.width > 12)).right(0, count, "black")
-        for row, line in enumerate(picture if tall > 2 else ["▮" * column.count], 1):
+        card.area(columns=card.width - width(count)).text(card.width > 12, 0, _named(column.kind), "white")
+        card.area(columns=card.width - (card.width > 12)).right(0, count, "white")
+        for row, line in enumerate(
+            picture if tall > 2 else ["█ " * column.count if card.width > 16 else "▌" * column.count], 1
+        ):
             card.text(1, row, line, ink)
         y += tall
     beside = [f"({column.kind} {column.count})" for column in spread.beside]
@@ -217,6 +221,19 @@ def _aim(scene: Scene) -> str:
             "Cards in brackets found no column, and do not count."
         )
     return f"You LOSE with {goal} of one kind before you, or with no card to lead. {_CROWN} marks a royal."
+
+
+def _challenge(scene: Scene) -> str:
+    table: CockroachTable = scene.view.table
+    giver, claim = scene.name(table.chain[-1].giver), table.chain[-1].claim
+    deck = RULE_SETS[scene.view.terms.game, scene.view.terms.rules].deck
+    columns = [column for spread in table.spreads for column in (*spread.columns, *spread.beside)]
+    seen = sum(
+        column.royal if claim == "royal" else column.count * (column.kind == claim) for column in columns
+    )
+    seen += sum(is_true(face, claim) for face in (*table.hand, table.penalty) if face)
+    count = sum(is_true(face, claim) for face in deck)
+    return f"{giver} says that this card is {scene.narrator.card(claim)}. Of the {count} such cards you can see {seen}."
 
 
 def _consequence(scene: Scene, word: str) -> str:

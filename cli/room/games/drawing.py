@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from os.path import commonprefix
+from itertools import takewhile
 
-from cli.narration import Narrator, narrator
+from cli.narration import narrator
+from cli.narration.base import Narrator
 from cli.room import cards, choices
 from cli.room.canvas import Canvas, Spot
 from cli.room.choices import Choice
@@ -77,7 +78,7 @@ class Drawing:
 
     def paths(self, scene: Scene) -> Mapping[Path, str]:
         """Each move under the answers that lead to it, in the order offered."""
-        return {tuple(move.split()): move for move in scene.moves}
+        return {tuple(move.split()): move for move in scene.narrator.ordered(scene.moves)}
 
     def wording(self, scene: Scene, path: Path) -> tuple[str, str]:
         """The label and the note for the last answer of `path`."""
@@ -115,7 +116,7 @@ class Drawing:
 
 
 def _shared(paths: Sequence[Path]) -> Path:
-    return tuple(commonprefix(paths))
+    return tuple(step[0] for step in takewhile(lambda step: len(set(step)) == 1, zip(*paths, strict=False)))
 
 
 def places(canvas: Canvas, scene: Scene, widest: int) -> dict[Seat, Canvas]:

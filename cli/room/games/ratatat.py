@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from cli.narration.ratatat import PLACES
 from cli.room import cards, choices
 from cli.room.canvas import Canvas
 from cli.room.games.drawing import Drawing, Path, Scene, places
@@ -12,9 +13,16 @@ from engine.ratatat.cards import VALUES
 from engine.ratatat.table import RatatatTable, Slot
 
 GLIMPSE = 4.0  # Seconds.
-_CORNERS = {"1": "top left", "2": "top right", "3": "bottom left", "4": "bottom right"}
+_CORNERS = {str(slot): place for slot, place in PLACES.items()}
 _PICTURES = {"rat": "<:3)~", "cat": "=^.^=", "peek": "(o.o)", "swap": "<-->", "drawtwo": "[][]"}
-_ORDER = ("draw", "take", "place", "spy", "peek", "swap", "drawtwo", "discard", "end", "look", "call")
+_FIGURES = tuple(  # 0 to 9, three rows high.
+    zip(
+        ("┏━┓", "╺┓ ", "╺━┓", "╺━┓", "╻ ╻", "┏━╸", "┏━╸", "╺━┓", "┏━┓", "┏━┓"),
+        ("┃ ┃", " ┃ ", "┏━┛", " ━┫", "┗━┫", "┗━┓", "┣━┓", "  ┃", "┣━┫", "┗━┫"),
+        ("┗━┛", "╺┻╸", "┗━╸", "╺━┛", "  ╹", "╺━┛", "┗━┛", "  ╹", "┗━┛", "╺━┛"),
+        strict=True,
+    )
+)
 _WORDING = {
     "draw": ("Draw from the pile", "only you see the card"),
     "spy": ("Spy on a face-down card", "everyone sees your Rat"),
@@ -35,16 +43,16 @@ class RatatatDrawing(Drawing):
 
     @staticmethod
     def emblem(canvas: Canvas) -> None:
-        _card(canvas, "cat")
+        cards.face(canvas, "green", [_PICTURES["cat"], "", _PICTURES["rat"]])
 
     def felt(self, canvas: Canvas, scene: Scene) -> None:
         tall = min((canvas.height - 3) // 3, 5)
-        wide = min((canvas.width // scene.view.seats - 1) // 2, 2 * tall + 1)
+        wide = min(((canvas.width - 1) // scene.view.seats - 1) // 2, 2 * tall)
         gap = 1 if canvas.height >= 3 * tall + 5 else 0
         cloth = canvas.area(1).middle(rows=3 * tall + 3 + gap)
-        for seat, place in places(cloth, scene, 2 * wide + 4).items():
+        for seat, place in places(cloth, scene, max(2 * wide + 4, 17)).items():
             for index, slot in enumerate(scene.view.table.slots[seat - 1]):
-                card = place.area(index % 2 * wide, index // 2 * tall, wide, tall)
+                card = place.area(index % 2 * wide, index // 2 * tall, wide - 1, tall)
                 self._slot(card, scene, seat, str(index + 1), slot)
             place.text(0, 2 * tall, _score(scene, seat))
             place.text(0, 2 * tall + 1, *_standing(scene, seat))
@@ -79,7 +87,7 @@ class RatatatDrawing(Drawing):
         ]
 
     def paths(self, scene: Scene) -> Mapping[Path, str]:
-        moves = sorted(scene.moves, key=lambda move: _ORDER.index(move.split()[0]))
+        moves = scene.narrator.ordered(scene.moves)
         return {
             (move,) if move.startswith(("place", "look")) else tuple(move.split()): move for move in moves
         }
@@ -140,14 +148,13 @@ class RatatatDrawing(Drawing):
         if known and (slot.up or self._glimpsed(scene, seat, number)):
             _card(canvas, known, lit=lit or not slot.up)
         else:
-            cards.back(canvas, lit=lit)
-            if known:
-                noted = _short(known, canvas.width)
-                canvas.centre(canvas.height // 2, f"({noted})", "white")
+            note = f"({_short(known, canvas.width - 2)[: canvas.width - 2]})" if known else ""
+            cards.tile_back(canvas, note, lit=lit)
 
     def _target(self, scene: Scene, seat: Seat, number: str) -> Path | None:
         """The answer that a click on this card would give."""
         chosen, mine = self.chosen(scene), seat == scene.view.seat
+        wanted: list[Path]
         match chosen:
             case () if mine:
                 wanted = [(f"place {number}",), (f"look {number}",)]
@@ -180,15 +187,18 @@ def _named(face: Face) -> str:
 
 
 def _short(face: Face, wide: int) -> str:
-    return face if face != "drawtwo" else "draw 2" if wide >= 8 else "+2"
+    return face if face != "drawtwo" else "draw 2" if wide >= 6 else "+2"
 
 
 def _card(canvas: Canvas, face: Face, *, lit: bool = False) -> None:
-    value = VALUES.get(face)
+    value, name = VALUES.get(face), _short(face, canvas.width)
     ink = "purple" if value is None else "green" if value < 4 else "blue" if value < 7 else "red"
-    picture = [_PICTURES[face]] if face in _PICTURES and canvas.height > 3 and canvas.width > 6 else []
-    corner = str(value) if value is not None and (canvas.height > 3 or not face.isdigit()) else ""
-    cards.face(canvas, ink, [*picture, _short(face, canvas.width)], corner, lit=lit)
+    if face.isdigit():
+        picture = list(_FIGURES[int(face)]) if canvas.height > 4 else [name]
+    else:
+        picture = [name if value is None else f"{name} {value}"]
+        picture[:0] = [_PICTURES[face]] if canvas.height > 3 else []
+    cards.tile(canvas, ink, picture, lit=lit)
 
 
 def _score(scene: Scene, seat: Seat) -> str:
@@ -206,7 +216,7 @@ def _piles(canvas: Canvas, scene: Scene) -> None:
     table: RatatatTable = scene.view.table
     pile, discards, held = canvas.columns(3)
     place = _captioned(pile, "Pile", f"{table.pile} left")
-    cards.back(place) if table.pile else cards.outline(place)
+    cards.tile_back(place) if table.pile else cards.outline(place)
     if "draw" in scene.moves:
         place.spot("pile", partial(scene.play, "draw"), manner="shortcut")
     place = _captioned(discards, "Discards", "")
@@ -215,12 +225,12 @@ def _piles(canvas: Canvas, scene: Scene) -> None:
         place.spot("discards", partial(scene.play, "take"), manner="shortcut")
     if table.held:
         place = _captioned(held, scene.name(table.held.seat), "took" if table.held.taken else "drew")
-        _card(place, table.held.face, lit=True) if table.held.face else cards.back(place, lit=True)
+        _card(place, table.held.face, lit=True) if table.held.face else cards.tile_back(place)
 
 
 def _captioned(canvas: Canvas, above: str, below: str) -> Canvas:
     """Writes beside the place for a card, and returns that place."""
-    wide = 2 * canvas.height + 2
+    wide = 2 * canvas.height - 1 + 2 * (canvas.height < 4)
     caption = canvas.area(0, (canvas.height - 1) // 2, canvas.width - wide - 3)
     caption.right(0, above, "strong")
     caption.right(1, below, "dim")
