@@ -1,0 +1,127 @@
+"""`--ui plain`, between real processes."""
+
+import os
+import random
+import select
+import subprocess
+import unicodedata
+
+import pytest
+
+from engine import RULE_SETS
+from tests.cli.peers import COMMAND, PATIENCE, environment, posix_only, run
+
+
+def converse(peer, *exchanges):
+    for line, answer in exchanges:
+        peer.type(line)
+        peer.expect(answer)
+
+
+@pytest.mark.parametrize(("game", "rules"), RULE_SETS)
+def test_a_whole_hand_by_digits_alone(tmp_path, game, rules):
+    digits = "".join(f"{digit}\n" for digit in random.Random(1).choices("1۱23", k=20_000))
+    done = run(tmp_path, "play", game, "--rules", rules, "--bots", 2, "--hands", 1, typed=digits)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "every proof holds" in done.stdout
+    assert "Your turn." in done.stdout or "won the hand with" in done.stdout  # An instant win.
+    assert f"\n{RULE_SETS[game, rules].unit.capitalize()}: " in done.stdout
+    assert done.stdout.isascii()
+
+
+def test_help_hints_and_reasons_at_a_turn(start):
+    an = start("An", "play", "ratatat", "--bots", "1", plain=True)
+    an.expect("Your turn.")
+    converse(
+        an,
+        ("help", "To look:"),
+        ("rules", "# Rat-a-Tat Cat"),
+        ("TABLE", "The pile has"),
+        ("moves", "You can type: draw, take."),
+        ("hint", "To do that, type:"),
+        ("fair", "each shuffled this deck"),
+        ("scores", "No hand has been played yet."),
+        ("who", "Bot Ada, a bot: in chair 2."),
+        ("7", "from 1 to 2"),
+        ("place 1", "You can draw or take."),
+        (b"\xff\x00\x1b[2J", "not a move"),
+        ("x" * 100_000, "longer than"),
+        ("0", "1. Look"),
+        ("1", "3. The last moves"),
+        ("0", "1. Look"),
+        ("0", "1. Draw from the pile"),
+        ("  Draw ", "You drew"),
+        ("", "1. Place top left"),
+        ("place ۴", "You placed it bottom right"),
+        ("last", "You drew"),
+        ("quit", "dealerless resume"),
+    )
+    assert an.exit() == 3
+    back = start("An", "resume", plain=True)
+    back.expect("Hand 1 is under way.")
+    back.expect("End your turn")
+    converse(back, ("leave", "You have left the table."))
+    assert back.exit() == 0
+
+
+def test_two_friends_use_every_control(start):
+    host = start("Host", "open", "catte", "--clock", "0")
+    an = start("An", "join", host.address, plain=True)
+    an.expect("What next?")
+    bao = start("Bao", "join", host.address, plain=True)
+    an.expect("Bao came to the table")
+    host.send(do="leave")
+    for peer in (an, bao):
+        peer.expect("Host ")
+
+    def told(line, heard):
+        an.type(line)
+        bao.expect(heard)
+
+    told("say xin chào \x1b[31m\u202eسلام [/x]", 'An said: "xin chào [31mسلام [/x]"')
+    converse(bao, ("mute an", "An is now muted."))
+    an.type("say unheard")
+    told("rest", "An took a break.")
+    converse(bao, ("unmute", "1. An"), ("1", "no longer muted"))
+    told("stand", "An stood up.")
+    told("sit", "An will play the next hand.")
+    converse(an, ("game ratatat cats=0", "from 1 to 99"))
+    told("game Cockroach classic", "An asked to change to Cockroach Poker Royal, classic rules.")
+    converse(bao, ("2", "The deal is off."))
+    an.expect("The deal is off.")
+    converse(an, ("game", "4. Rat-a-Tat Cat, classic"), ("4", "2. Change rounds, now 5"), ("2", "1 to 99"))
+    converse(an, ("3", "1. Ask for Rat-a-Tat Cat, classic rules, rounds 3"))
+    told("1", "1. Yes, change the game")
+    converse(bao, ("1", "Hand 1: Rat-a-Tat Cat, classic rules, rounds 3."))
+    an.expect("Hand 1:")
+    told("clock 600", "A move may now take 600 seconds.")
+    told("pause", "An paused the clock.")
+    told("unpause", "The clock is running again.")
+    told("quit", "Waiting for An")
+    converse(bao, ("drop an", "Hand 1 is void: you went on without An."), ("scores", "Hand 1, void"))
+    output = "".join(bao.lines)
+    assert "unheard" not in output
+    assert not {unicodedata.category(char) for char in output} & {"Cc", "Cf"}
+
+
+@posix_only
+def test_on_a_terminal_lines_fit_and_ctrl_d_keeps_the_seat(tmp_path):
+    import pty
+
+    ours, theirs = pty.openpty()
+    command = [*COMMAND, "play", "cockroach", "--bots", "1", "--ui", "plain"]
+    variables = environment(tmp_path, COLUMNS="60")
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=variables) as process:
+        try:
+            screen = b""
+            while b"Type a number" not in screen:
+                assert select.select([ours], [], [], PATIENCE)[0], screen
+                screen += os.read(ours, 4096)
+            os.write(ours, b"\x04")
+            assert process.wait(PATIENCE) == 3
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)
+    assert b"\x1b" not in screen
+    assert max(map(len, screen.splitlines())) < 60
