@@ -22,7 +22,7 @@ class Link:
         self.since = time.monotonic()
         self.open = True
         self.spoke = False
-        self.queued = 0
+        self.queued = self.arriving = self._leaving = 0
         self._urgent = deque[bytes]()
         self._rest = deque[bytes]()
         self._wake = asyncio.Event()
@@ -33,6 +33,11 @@ class Link:
     def live(self) -> bool:
         """False once it is so quiet that the peer may have moved, and another link is worth trying."""
         return self.open and self._silent < DOUBT_TICKS
+
+    @property
+    def held(self) -> int:
+        """The memory that its frames take, either way."""
+        return self.queued + self._leaving + self.arriving
 
     def send(self, frame: bytes, *, urgent: bool) -> None:
         cost = len(frame) + FRAME_COST
@@ -52,9 +57,8 @@ class Link:
             while self.open:
                 await self._wake.wait()
                 while self.queued:
-                    self.channel.write(self._batch())
-                    await self.channel.drain()
-                    self._stuck = 0
+                    await self.channel.pour(self._batch())
+                    self._leaving = self._stuck = 0
                 self._wake.clear()
                 if self.open and self._finishing:
                     self.channel.finish()
@@ -64,7 +68,7 @@ class Link:
         """Ends a link that is dead. It counts ticks, not time, so a stall on this side blames nobody."""
         self._silent = self._silent + 1 if self._reads == self.channel.reads else 0
         self._reads = self.channel.reads
-        self._stuck = self._stuck + 1 if self.queued else 0
+        self._stuck = self._stuck + 1 if self.queued or self._leaving else 0
         if self._silent >= SILENT_TICKS or self._stuck >= STUCK_TICKS:
             self.abort()
 
@@ -77,7 +81,7 @@ class Link:
         self.open = False
         self._urgent.clear()
         self._rest.clear()
-        self.queued = 0
+        self.queued = self.arriving = self._leaving = 0
         self._wake.set()
         self.channel.abort()
 
@@ -87,4 +91,5 @@ class Link:
         while self.queued > floor:
             frame = (self._urgent or self._rest).popleft()
             self.queued -= len(frame) + FRAME_COST
+            self._leaving += len(frame)
             yield frame

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable, Set
-from contextlib import suppress
 from typing import Protocol
 
 from p2p.handshake import Peer, Told
@@ -14,7 +13,7 @@ from p2p.tasks import Tasks
 from protocol.wire import MAX_MESSAGE, Malformed
 
 MAX_GUESTS = 32
-MAX_GUEST_QUEUES = 16 << 20
+MAX_GUESTS_HOLD = 16 << 20  # Bytes of frames, on their way in or out.
 GUEST_FRAMES = (2000, 1000.0)  # At once, and then each second.
 PAUSE = 5.0  # After junk.
 MAX_PAUSED = 256
@@ -69,10 +68,7 @@ class Links:
     def send(self, key: bytes, frame: bytes, *, urgent: bool) -> None:
         if link := self.by_key.get(key):
             link.send(frame, urgent=urgent)
-            if link.queued > MAX_GUEST_QUEUES // MAX_GUESTS and key not in self.seated:
-                guests = self._guests()
-                if sum(guest.queued for guest in guests) > MAX_GUEST_QUEUES:
-                    max(guests, key=lambda guest: guest.queued).abort()
+            self._make_room(link)
 
     def drop(self, key: bytes) -> None:
         self._paused.pop(key, None)
@@ -95,22 +91,36 @@ class Links:
     async def _read(self, link: Link) -> None:
         key = link.peer.key
         try:
-            while (frame := await self._next_frame(link)) is not None and link.open:
-                link.spoke = True
-                if not self._closing:
-                    self._handler.received(key, frame)
+            while await self._deliver(link):
                 # One frame a turn for each link, so that a flood on one can't starve the others.
                 await asyncio.sleep(0 if key in self.seated else self._guest_frames.borrow())
         finally:
             self._remove(link)
 
-    async def _next_frame(self, link: Link) -> bytes | None:
-        with suppress(OSError):
-            try:
-                return await link.channel.read(MAX_MESSAGE)
-            except Malformed:
-                self.drop(link.peer.key)
-        return None
+    async def _deliver(self, link: Link) -> bool:
+        """Hands on one frame, unless the link has ended."""
+        try:
+            link.arriving = await link.channel.next_size(MAX_MESSAGE)
+            self._make_room(link)
+            frame = await link.channel.read(MAX_MESSAGE)
+        except Malformed:
+            self.drop(link.peer.key)
+            return False
+        except OSError:
+            return False
+        link.arriving, link.spoke = 0, True
+        if link.open and not self._closing:
+            self._handler.received(link.peer.key, frame)
+        return link.open
+
+    def _make_room(self, grown: Link) -> None:
+        """When the guests hold too much, the host that holds most loses its largest link."""
+        if grown.held > MAX_GUESTS_HOLD // MAX_GUESTS and grown.peer.key not in self.seated:
+            guests, hosts = self._guests(), Counter[str]()
+            for guest in guests:
+                hosts[guest.peer.address.host] += guest.held
+            if hosts.total() > MAX_GUESTS_HOLD:
+                max(guests, key=lambda guest: (hosts[guest.peer.address.host], guest.held)).abort()
 
     def _remove(self, link: Link) -> None:
         link.abort()

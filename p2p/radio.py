@@ -1,7 +1,6 @@
 """The UDP sockets of discovery: the shared port, to hear on, and one on each interface, to speak from."""
 
 import asyncio
-import itertools
 import socket
 import struct
 import sys
@@ -65,11 +64,12 @@ class _Socket:
 
     def _clear_errors(self) -> bool:
         """Whether there were any. The library would raise each in place of sending a datagram."""
-        for count in itertools.count():
+        failed = False
+        while True:
             with suppress(OSError):
                 _ = self._stream.exception
-                break
-        return count > 0
+                return failed
+            failed = True
 
 
 class Radio:

@@ -76,22 +76,32 @@ class Channel:
             raise Malformed("a certificate that holds no identity")
         return key.public_bytes_raw()
 
-    async def read(self, limit: int) -> bytes:
+    async def next_size(self, limit: int) -> int:
+        """The length of the frame that `read` will give."""
         await self._fill(4)
-        end = 4 + int.from_bytes(self._plain[:4], "big")
-        if end > 4 + limit:
+        if (size := int.from_bytes(self._plain[:4], "big")) > limit:
             raise Malformed(f"a frame of more than {limit} bytes")
+        return size
+
+    async def read(self, limit: int) -> bytes:
+        end = 4 + await self.next_size(limit)
         await self._fill(end)
         frame = bytes(self._plain[4:end])
         del self._plain[:end]
         return frame
 
     def write(self, frames: Iterable[bytes]) -> None:
-        self._tls.write(b"".join(part for frame in frames for part in (len(frame).to_bytes(4, "big"), frame)))
+        """For the few bytes of a handshake."""
+        self._tls.write(_framed(frames))
         self._flush()
 
-    async def drain(self) -> None:
-        await self._writer.drain()
+    async def pour(self, frames: Iterable[bytes]) -> None:
+        """Writes no faster than the peer reads. TLS's buffers never shrink, so they get a chunk at a time."""
+        data = memoryview(_framed(frames))
+        for start in range(0, len(data), CHUNK):
+            self._tls.write(data[start : start + CHUNK])
+            self._flush()
+            await self._writer.drain()
 
     def finish(self) -> None:
         """Says that nothing more will be written. Closing outright could discard what is on its way."""
@@ -116,6 +126,10 @@ class Channel:
                 raise ConnectionResetError
             else:
                 self._plain += data
+
+
+def _framed(frames: Iterable[bytes]) -> bytes:
+    return b"".join(part for frame in frames for part in (len(frame).to_bytes(4, "big"), frame))
 
 
 async def connect(address: Address) -> Channel:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 from collections import defaultdict
 from contextlib import AsyncExitStack, suppress
 
@@ -9,6 +10,7 @@ from p2p.address import Address
 from p2p.beacon import MAGIC, VERSION, Summary
 from p2p.handshake import Credentials, Handshake
 from p2p.mesh import Mesh
+from p2p.radio import GROUP_4, PORTS
 from p2p.tasks import Tasks
 from p2p.tls import Channel, connect, dialling_context, listening_context
 from protocol.identity import Identity, digest
@@ -25,10 +27,31 @@ def hello(message):
     return MAGIC + bytes([VERSION]) + pack(message)
 
 
-async def until(condition, timeout=30):
+async def until(condition, timeout=30, pause=0.01):
     async with asyncio.timeout(timeout):
         while not condition():
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(pause)
+
+
+class Loudhailer(socket.socket):
+    """Multicasts any bytes, on loopback."""
+
+    def __init__(self):
+        super().__init__(type=socket.SOCK_DGRAM)
+        self.bind(("127.0.0.1", 0))
+        self.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton("127.0.0.1"))
+        self.setblocking(False)
+        self._replies = []
+
+    def shout(self, data):
+        with suppress(BlockingIOError):
+            self.sendto(data, (GROUP_4, PORTS[0]))
+
+    def replies(self):
+        with suppress(BlockingIOError):
+            while True:
+                self._replies.append(self.recv(2000))
+        return self._replies
 
 
 class Node:
@@ -85,6 +108,11 @@ class Network(AsyncExitStack):
         self.push_async_callback(node.mesh.close)
         return node
 
+    def start(self, work):
+        tasks = Tasks()
+        tasks.start(work)
+        self.push_async_callback(tasks.close)
+
     async def socket(self, node):
         """A bare TCP connection."""
         channel = await connect(node.address)
@@ -97,11 +125,16 @@ class Network(AsyncExitStack):
         return channel
 
     async def guest(self, node, name, code=None):
+        """A link that `node` has heard of."""
+        channel = await self.link(node, name, code)
+        await until(lambda: ("linked", identity(name).key) in node.log)
+        return channel
+
+    async def link(self, node, name, code=None):
         """A proved link that does only what the test makes it do."""
         channel = await self.channel(node)
         handshake = Handshake(channel, Credentials(identity(name), self.table, code, 1), lambda _: True)
         await handshake.settle(await handshake.dial(channel.listener_key()), lambda: None)
-        await until(lambda: ("linked", identity(name).key) in node.log)
         return channel
 
     async def impostor(self, name, script):

@@ -31,8 +31,8 @@ async def test_frames_of_every_size_arrive_whole_and_in_order(net):
 async def test_one_turns_frames_leave_in_one_write_with_the_urgent_first(net, monkeypatch):
     an, linh = await net.node("An"), await net.node("Linh")
     await linh.reach(an)
-    writes, write = [], tls.Channel.write
-    monkeypatch.setattr(tls.Channel, "write", lambda self, frames: writes.append(write(self, frames)))
+    writes, flush = [], tls.Channel._flush
+    monkeypatch.setattr(tls.Channel, "_flush", lambda self: writes.append(flush(self)))
     for frame in (b"chat", b"ENTRY", b"status", b"CALL"):
         an.mesh.send(linh.key, frame, urgent=frame.isupper())
     await until(lambda: len(linh.frames[an.key]) == 4)
