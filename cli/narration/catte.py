@@ -109,8 +109,9 @@ class CatteNarrator(Narrator):
         first = payments[0]
         card = f" ({self._bare(first.face)})" if first.face else ""
         payers = joined(self.name(payment.payer) for payment in payments)
-        each = " each" if len(payments) > 1 else ""
-        return f"{_ITEMS[first.reason]}{card}: {payers}{each} paid {self.name(first.payee)} {first.amount}."
+        if len(payments) > 1:
+            payers = "everyone else" if len(payments) == self.view.seats - 1 else f"{payers} each"
+        return f"{_ITEMS[first.reason]}{card}: {payers} paid {self.name(first.payee)} {first.amount}."
 
     def _need(self, number: int) -> str:
         if self.cards.won[(self.view.seat or 0) - 1]:
