@@ -30,14 +30,16 @@ _FIREWALL = {
         "In System Settings > Network > Firewall > Options, allow incoming connections for Python.",
     ),
     "linux": (
-        f"With ufw: sudo ufw allow {PORTS[0]}/udp && sudo ufw allow {USUAL_PORTS[0]}:{USUAL_PORTS[-1]}/tcp",
-        f"With firewalld: sudo firewall-cmd --add-port={PORTS[0]}/udp "
+        f"If your firewall is ufw: sudo ufw allow {PORTS[0]}/udp && "
+        f"sudo ufw allow {USUAL_PORTS[0]}:{USUAL_PORTS[-1]}/tcp",
+        f"If it is firewalld: sudo firewall-cmd --add-port={PORTS[0]}/udp "
         f"--add-port={USUAL_PORTS[0]}-{USUAL_PORTS[-1]}/tcp",
     ),
 }
 _BY_ADDRESS = "Join by address: type the `dealerless join` line that is on the opener's screen."
 _HOTSPOT = "Guest, hotel and campus Wi-Fi often isolates laptops from each other. Try a phone's hotspot."
 _VPN = "Turn the VPN off, or turn on its setting that allows the local network."
+_LEVELS = ("good", "note", "problem")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,14 +63,19 @@ class _Ear(Browser):
 
 
 async def examine() -> list[Finding]:
+    """Problems come last, where they stay in sight."""
     own = interfaces()
     async with _Ear() as ear:
         await asyncio.sleep(LISTEN_FOR)
         findings = [*_adapters(own, ear), _discovery_port(own, ear), _table_port()]
         listings = ear.listings[:MAX_SHOWN]
+    heard = ear.askers | {bare(each.host) for listing in listings for each in listing.addresses}
+    if others := sorted(host for host in heard if not is_own(host, own)):
+        findings += _company(others)
+    elif all(finding.level != "problem" for finding in findings):  # Guesses would bury a known cause.
+        findings.append(_solitude(own))
     findings += await asyncio.gather(*map(_table, listings))
-    hosts = ear.askers | {bare(each.host) for listing in listings for each in listing.addresses}
-    return [*findings, _company(sorted(host for host in hosts if not is_own(host, own)), own)]
+    return sorted(findings, key=lambda finding: _LEVELS.index(finding.level))
 
 
 def _adapters(own: Sequence[Interface], ear: _Ear) -> list[Finding]:
@@ -79,9 +86,10 @@ def _adapters(own: Sequence[Interface], ear: _Ear) -> list[Finding]:
         if not interface.loopback:
             adapters.setdefault(interface.name, []).append(interface)
     findings = [_adapter(name, addresses, ear) for name, addresses in adapters.items()]
-    if not any(finding.level == "good" for finding in findings):
-        advice = ("Join the same Wi-Fi as your friends, or a phone's hotspot. It needs no internet.",)
-        findings.append(Finding("problem", "No local network seems to work on this laptop.", advice))
+    if not any(ear.radio.sends(each) for each in own if not (each.virtual or each.loopback)):
+        advice = "Join the same Wi-Fi as your friends, or a phone's hotspot. It needs no internet."
+        text = "No local network seems to work on this laptop."
+        findings.append(Finding("problem", text, (*_about_vpn(own), advice)))
     return findings
 
 
@@ -90,11 +98,15 @@ def _adapter(name: str, addresses: Sequence[Interface], ear: _Ear) -> Finding:
     shown = (working or addresses)[0]
     label = f"{name} ({shown.host}/{shown.network.prefixlen})"
     if shown.vpn:
-        return Finding("note", f"{label} looks like a VPN, and some block the local network.", (_VPN,))
+        return Finding("note", f"{label} looks like a VPN, and some block the local network.")
     if shown.virtual:
         return Finding("note", f"{label} looks like a virtual adapter, which friends can't reach.")
     if not working:
         return Finding("note", f"{label} can't send: it is off or unplugged, or a firewall or VPN blocks it.")
+    if shown.network.is_link_local and not shown.ipv6:
+        return Finding(
+            "note", f"{label} got no address from a router. If there is one, join its network again."
+        )
     return Finding("good", f"{label} can send{', by IPv6 only' if shown.ipv6 else ''}.")
 
 
@@ -141,7 +153,7 @@ async def _table(listing: Listing) -> Finding:
             return Finding("good", f"{label} is heard, and answers at {address}.")
     advice = (
         "Join it anyway: it will be asked to call this laptop back.",
-        "If that fails, run `dealerless doctor` on that laptop, or let someone else open the table.",
+        "If that fails, let someone else open the table, or allow Python through that laptop's firewall.",
     )
     text = f"{label} is heard, but does not answer at {addresses[0]}. Its firewall is the likely cause."
     return Finding("problem", text, advice)
@@ -162,20 +174,32 @@ async def _answers(address: Address) -> bool:
     return True
 
 
-def _company(hosts: Sequence[str], own: Sequence[Interface]) -> Finding:
-    if hosts:
-        shown = [host for host in hosts if ":" not in host] or hosts
-        text = f"Dealerless is heard on other laptops: {', '.join(shown[:MAX_SHOWN])}."
-        return Finding("good", text)
+def _company(hosts: Sequence[str]) -> list[Finding]:
+    shown = [host for host in hosts if ":" not in host] or hosts
+    untested = (
+        "Only another laptop can tell whether this one takes calls. "
+        "If friends can't join you, open a table here and have one of them run `dealerless doctor`."
+    )
+    return [
+        Finding("good", f"Dealerless is heard on other laptops: {', '.join(shown[:MAX_SHOWN])}."),
+        Finding("note", untested),
+    ]
+
+
+def _solitude(own: Sequence[Interface]) -> Finding:
     advice = (
         "Have a friend open a table, or run `dealerless doctor` at the same time, and try again.",
-        *([_VPN] if any(each.vpn for each in own) else []),
-        "Check that you are on the same network: your addresses should begin alike. A VPN can block it too.",
+        *_about_vpn(own),
+        "Check that you are on the same network: your addresses should begin alike.",
         _BY_ADDRESS,
         _HOTSPOT,
         *_firewall(),
     )
     return Finding("problem", "No other laptop can be heard.", advice)
+
+
+def _about_vpn(own: Sequence[Interface]) -> tuple[str, ...]:
+    return (_VPN,) if any(each.vpn for each in own) else ()
 
 
 def _firewall() -> tuple[str, ...]:

@@ -74,7 +74,8 @@ class Process:
 
     def until(self, condition):
         until(lambda: self.ended or condition())
-        assert (result := condition()), f"{self.laptop.name} ended too soon: {self.errors}"
+        result = condition()
+        assert result, f"{self.laptop.name} ended too soon: {self.errors}"
         return result
 
     def wait(self):

@@ -18,7 +18,7 @@ def listed_at(*addresses, compatible=True):
 async def test_it_says_when_dealerless_is_kept_to_loopback(monkeypatch):
     monkeypatch.setattr(doctor, "LISTEN_FOR", 0.1)
     monkeypatch.setattr(doctor, "MAX_SHOWN", 0)  # Other tests' tables are not this one's to call.
-    assert (await doctor.examine())[0].advice == ("Unset DEALERLESS_NETWORK.",)
+    assert (await doctor.examine())[-1].advice == ("Unset DEALERLESS_NETWORK.",)
 
 
 async def test_a_table_is_tried_without_joining_it(net, monkeypatch):
@@ -43,11 +43,11 @@ async def test_another_version_is_named():
 def test_the_advice_is_for_this_system(monkeypatch, platform, word):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", platform)
-        advice = doctor._company([], [LOOPBACK]).advice
+        advice = doctor._solitude([LOOPBACK]).advice
     assert word in " ".join(advice)
 
 
 def test_a_vpn_is_blamed_only_if_there_is_one():
     vpn = _interface("utun3", 9, "10.8.0.2", 24)
-    assert doctor._VPN in doctor._company([], [vpn, LOOPBACK]).advice
-    assert doctor._VPN not in doctor._company([], [LOOPBACK]).advice
+    assert doctor._VPN in doctor._solitude([vpn, LOOPBACK]).advice
+    assert doctor._VPN not in doctor._solitude([LOOPBACK]).advice

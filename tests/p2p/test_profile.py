@@ -16,7 +16,7 @@ from p2p.profile import MAX_FILE, Profile
 VERSION_1 = Path(__file__).with_name("profile-1")
 KEY_1 = "8a5a039dad29db9f8beb6a62e0bdde8c02cc2104714d7c83ccd18232d07b5c35"
 TABLE = bytes(range(32))
-HOLD = "import sys; from p2p.profile import Profile; (p := Profile()).lock(); print(flush=True); sys.stdin.read()"
+HOLD = "from p2p.profile import Profile; (held := Profile()).lock(); print(flush=True); input()"
 DAMAGE = [
     b"",
     b"{",
