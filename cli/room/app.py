@@ -155,6 +155,6 @@ class Room(App[None]):
         again = event.chain > 1
         if not again:
             self._last_click = under[-1].key if under else ""
-        # The second half of a double click must not repeat the first, nor take what has appeared under it.
-        if under and (not again or (under[-1].manner == "pick" and under[-1].key == self._last_click)):
+        # The second half of a double click must not take whatever has appeared under it.
+        if under and under[-1].key == self._last_click:
             page.click(under[-1], again)

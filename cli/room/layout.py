@@ -18,12 +18,13 @@ class Layout:
     side: Canvas | None
 
 
-def lay_out(canvas: Canvas) -> Layout:
+def lay_out(canvas: Canvas, *, cards: bool = True) -> Layout:
+    """With no `cards` to hold and no result to tell, the felt gets more of the window."""
     aside = min(canvas.width // 4 + 2, 56) if canvas.width >= _SIDE_FROM else 0
     main = canvas.area(0, 0, canvas.width - aside, canvas.height - 1)
     spare = max(canvas.height - 22, 0)
     news = 1 if aside or spare < 5 else 2
-    hand = 6 + min(spare // 3, 4)
+    hand = (6 if cards else 3) + min(spare // 3, 4)
     felt = main.height - hand - news - 2
     below = main.middle(min(main.width - 2, 110))
     return Layout(

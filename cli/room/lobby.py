@@ -146,7 +146,7 @@ def _draw_nobody(canvas: Canvas, door: Door) -> None:
     cloth = canvas.middle(rows=min(canvas.height, 19)).area(0, 1)
     cloth.centre(0, "No table on this network yet. One that opens will appear here by itself.", "strong")
     cloth.centre(1, "Open one for your friends with 4, or practise against bots:")
-    game_tiles(cloth.area(0, 3, rows=cloth.height - 3 if cloth.height > 16 else 7), "practise", door.practise)
+    game_tiles(cloth.area(0, 3), "practise", door.practise)
 
 
 def _draw_columns(line: Canvas, texts: Sequence[str], ink: str) -> None:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from cli.narration.table import apart_line, ask_line, waiting_line
 from cli.narration.words import company
 from cli.room import menus
-from cli.room.choices import Choice, grid_rows
+from cli.room.canvas import Canvas
+from cli.room.choices import Choice, grid, grid_rows
 from cli.room.lettering import wrap
 from cli.room.seats import CHAIRS
 from cli.room.stay import Stay
@@ -24,6 +25,12 @@ class Question(NamedTuple):
 
     def rows(self, room: int) -> int:
         return len(wrap(self.text, room)) + grid_rows(self.choices, room)
+
+    def draw(self, canvas: Canvas) -> None:
+        """If there is too little room, the text gives way."""
+        rows = grid_rows(self.choices, canvas.width)
+        top = canvas.area(rows=canvas.height - rows).prose(0, self.text, self.ink)
+        grid(canvas.area(0, top + (canvas.height > top + rows)), self.choices)
 
 
 def trouble(stay: Stay) -> Question | None:
@@ -69,7 +76,7 @@ def between(stay: Stay, turn_over: Choice | None) -> Question:
         offered.append(Choice("Teach me", partial(menus.show_rules, stay)))
     if _has_free_chair(table) and table.me.chair and len(offered) < 8:
         offered.append(Choice("Add a bot", partial(menus.add_bot, stay)))
-    return Question(text, [*offered, _leave(stay)], default=not (table.ask and table.me.ready))
+    return Question(text, [*offered, _leave(stay)], not (table.ask and (table.me.ready or table.ask.change)))
 
 
 def watching(stay: Stay) -> Question:

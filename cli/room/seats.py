@@ -16,7 +16,7 @@ Sit = Callable[[int], object] | None
 
 def draw_table(canvas: Canvas, table: Snapshot, sit: Sit) -> Canvas:
     """Three chairs above and three below, in the order of play. Returns the cloth between them."""
-    cloth = canvas.middle(min(canvas.width - 2, 96), min(canvas.height, 20))
+    cloth = canvas.middle(min(canvas.width - 2, 96), min(canvas.height - 2 * (canvas.height > 13), 20))
     above, below = cloth.area(rows=3).columns(3), cloth.area(0, cloth.height - 3).columns(3)
     for chair, place in enumerate([*above, *reversed(below)], 1):
         _draw_chair(place.middle(min(place.width - 1, 30)), table, chair, sit)
@@ -72,7 +72,7 @@ def _draw_chair(canvas: Canvas, table: Snapshot, chair: int, sit: Sit) -> None:
             canvas.spot(f"chair {chair}", partial(sit, chair), manner="shortcut")
         return
     mine = person.name == table.me.name
-    inside = canvas.fill("page").frame(ink="gold" if mine else "line").inset(1 if canvas.width > 16 else 0)
+    inside = canvas.frame(ink="gold" if mine else "dim").inset(1 if canvas.width > 16 else 0)
     label = f"{chair} You" if mine else f"{chair} {person.name}"
     canvas.inset(1).text(0, 0, f" {label} " if canvas.width > 16 else label, "gold" if mine else "strong")
     end = inside.text(0, 0, *state(table, person))

@@ -25,7 +25,7 @@ class Stay:
         self.room, self.sitting, self.client, self.pilot = room, sitting, sitting.client, sitting.pilot
         self.table = sitting.client.snapshot
         self.moves: tuple[str, ...] = ()
-        self.drawing = drawing_for(self.table.terms.game)
+        self.drawing = drawing_for((self.table.view or self.table).terms.game)
         self.talk: deque[tuple[str | None, str]] = deque(maxlen=MAX_TALK)  # No name for the table's own news.
         self.last_hand: Reel | None = None
         self._views: list[View] = []
@@ -47,6 +47,14 @@ class Stay:
         left = until - time.monotonic()
         return text if left > 0 else "", left
 
+    def wake(self, seconds: float) -> None:
+        """While drawing. The table is also drawn beneath the chat, so it asks the page on top."""
+        self.room.pages[-1].wake(seconds)
+
+    def tick(self, left: float) -> None:
+        """While drawing a countdown: asks to be drawn again when its second changes."""
+        self.wake(left % 1 or 1)
+
     def scene(self) -> Scene | None:
         table = self.table
         if table.view is None or table.phase in ("joining", "dealing"):
@@ -62,7 +70,7 @@ class Stay:
             time.monotonic(),
             self._play,
             self.pilot.take_back,
-            self.room.pages[-1].wake,
+            self.wake,
         )
 
     def chat(self) -> list[Line]:
@@ -111,14 +119,8 @@ class Stay:
     def _see(self, seen: Seen) -> None:
         self.table, self.moves = seen.table, seen.choices
         view = seen.table.view
-        if (
-            view
-            and not view.result
-            and (deal := (seen.table.hand, seen.table.words, view.terms.game)) != self._deal
-        ):
+        if view and (deal := (seen.table.hand, seen.table.words, view.terms.game)) != self._deal:
             self._deal, self.drawing = deal, drawing_for(view.terms.game)
-        elif view and self._deal is None:
-            self.drawing = drawing_for(view.terms.game)
         # A turn of several moves rings once.
         if self.moves and not self._rung and self.room.settings["bell"]:
             self.room.bell()

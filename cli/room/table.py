@@ -1,16 +1,12 @@
 """The table's screen, from arriving to leaving: the felt above, and below it what there is to do."""
 
-import time
-from collections.abc import Sequence
 from functools import partial
 
-from cli.narration.table import void_line
-from cli.narration.words import joined
-from cli.room import choices, cloth, menus, questions, seats, story
+from cli.room import cloth, menus, questions, seats, story
 from cli.room.app import Room
+from cli.room.between import Between
 from cli.room.canvas import Canvas, Spot
 from cli.room.chat import Chat
-from cli.room.choices import Choice
 from cli.room.dialogs import gauge, panel
 from cli.room.games.drawing import Scene
 from cli.room.layout import Layout, lay_out
@@ -20,10 +16,12 @@ from cli.room.questions import Question
 from cli.room.stay import Stay
 from cli.sitting import Sitting
 from engine import RULE_SETS
-from protocol.records import Finished
 
 _HURRY = 10  # Seconds left at which the clock turns red.
 _YOUR_TURN = "Your turn."
+_LABEL = " YOUR TURN "
+_CATCHING_UP = "Catching up, and checking every hand that was played here."
+_CLAIMS = "First, a rare hand may claim an instant win. Everyone waits, so that a quick no tells nothing."
 
 
 async def sit_at(room: Room, sitting: Sitting) -> None:
@@ -40,7 +38,7 @@ class TablePage(Page):
         super().__init__()
         self.stay = stay
         self._question: Question | None = None  # As last drawn, in place of the player's cards.
-        self._chairs_after = -1  # The chairs were asked for, when so many hands had ended.
+        self._between = Between(stay)
         self._moment: tuple[object, ...] = ()
 
     def heading(self) -> Heading:
@@ -71,34 +69,23 @@ class TablePage(Page):
         return self.stay.drawing.home(scene, spots) if scene else None
 
     def draw(self, canvas: Canvas) -> None:
-        stay, table, scene = self.stay, self.stay.table, self.stay.scene()
+        table, scene = self.stay.table, self.stay.scene()
         self._question = None
+        # When the choices change under the cursor, it must not be left on one that nobody chose.
         if (moment := (table.phase, len(table.records), table.ask and table.ask.terms)) != self._moment:
             self._moment, self.steered = moment, False
         if table.phase == "joining":
-            bar = panel(
-                canvas, table.title, ["Catching up, and checking every hand that was played here."], 1
-            )
-            gauge(bar, *table.progress or (0, 1))
+            gauge(panel(canvas, table.title, [_CATCHING_UP], 1), *table.progress or (0, 1))
             return
-        layout = lay_out(canvas)
-        layout.felt.fill("felt")
-        if table.phase == "between":
-            self._draw_between(layout, scene)
-        elif scene:
-            self._draw_hand(layout, scene)
+        if scene and table.phase == "playing":
+            self._draw_hand(layout := lay_out(canvas), scene)
         else:
-            cloth.draw_dealing(seats.draw_table(layout.felt, table, questions.sitter(stay)), table)
-            waiting = f"Waiting for {joined(table.awaited)}." if table.awaited else ""
-            self._ask(
-                layout.below.area(0, 1),
-                questions.trouble(stay) or Question(f"Dealing. {waiting}", [], default=False),
-            )
+            layout, self._question = self._between.draw(canvas)
         self._draw_talk(layout, scene)
 
     def _draw_hand(self, layout: Layout, scene: Scene) -> None:
         stay = self.stay
-        stay.drawing.felt(layout.felt, scene)
+        stay.drawing.felt(layout.felt.fill("felt"), scene)
         story.draw_news(layout.news, story.told(scene, stay.drawing.history(scene)[-12:]))
         if (trouble := questions.trouble(stay)) and (stay.table.apart or not scene.moves):
             self._ask(layout.below.area(0, layout.news.height), trouble)
@@ -116,75 +103,32 @@ class TablePage(Page):
         if stay.table.paused_by and stay.table.clock:
             end = canvas.right(0, f" paused by {fit(stay.table.paused_by, 10)} ", "strong", "button") - 1
         elif (left := window or stay.pilot.seconds_left()) is not None:
-            self.room.pages[-1].wake(left % 1 or 1)
+            stay.tick(left)
             colours = ("white", "alarm") if left <= _HURRY and scene.moves else ("strong", "button")
             end = canvas.right(0, f" {minutes(left)} ", *colours) - 1
         text, advice = canvas.area(columns=end), stay.drawing.advice(scene).removeprefix(_YOUR_TURN).strip()
         if scene.moves:
-            text.prose(0, f"·YOUR·TURN· {advice}", "strong")
-            text.text(0, 0, " YOUR TURN ", "black", "lit")
+            text.prose(0, f"{'_' * len(_LABEL)} {advice}", "strong")  # The words wrap round the label.
+            text.text(0, 0, _LABEL, "black", "lit")
         elif window is not None:
-            text.prose(
-                0,
-                "First, a rare hand may claim an instant win. All wait, so a quick no tells nothing.",
-            )
+            text.prose(0, _CLAIMS)
         else:
             text.prose(0, advice)
 
-    def _draw_between(self, layout: Layout, scene: Scene | None) -> None:
-        stay, table = self.stay, self.stay.table
-        record = table.records[-1] if table.records else None
-        ended = scene if scene and scene.view.result and isinstance(record, Finished) else None
-        chairs = (
-            not ended
-            or self._chairs_after == len(table.records)
-            or (table.me.chair is None and not stay.last_hand)
-        )
-        if ended and not chairs:
-            stay.drawing.felt(layout.felt, ended)
-        else:
-            cloth.draw_between(
-                seats.draw_table(layout.felt, table, questions.sitter(stay)), stay.sitting, table
-            )
-        turn_over = Choice("Show cards" if chairs else "Show chairs", self._turn_over, key="turn over")
-        question = questions.trouble(stay) or questions.between(
-            stay, turn_over if ended and stay.last_hand else None
-        )
-        if table.ask and table.ask.starts_at is not None:
-            self.room.pages[-1].wake((table.ask.starts_at - time.monotonic()) % 1 or 1)
-        lines: Sequence[str] = []
-        if isinstance(record, Finished) and ended:
-            lines = ended.narrator.outcome(record)
-        elif record and not isinstance(record, Finished):
-            lines = [void_line(record, table.me.name)]
-        top = layout.below.height - question.rows(layout.below.width) if lines else 1
-        story.draw_outcome(layout.below.area(rows=top), lines, "For the rest: Esc, then Story of this hand.")
-        self._ask(layout.below.area(0, top), question)
-
-    def _turn_over(self) -> None:
-        hands = len(self.stay.table.records)
-        self._chairs_after = -1 if self._chairs_after == hands else hands
-
     def _ask(self, canvas: Canvas, question: Question) -> None:
         self._question = question
-        rows = choices.grid_rows(question.choices, canvas.width)
-        top = canvas.area(rows=canvas.height - rows).prose(0, question.text, question.ink)
-        choices.grid(canvas.area(0, top + (canvas.height > top + rows)), question.choices)
+        question.draw(canvas)
 
     def _draw_talk(self, layout: Layout, scene: Scene | None) -> None:
         stay, chat = self.stay, self.stay.chat()
         if layout.side:
-            cloth.draw_side(
-                layout.side,
-                stay.table,
-                story.of_hand(scene, stay.drawing.history(scene)[-60:]) if scene else [],
-                chat,
-            )
+            told = story.of_hand(scene, stay.drawing.history(scene)[-60:]) if scene else []
+            cloth.draw_side(layout.side, stay.table, told, chat)
         if rumour := questions.rumour(stay.table):
             layout.foot.text(0, 0, rumour, "bad")
         elif chat and not layout.side:
             layout.foot.text(0, 0, *chat[-1])
         text, left = stay.banner()
         if text:
-            self.room.pages[-1].wake(left)
+            stay.wake(left)
             layout.felt.banner(text, "black", "lit")

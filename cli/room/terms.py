@@ -41,7 +41,7 @@ def game_tiles(canvas: Canvas, verb: str, choose: Callable[[str], object]) -> No
         card.spot(f"{game} card", choice.act, manner="shortcut")
         drawing_for(game).emblem(card)
         choices.button(tile.area(0, tall + 1).middle(choices.button_width(choice)), choice, number)
-        tile.inset(2).prose(tall + 3, games[game].summary, "dim")
+        tile.inset(2).prose(tall + 2 + (tall > 5), games[game].summary, "dim")
 
 
 def clock_menu(now: int, then: Callable[[int], object]) -> Menu:
@@ -77,8 +77,11 @@ class Form(Page):
 
     def draw(self, canvas: Canvas) -> None:
         rows, warning = self._rows(), self._rule_set.warning
-        lines = [self._rule_set.summary, *(["", f"Take care. {warning}"] if warning else [])]
-        inside = panel(canvas, self._rule_set.title, lines, len(rows) + 3)
+        inside = panel(
+            canvas, self._rule_set.title, [self._rule_set.summary], len(rows) + 3 + 4 * bool(warning)
+        )
+        if warning:
+            inside = inside.area(0, inside.area(rows=3).prose(0, warning, "bad") + 1)
         choices.menu(inside.area(rows=len(rows)), [choice for choice, _ in rows], ink="strong")
         inside.prose(len(rows) + 1, [about for choice, about in rows if choice.label == self.cursor], "dim")
 
@@ -86,7 +89,7 @@ class Form(Page):
         """Each line of the form, and what is said of it under the cursor."""
         plan, values = self._plan, dict(self._plan.terms.options)
         rows = [
-            (Choice(self._verb, self._accept), "Press Enter, or first change anything below."),
+            (Choice(self._verb, self._accept), "Press Enter, or first change any of the other lines."),
             (Choice("Rules", self._other_rules, plan.terms.rules), _RULES),
         ]
         for option in self._rule_set.options:

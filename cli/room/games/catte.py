@@ -175,7 +175,7 @@ def _standing(scene: Scene, seat: Seat) -> tuple[str, str]:
         return f"{'won' if change > 0 else 'lost'} {abs(change)}", "good" if change > 0 else "dim"
     if seat in table.out:
         return "OUT", "bad"
-    return ("IN", "good") if table.won[seat - 1] else ("no win yet", "dim")
+    return ("IN", "good") if table.won[seat - 1] else ("no win", "dim")
 
 
 def _fan(canvas: Canvas, scene: Scene, seat: Seat, pitch: int, tall: int) -> None:

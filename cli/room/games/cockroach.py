@@ -163,9 +163,7 @@ def _shelves(canvas: Canvas, count: int) -> list[Canvas]:
 
 def _hand_in_words(hand: Sequence[Face]) -> str:
     kinds = Counter(face.removeprefix(_ROYAL) for face in hand)
-    parts = [
-        f"{count}\u2011{_named(kind)}{_CROWN * (_ROYAL + kind in hand)}" for kind, count in kinds.items()
-    ]
+    parts = [f"{count} {_named(kind)}{_CROWN * (_ROYAL + kind in hand)}" for kind, count in kinds.items()]
     return f"You hold: {', '.join(parts)}" if hand else "Your hand is empty."
 
 
@@ -185,6 +183,8 @@ def _spread(canvas: Canvas, spread: Spread, everyone: Sequence[Spread]) -> None:
     """Cards grow with the room, but are the same size at every seat."""
     room = min((canvas.height - len(each.beside)) // max(len(_counted(each)), 3) for each in everyone)
     tall, y = max(min(room, 4), 1), 0
+    if not _counted(spread):
+        cards.outline(canvas.area(rows=3)).centre(0, "none yet", "dim")
     for column in _counted(spread):
         ink, *picture = _CREATURES[column.kind]
         card = canvas.area(0, y, rows=tall - (tall > 3)).fill("card")
@@ -233,7 +233,7 @@ def _challenge(scene: Scene) -> str:
     )
     seen += sum(is_true(face, claim) for face in (*table.hand, table.penalty) if face)
     count = sum(is_true(face, claim) for face in deck)
-    return f"{giver} says that this card is {scene.narrator.card(claim)}. Of the {count} such cards you can see {seen}."
+    return f"{giver} says that this card is {scene.narrator.card(claim)}. You can see {seen} of the {count}."
 
 
 def _consequence(scene: Scene, word: str) -> str:
