@@ -67,7 +67,9 @@ class Books:
     def end_for(self, key: bytes) -> Point:
         """Where a transcript stops: the head, less an unfinished hand that its owner only watched."""
         standing, before = self.standing, self.standing.began.number - 1
-        watched = standing.playing and key not in standing.roster and not self.line.standing_at(before).playing
+        watched = (
+            standing.playing and key not in standing.roster and not self.line.standing_at(before).playing
+        )
         later_evidence = any(exhibit.root > before for exhibit in self.docket.exhibits(self.head))
         return self.line.point(before) if watched and not later_evidence else self.head
 

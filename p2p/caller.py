@@ -52,13 +52,17 @@ class Caller:
         """A call that hangs over a finished hand would hide its end, and no new call is due to replace it."""
         head = self._books.head
         if not seating.standing.playing and self._signer.may_be_replaced(head):
-            self._signer.forget(lambda point, entry: entry.previous != head and self._is_dead(point, entry, seating))
+            self._signer.forget(
+                lambda point, entry: entry.previous != head and self._is_dead(point, entry, seating)
+            )
 
     def unsigned(self) -> tuple[bytes, ...]:
         """Who has yet to sign the last call that this player signed."""
         last = next(reversed(self._signer.opens), None)
         proposal = self._inbox.proposals.get(last) if last else None
-        return tuple(key for key in proposal.call.roster if key not in proposal.signatures) if proposal else ()
+        return (
+            tuple(key for key in proposal.call.roster if key not in proposal.signatures) if proposal else ()
+        )
 
     def _agrees(self, key: bytes, seating: Seating, now: float) -> bool:
         counted_down = self.starts_at is not None and now >= self.starts_at
@@ -72,7 +76,9 @@ class Caller:
         if me not in seating.standing.names and not _is_variant(name, seating.statuses[me].wishes.name):
             return False
         try:
-            seating.standing.after_call(call, proposal.point, self._books.docket.culprits_by(self._books.head))
+            seating.standing.after_call(
+                call, proposal.point, self._books.docket.culprits_by(self._books.head)
+            )
         except BadCall:
             return False
         return True
@@ -80,7 +86,9 @@ class Caller:
     def _fits(self, call: Call, plan: Plan) -> bool:
         docket = self._books.docket
         named = {docket.culprits.get(piece) for piece in call.evidence}
-        return (call.roster, call.terms.unpacked()) == (plan.roster, plan.terms) and named == set(docket.unanswered())
+        return (call.roster, call.terms.unpacked()) == (plan.roster, plan.terms) and named == set(
+            docket.unanswered()
+        )
 
     def _is_time_to_write(self, plan: Plan, seating: Seating, absent: Set[bytes], now: float) -> bool:
         if self._under != seating.standing.call:
@@ -127,7 +135,9 @@ class Caller:
         proposal = self._inbox.proposals.get(point)
         for key in proposal.call.roster if proposal else ():
             status = self._company.status(key)
-            passed = status and self._books.line.holds(status.head) and status.head.number > entry.previous.number
+            passed = (
+                status and self._books.line.holds(status.head) and status.head.number > entry.previous.number
+            )
             if key in seating.drops(self._signer.key) or (passed and status and point not in status.opens):
                 return True
         return proposal is None

@@ -58,7 +58,11 @@ class Company:
         heard.chatted = old.chatted if old else new.counter
         if old:
             heard.at = max(heard.at, old.at)
-        if not old or (new.wishes, new.call, new.opens) != (old.status.wishes, old.status.call, old.status.opens):
+        if not old or (new.wishes, new.call, new.opens) != (
+            old.status.wishes,
+            old.status.call,
+            old.status.opens,
+        ):
             self.version += 1
         self.heard[new.author] = heard
 

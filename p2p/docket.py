@@ -48,7 +48,9 @@ class Docket:
     def unanswered(self) -> dict[bytes, bytes]:
         """For each cheat whom no call has named yet, the evidence for the next call to name."""
         named = self._line.standing_at(self.head.number).cheats
-        pieces = {culprit: piece for piece, culprit in reversed(self.culprits.items()) if culprit not in named}
+        pieces = {
+            culprit: piece for piece, culprit in reversed(self.culprits.items()) if culprit not in named
+        }
         return dict(sorted(pieces.items())[:MAX_NAMED])
 
     def wants(self, evidence: Evidence) -> bool:
@@ -58,7 +60,9 @@ class Docket:
         return evidence.hash not in self._held and (len(known) < PIECES_PER_CHEAT or moves_head)
 
     def add(self, evidence: Evidence, charge: Charge) -> None:
-        self._journal.append(Proved(pack_entries(evidence.entries), charge.culprit, charge.reason, charge.hand))
+        self._journal.append(
+            Proved(pack_entries(evidence.entries), charge.culprit, charge.reason, charge.hand)
+        )
         self._hold(evidence, charge)
         self.review()
 

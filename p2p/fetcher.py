@@ -1,5 +1,6 @@
 """Notices what a neighbour has that this peer lacks, asks for it, and takes it in."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -19,6 +20,8 @@ GRACE = 0.25  # What seems to be missing is most often on its way.
 TIMEOUT = 2.0
 REST = 1.0  # After a reply that did not help.
 GIVE_UP = 3.0
+
+Permit = Callable[[], bool]
 
 
 @dataclass(slots=True)
@@ -54,7 +57,9 @@ class Fetcher:
         guide = self._guide
         if self.joining and self._line.tip != START:
             status = self._company.status(guide.key) if guide.key else None
-            if (status and status.head != START and self._line.holds(status.head)) or now - self._gained_at > GIVE_UP:
+            if (
+                status and status.head != START and self._line.holds(status.head)
+            ) or now - self._gained_at > GIVE_UP:
                 self._arrive()
         only = guide.key if self.joining and guide.following and guide.key in self._errands else None
         for key, errand in self._errands.items():
@@ -67,20 +72,21 @@ class Fetcher:
                 evidence = tuple(map(short, self._books.docket.hashes[-MAX_HOLDS:]))
                 self._post.send(Want(self._locator(errand.cursor), evidence), [key])
 
-    def take(self, reply: Reply, source: bytes, now: float) -> None:
+    def take(self, reply: Reply, source: bytes, may_judge: Permit, now: float) -> None:
         errand, line = self._errands[source], self._line
         if not errand.asked:
             return
         errand.asked, before = False, (line.tip, errand.cursor.number)
         trusted = self._guide.trusts(source)
-        more = bool(reply.steps) and recall_step(reply.steps[-1]).point.number < reply.head.number
+        known = trusted or (line.tip != START and source in line.standing.roster)
+        more = known and bool(reply.steps) and recall_step(reply.steps[-1]).point.number < reply.head.number
         was_joining = self.joining
         self.joining = was_joining or more
-        stuck = self._take_steps(reply, source, errand)
-        for data in reply.loose:
+        stuck = self._take_steps(reply, source, errand, may_judge)
+        for data in reply.loose if line.tip != START else ():
             self._keeper.offer(read_entry(data), source)
         for proof in reply.proofs:
-            self.take_proof(proof)
+            self.take_proof(proof, may_judge)
         if stuck and not self._splits.is_ours(reply.call, reply.opens):
             self._splits.note(source, stuck.previous.number, self._signers(stuck), now)
         gained = not stuck and (line.tip != before[0] or errand.cursor.number > before[1])
@@ -94,12 +100,14 @@ class Fetcher:
         elif trusted or not self._guide.following:
             self._arrive()
 
-    def take_proof(self, proof: Proof) -> None:
+    def take_proof(self, proof: Proof, may_judge: Permit) -> None:
         evidence, inquest = read_evidence(proof.evidence), self._keeper.inquest
-        if self._line.tip != START and inquest.is_news(evidence, self._keeper.is_named(evidence.hash)):
+        if self._line.tip == START or not inquest.is_news(evidence, self._keeper.is_named(evidence.hash)):
+            return
+        if may_judge():
             inquest.examine(evidence, [read_step(data) for data in proof.path])
 
-    def _take_steps(self, reply: Reply, source: bytes, errand: _Errand) -> Step | None:
+    def _take_steps(self, reply: Reply, source: bytes, errand: _Errand, may_judge: Permit) -> Step | None:
         """Returns the step that this line can't take, if there is one."""
         line = self._line
         for data in reply.steps:
@@ -108,22 +116,18 @@ class Fetcher:
                 step = read_step(data)
                 # A guide whose last call is on this line is only behind, and must not move it back.
                 trusted = self._guide.trusts(source) and not line.holds(reply.call)
-                if not self._offer(step, reply, source, trusted) and not line.has_set_aside(step.point):
-                    return step
+                if not self._keeper.offer_step(step, source, trusted):
+                    # A call may name evidence that could not be judged until now.
+                    for proof in reply.proofs if step.is_call else ():
+                        self.take_proof(proof, may_judge)
+                    retried = step.is_call and self._keeper.offer_step(step, source, trusted)
+                    if not retried and not line.has_set_aside(step.point):
+                        return step
             errand.cursor = step.point
         if not line.holds(errand.cursor) and errand.cursor.number >= reply.head.number:
             errand.cursor = START  # All of it was set aside. It may be wanted again under another guide.
             return recall_step(reply.steps[-1]) if reply.steps else None
         return None
-
-    def _offer(self, step: Step, reply: Reply, source: bytes, trusted: bool) -> bool:
-        if self._keeper.offer_step(step, source, trusted):
-            return True
-        if not (step.is_call and reply.proofs):
-            return False
-        for proof in reply.proofs:  # The call may name evidence that could not be judged until now.
-            self.take_proof(proof)
-        return self._keeper.offer_step(step, source, trusted)
 
     def _signers(self, step: Step) -> tuple[bytes, ...]:
         with suppress(BadCall):

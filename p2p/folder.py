@@ -4,7 +4,7 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
@@ -41,7 +41,7 @@ class Folder(Protocol):
     def truncate(self, name: str, size: int) -> None:
         """Not durable until `sync`."""
 
-    def replace(self, name: str, data: bytes) -> None:
+    def replace(self, name: str, data: bytes | Iterable[bytes]) -> None:
         """Atomic and durable."""
 
     def erase(self, name: str) -> None:
@@ -91,7 +91,7 @@ class DiskFolder(Folder):
         with explained("write", self.path / name):
             os.ftruncate(self._descriptor(name), size)
 
-    def replace(self, name: str, data: bytes) -> None:
+    def replace(self, name: str, data: bytes | Iterable[bytes]) -> None:
         # Commands that take no lock write transcripts too, so each process has a draft of its own.
         draft = self.path / f"{name}.{os.getpid()}.new"
         with explained("write", self.path / name):
@@ -99,10 +99,11 @@ class DiskFolder(Folder):
             self._release(name)
             try:
                 with _opened(draft, _WRITE | os.O_CREAT | os.O_TRUNC) as descriptor:
-                    _write_all(descriptor, data)
+                    for part in [data] if isinstance(data, bytes) else data:
+                        _write_all(descriptor, part)
                     _flush(descriptor)
                 _rename(draft, self.path / name)
-            except OSError:
+            except BaseException:
                 with suppress(OSError):
                     draft.unlink()
                 raise

@@ -6,6 +6,8 @@ from protocol.entries import Point
 from protocol.replay import Answers
 from protocol.wire import Count, Hash, Message
 
+JOURNAL = "journal"
+
 
 class Ending(Message):
     """Enough to have a finished hand's result again without checking its proofs again."""
@@ -65,4 +67,4 @@ Journal = Ledger[Record]
 
 
 def open_journal(folder: Folder) -> Journal:
-    return Ledger(folder, "journal", Record)
+    return Ledger(folder, JOURNAL, Record)

@@ -106,9 +106,15 @@ class Keeper:
             return
         point = call.point(self._table, previous)
         is_stale = previous.number < line.standing.call.number and entry.author not in line.standing.names
-        if entry.author not in call.roster or line.holds(point) or (is_stale and point not in self._signer.opens):
+        if (
+            entry.author not in call.roster
+            or line.holds(point)
+            or (is_stale and point not in self._signer.opens)
+        ):
             return
-        proposal = self.inbox.propose(Proposal(call, previous, point, source), self._signer.opens.__contains__)
+        proposal = self.inbox.propose(
+            Proposal(call, previous, point, source), self._signer.opens.__contains__
+        )
         if proposal.signatures.setdefault(entry.author, entry) is entry:
             self.news.append((entry, source))
 

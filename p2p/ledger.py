@@ -22,42 +22,44 @@ class Ledger(Generic[T]):
         self._name = name
         self._shape = shape
         self._magic = f"dealerless {name}\n".encode()
-        self._size = 0
+        self.size = 0
         self._dirty = False
 
     def scan(self) -> Iterator[tuple[int, T]]:
         """Each record and its offset, up to the first that is damaged."""
-        self._size = self._header_size()
+        self.size = self._header_size()
         buffer, at = b"", 0
-        while self._size:
+        while self.size:
             data = _unframe(buffer, at)
             if data is None:
-                buffer, at = self._folder.read(self._name, self._size, _FRAME + MAX_MESSAGE), 0
+                buffer, at = self._folder.read(self._name, self.size, _FRAME + MAX_MESSAGE), 0
                 if (data := _unframe(buffer, at)) is None:
                     return
-            yield self._size, self._decode(data)
+            yield self.size, self._decode(data)
             at += _FRAME + len(data)
-            self._size += _FRAME + len(data)
+            self.size += _FRAME + len(data)
 
     def repair(self, salvage: bool = False) -> None:
         """Cuts off what `scan` could not read. With `salvage`, more than a torn record is kept aside."""
         size = self._folder.size(self._name)
-        if size == self._size:
+        if size == self.size:
             return
-        claimed = int.from_bytes(self._folder.read(self._name, self._size, 4), "big")
-        if salvage and (claimed > MAX_MESSAGE or size > self._size + _FRAME + claimed):
-            self._folder.replace(f"{self._name}.{self._size}.damaged", self._folder.read(self._name, self._size))
-        self._folder.truncate(self._name, self._size)
+        claimed = int.from_bytes(self._folder.read(self._name, self.size, 4), "big")
+        if salvage and (claimed > MAX_MESSAGE or size > self.size + _FRAME + claimed):
+            self._folder.replace(
+                f"{self._name}.{self.size}.damaged", self._folder.read(self._name, self.size)
+            )
+        self._folder.truncate(self._name, self.size)
         self._folder.sync(self._name)
 
     def append(self, record: T) -> int:
         """Returns the record's offset. It is not durable until `sync`."""
-        header = b"" if self._size else self._magic + VERSION.to_bytes(2, "big")
+        header = b"" if self.size else self._magic + VERSION.to_bytes(2, "big")
         data = pack(record)
         length = len(data).to_bytes(4, "big")
         self._folder.append(self._name, header + length + _checksum(length, data) + data)
-        offset = self._size + len(header)
-        self._size, self._dirty = offset + _FRAME + len(data), True
+        offset = self.size + len(header)
+        self.size, self._dirty = offset + _FRAME + len(data), True
         return offset
 
     def read(self, offset: int) -> T:
@@ -74,7 +76,7 @@ class Ledger(Generic[T]):
 
     def erase(self) -> None:
         self._folder.erase(self._name)
-        self._size, self._dirty = 0, False
+        self.size, self._dirty = 0, False
 
     def damaged(self) -> ProfileError:
         return ProfileError(

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from p2p.address import Address
@@ -13,13 +13,13 @@ T = TypeVar("T")
 class Allowance:
     """A token bucket: `burst` at once, then `rate` a second."""
 
-    def __init__(self, burst: float, rate: float) -> None:
-        self._burst, self._rate = burst, rate
-        self._left, self._counted = burst, time.monotonic()
+    def __init__(self, burst: float, rate: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._burst, self._rate, self._clock = burst, rate, clock
+        self._left, self._counted = burst, clock()
 
     @property
     def left(self) -> float:
-        now = time.monotonic()
+        now = self._clock()
         self._left = min(self._burst, self._left + (now - self._counted) * self._rate)
         self._counted = now
         return self._left

@@ -26,7 +26,9 @@ def people_of(seating: Seating, absent: Mapping[bytes, float], muted: Set[bytes]
             out=key in standing.match.out,
             cheat=key in seating.cheats,
             muted=key in muted,
-            dropped_by=tuple(seating.names[by] for by in dict.fromkeys((*droppers, seating.me)) if key in seating.drops(by)),
+            dropped_by=tuple(
+                seating.names[by] for by in dict.fromkeys((*droppers, seating.me)) if key in seating.drops(by)
+            ),
         )
         for key in keys
     }

@@ -56,7 +56,9 @@ class Presenter:
         self.turn = turn_of(replica)
         self.shuffled = tuple(self.roster[seat - 1] for seat in deal.shuffled)
         if deal.words and deal.words != self.words and aloud:
-            self._events.append(Dealt(standing.hands + standing.playing, standing.terms, self.roster, deal.words))
+            self._events.append(
+                Dealt(standing.hands + standing.playing, standing.terms, self.roster, deal.words)
+            )
         told = self.view.history if self.view else ()
         self.words, self.view = deal.words, deal.view(self._seat.number, self._seat.faces())
         if self.view and aloud and (new := self.view.history[_shared(told, self.view.history) :]):

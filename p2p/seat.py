@@ -12,7 +12,7 @@ from protocol.entries import Entry, Point
 from protocol.identity import Entropy
 from protocol.player import LostSecret, Player
 from protocol.replica import Replica
-from protocol.steps import MoveStep
+from protocol.steps import MoveStep, ShuffleStep
 
 
 class Seat:
@@ -21,6 +21,7 @@ class Seat:
         self.lost: Point | None = None  # The hand that this seat can't play on in.
         self._vault, self._faces = DiskVault(folder), Faces(folder)
         self._books, self._line, self._signer, self._entropy = books, books.line, signer, entropy
+        self._prepared: Point | None = None
         self._player: Player | None = None
         self._unsaved: tuple[bytes, Mapping[Card, Face]] | None = None
 
@@ -69,10 +70,17 @@ class Seat:
         self._vault.sync()
         return self._signer.sign(replica.head, deal.kind, payload)
 
+    @property
+    def may_prepare(self) -> bool:
+        deal = self._line.replica.deal
+        return deal is not None and isinstance(deal.step, ShuffleStep) and self._prepared != self._line.tip
+
     def prepare(self) -> bool:
         """Does a little work ahead of this seat's turn. False if there is none."""
         player = self._playing()
-        return player is not None and player.prepare()
+        if player is None or not player.prepare():
+            self._prepared = self._line.tip
+        return self.may_prepare
 
     def tidy(self) -> None:
         """Erases a hand's secrets once no call can bring that hand back."""

@@ -40,8 +40,11 @@ class Signer:
         """Whether entries may be signed under `call`."""
         return call == self._live
 
+    def may_write(self, call: Point, previous: Point) -> bool:
+        return self.is_live(call) and not self.has_written(previous)
+
     def has_written(self, previous: Point) -> bool:
-        """True only if the line has left the live call and come back to an earlier step."""
+        """Whether an entry has been signed after `previous`, or later, under the live call."""
         return previous.number < self._written
 
     def may_be_replaced(self, head: Point) -> bool:

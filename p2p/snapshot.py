@@ -59,7 +59,9 @@ class Snapshot:
     people: tuple[Person, ...]  # By chair, then those who wait, then watchers. `me` is among them.
     roster: tuple[str, ...]  # The seats of the running hand, or the last one.
     hand: int  # The number of the running hand, or the last one; 0 before the first.
-    view: View | None  # Between hands, the end of the last one. `legal` is empty unless a move can be made now.
+    view: (
+        View | None
+    )  # Between hands, the end of the last one. `legal` is empty unless a move can be made now.
     turn: int  # Differs for each decision that a seat is asked for.
     shuffled: tuple[str, ...]  # Who has shuffled this hand's deck so far.
     words: str | None  # Set once this peer has checked every proof of the deal.

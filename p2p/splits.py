@@ -40,7 +40,11 @@ class Splits:
 
     def review(self, now: float) -> None:
         statuses = {key: heard.status for key, heard in self._company.heard.items()}
-        off = {key: status.call for key, status in statuses.items() if not self.is_ours(status.call, status.opens)}
+        off = {
+            key: status.call
+            for key, status in statuses.items()
+            if not self.is_ours(status.call, status.opens)
+        }
         self._doubted = {key: self._doubted.get(key, now) for key in off}
         self.apart = {key: split for key, split in self.apart.items() if key in off}
         known = {off[key]: split for key, split in self.apart.items()}
@@ -60,7 +64,9 @@ class Splits:
                 then = books.line.standing_at(max(1, min(split.root, books.head.number)))
                 known = {*books.standing.roster, *then.roster} - books.docket.cheats - {self._me}
                 went_on = [each for each in (key, *split.signers) if each in known]
-                players |= {each: None for each in went_on if each in self.apart or not company.is_present(each)}
+                players |= {
+                    each: None for each in went_on if each in self.apart or not company.is_present(each)
+                }
                 calls.append(company.heard[key].status.call)
         if not players:
             return None

@@ -21,7 +21,9 @@ REPLIES = (16, 40.0)  # At once, and then each second.
 
 
 class Supplier:
-    def __init__(self, books: Books, signer: Signer, inbox: Inbox, post: Post, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, books: Books, signer: Signer, inbox: Inbox, post: Post, clock: Callable[[], float]
+    ) -> None:
         self.wants: dict[bytes, Want] = {}  # The newest of each link, in the order in which they came.
         self._books, self._signer, self._inbox, self._post, self._clock = books, signer, inbox, post, clock
         self._allowances: dict[bytes | None, Allowance] = {}

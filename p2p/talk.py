@@ -110,7 +110,9 @@ class Talk:
         def is_news(chat: Chat) -> bool:
             if chat.author not in heard or chat.counter <= heard[chat.author].chatted:
                 return False
-            return self._allows("chat", chat.author, AUTHORS_CHAT) and self._allows("link", source, LINKS_CHAT)
+            return self._allows("chat", chat.author, AUTHORS_CHAT) and self._allows(
+                "link", source, LINKS_CHAT
+            )
 
         if chat := read_said(spoke.chat, Chat, self._table, is_news):
             heard[chat.author].chatted = chat.counter

@@ -42,7 +42,13 @@ class Will:
         self._wish(drops=tuple(drops), leave=gone or (seated and standing.playing and self._books.has_left))
         self._queue(settled)
         heeded = {*standing.names, *seating.chairs, guide}
-        self._wish(clock=max(status.wishes.clock for key, status in seating.statuses.items() if key in heeded or key == self._me))
+        self._wish(
+            clock=max(
+                status.wishes.clock
+                for key, status in seating.statuses.items()
+                if key in heeded or key == self._me
+            )
+        )
 
     def need_call(self, needed: bool) -> None:
         self._wish(needs_call=needed)

@@ -5,8 +5,19 @@ from typing import Annotated
 import msgspec
 
 from engine import Terms
-from protocol.entries import CALL, MAX_SEATS, NOTHING, START, Point, Step, entry_body, step_point
-from protocol.identity import is_sound
+from protocol.entries import (
+    CALL,
+    MAX_SEATS,
+    NOTHING,
+    START,
+    Point,
+    Step,
+    entry_body,
+    make_step,
+    sign_entry,
+    step_point,
+)
+from protocol.identity import Entropy, Identity, is_sound
 from protocol.text import MAX_NAME, MAX_TITLE, is_clean
 from protocol.wire import Count, Hash, Key, Malformed, Message, pack, unpack
 
@@ -59,6 +70,13 @@ class Call(Message):
         """The step that this call will be. It is known before anyone signs."""
         payload = pack(self)
         return step_point(previous, [entry_body(table, previous, key, CALL, payload) for key in self.roster])
+
+
+def first_step(opener: Identity, name: str, title: str, terms: Terms, entropy: Entropy) -> Step:
+    """Its hash is the table's id."""
+    place = Place(opener.key, name, entropy(TICKET_SIZE), 0)
+    call = Call((place,), PackedTerms.of(terms), title=title, nonce=entropy(NONCE_SIZE))
+    return make_step([sign_entry(opener, NOTHING, START, CALL, pack(call))])
 
 
 def read_call(payload: bytes, previous: Point) -> Call:

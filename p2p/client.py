@@ -1,0 +1,268 @@
+"""The client API: all that a face can see and do at a table."""
+
+import asyncio
+import os
+import time
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+import msgspec
+
+from engine import Terms
+from p2p.address import Address, parse_address
+from p2p.archive import LAST_TABLE, TRANSCRIPT, last_played, publish
+from p2p.codes import new_code, normal_code
+from p2p.discovery import Listing
+from p2p.errors import ProfileError, Refused, Unreachable
+from p2p.folder import DiskFolder
+from p2p.interfaces import LOOPBACK
+from p2p.keeper import UPGRADE
+from p2p.notes import Notes, read_note, write_note
+from p2p.peer import Peer
+from p2p.profile import Profile
+from p2p.shell import Shell
+from p2p.snapshot import Event, Snapshot
+from p2p.status import MAX_CLOCK, Clock, Wishes
+from protocol.calls import first_step
+from protocol.entries import MAX_SEATS, Step
+from protocol.text import MAX_NAME, MAX_TITLE, clean
+
+FIRST_STEP_TIMEOUT = 8.0
+EXIT_TIMEOUT = 5.0
+
+
+class Client:
+    """Each request takes effect at once, or raises `Refused`."""
+
+    def __init__(self, profile: Profile, folder: DiskFolder, notes: Notes, shell: Shell, peer: Peer) -> None:
+        self.code, self.local = notes.code, notes.local
+        self._profile, self._folder, self._shell, self._peer = profile, folder, shell, peer
+        self._notes = notes
+        self._closing: asyncio.Task[Path] | None = None
+
+    @property
+    def snapshot(self) -> Snapshot:
+        assert self._peer.snapshot
+        return self._peer.snapshot
+
+    @property
+    def port(self) -> int:
+        return self._shell.mesh.port
+
+    @property
+    def addresses(self) -> tuple[Address, ...]:
+        return self._shell.mesh.addresses
+
+    def events(self) -> AsyncIterator[Event]:
+        """For one listener: all that has happened since the start. It ends when the client does."""
+        return self._shell.events()
+
+    def move(self, text: str) -> None:
+        self._ask(self._peer.move, text)
+
+    def say(self, text: str) -> None:
+        self._ask(self._peer.say, text)
+
+    def sit(self, chair: int | None = None) -> None:
+        self._ask(self._peer.will.sit, chair)
+
+    def rest(self) -> None:
+        """Sits hands out, and keeps the chair."""
+        self._ask(self._peer.will.rest)
+
+    def stand(self) -> None:
+        """Watches from the end of this hand."""
+        self._ask(self._peer.will.stand)
+
+    def deal(self, terms: Terms | None = None) -> None:
+        """Asks for a deal, or says yes to the one that is asked for."""
+        self._ask(self._peer.will.deal, terms)
+
+    def refuse_deal(self) -> None:
+        self._ask(self._peer.will.refuse_deal)
+
+    def drop(self, name: str, yes: bool = True) -> None:
+        """Says yes to going on without someone. For one who is silent, it lapses when they are heard."""
+        self._ask(self._peer.will.drop, name, yes)
+
+    def mute(self, name: str, yes: bool = True) -> None:
+        self._ask(self._peer.will.mute, name, yes)
+
+    def pause(self, yes: bool = True) -> None:
+        self._ask(self._peer.will.pause, yes)
+
+    def set_clock(self, seconds: int) -> None:
+        self._ask(self._peer.will.set_clock, seconds)
+
+    def rejoin(self) -> None:
+        """Joins those who went on without this player."""
+        self._ask(self._peer.rejoin)
+
+    async def add_bot(self, name: str) -> "Client":
+        """A whole peer with keys of its own, on loopback. The caller plays it and closes it."""
+        if (
+            len(self._notes.bots) >= MAX_SEATS - 1
+            or sum(bool(each.chair) for each in self.snapshot.people) >= MAX_SEATS
+        ):
+            raise Refused("The table has no chair for another bot.")
+        self._note(bots=[*self._notes.bots, name])
+        return await self._seat_bot(len(self._notes.bots), name)
+
+    async def resume_bots(self) -> list["Client"]:
+        async with AsyncExitStack() as undo:
+            bots = []
+            for number, name in enumerate(self._notes.bots[: MAX_SEATS - 1], 1):
+                bots.append(await self._seat_bot(number, name))
+                undo.push_async_callback(bots[-1].close)
+            undo.pop_all()
+        return bots
+
+    async def close(self, leave: bool = False) -> Path:
+        """Returns this profile's transcript. In mid-hand the seat is kept for `resume_table`, unless `leave`."""
+        self._closing = self._closing or asyncio.create_task(self._close(leave))
+        return await asyncio.shield(self._closing)
+
+    async def _close(self, leave: bool) -> Path:
+        peer, shell = self._peer, self._shell
+        try:
+            shell.step(lambda: peer.will.exit(leave))
+            await shell.until(peer.may_exit, EXIT_TIMEOUT)
+            shell.stop()
+            await shell.mesh.close()
+            # A peer that failed has told its user why, and its books may not match its journal.
+            if not peer.failure:
+                peer.finish()
+                self._keep_notes()
+                if not peer.will.wishes.bot:
+                    publish(self._folder, peer.books, peer.key)
+        finally:
+            _release(self._profile, self._folder)
+        return self._folder.path / TRANSCRIPT
+
+    def _ask(self, request: Callable[..., None], *arguments: object) -> None:
+        if self._closing or self._peer.failure:
+            raise Refused("You are no longer at the table.")
+        request(*arguments)
+        self._shell.step()
+
+    async def _seat_bot(self, number: int, name: str) -> "Client":
+        notes = Notes(name=name, code=self.code, local=True)
+        here = [Address(LOOPBACK.host, self.port)]
+        return await _arrive(self._profile.bot(number), self._peer.table, notes, here, bot=True)
+
+    def _keep_notes(self) -> None:
+        wishes, seated = self._peer.will.wishes, self._peer.will.seating.chairs
+        known = {key.hex(): sorted(map(str, at)) for key, at in self._shell.peers.items() if key in seated}
+        peers = dict(list((self._notes.peers | known).items())[-2 * MAX_SEATS :])
+        wish = self._notes.wish if wishes.wish == "gone" or self._closing else wishes.wish
+        self._note(port=self.port, clock=wishes.clock.seconds, peers=peers, wish=wish)
+
+    def _note(self, **changes: object) -> None:
+        if (notes := msgspec.structs.replace(self._notes, **changes)) != self._notes:
+            write_note(self._folder, notes)
+            self._notes = notes
+
+
+async def open_table(
+    profile: Profile,
+    terms: Terms,
+    *,
+    name: str,
+    title: str | None = None,
+    clock: int = 60,
+    private: bool = False,
+    port: int | None = None,
+    local: bool = False,
+) -> Client:
+    """A `local` table stays on loopback, and is not listed."""
+    name = _usable(name)
+    title = clean(title or "", MAX_TITLE) or clean(f"{name}'s table", MAX_TITLE)
+    first = first_step(profile.identity, name, title, terms, os.urandom)
+    notes = Notes(name=name, code=new_code() if private else None, local=local, port=port, clock=clock)
+    return await _arrive(profile, first.point.hash, notes, first=first)
+
+
+async def join_table(
+    profile: Profile, target: Listing | Address, *, name: str, code: str | None = None, watch: bool = False
+) -> Client:
+    """Returns once the table's first step is held. Raises `Unreachable`, or `NeedsCode`."""
+    table, addresses = (target.table, target.addresses) if isinstance(target, Listing) else (None, (target,))
+    if isinstance(target, Listing) and not target.compatible:
+        raise Unreachable(UPGRADE)
+    before = read_note(profile.table(table), Notes) if table else None
+    code = normal_code(code) if code else before.code if before else None
+    return await _arrive(
+        profile, table, Notes(name=_usable(name), wish="watch" if watch else "play", code=code), addresses
+    )
+
+
+async def resume_table(profile: Profile, *, name: str | None = None) -> Client:
+    table = last_played(profile)
+    if table is None:
+        raise Refused("This profile has no table to return to. To find one: dealerless tables")
+    notes = read_note(profile.table(table), Notes) or Notes(name="Player")
+    return await _arrive(profile, table, msgspec.structs.replace(notes, name=_usable(name or notes.name)))
+
+
+async def _arrive(
+    profile: Profile,
+    table: bytes | None,
+    notes: Notes,
+    addresses: Sequence[Address] = (),
+    *,
+    first: Step | None = None,
+    bot: bool = False,
+) -> Client:
+    async with AsyncExitStack() as undo:
+        profile.lock()
+        undo.callback(profile.unlock)
+        shell = Shell(profile.identity, table, notes.code, notes.local, notes.port)
+        undo.push_async_callback(shell.mesh.close)
+        undo.callback(shell.stop)
+        await shell.mesh.start()
+        door = await shell.mesh.reach(addresses) if addresses else None
+        table, folder = shell.mesh.table, profile.table(shell.mesh.table)
+        undo.callback(_release, profile, folder)
+        clock = Clock(int(first is not None), min(max(notes.clock, 0), MAX_CLOCK))
+        wishes = Wishes(notes.name, notes.wish, bot=bot, clock=clock)
+        counter, now = time.time_ns() // 1_000_000, time.monotonic()
+        peer = Peer(profile.identity, table, folder, wishes, entropy=os.urandom, counter=counter, now=now)
+        if first:
+            peer.open(first)
+        if door:
+            peer.guide.pin(door)
+        shell.run(peer, _remembered(notes))
+        if not await shell.until(lambda: peer.snapshot is not None, FIRST_STEP_TIMEOUT) or peer.failure:
+            raise peer.failure or Unreachable(
+                "That laptop answered, but did not send the table's log. Try again."
+            )
+        if door and (before := read_note(folder, Notes)):
+            notes = msgspec.structs.replace(notes, bots=before.bots, peers=before.peers)
+        notes = msgspec.structs.replace(notes, port=shell.mesh.port)
+        peer.books.journal.sync()
+        write_note(folder, notes)
+        client = Client(profile, folder, notes, shell, peer)
+        if not bot:
+            profile.set_setting(LAST_TABLE, table.hex())
+            shell.retuned = client._keep_notes
+        undo.pop_all()
+    return client
+
+
+def _remembered(notes: Notes) -> Mapping[bytes, Sequence[Address]]:
+    known = {}
+    for key, addresses in notes.peers.items():
+        with suppress(ValueError):
+            known[bytes.fromhex(key)] = list(filter(None, map(parse_address, addresses)))
+    return known
+
+
+def _release(profile: Profile, folder: DiskFolder) -> None:
+    with suppress(ProfileError):  # All that matters was synced before it was sent.
+        folder.close()
+    profile.unlock()
+
+
+def _usable(name: str) -> str:
+    return clean(name, MAX_NAME) or "Player"

@@ -1,0 +1,289 @@
+"""One peer at one table, with no I/O but its folder. It is handed the time, and leaves frames to be sent.
+
+After calling any method here or on `will`, call `tick`; and call it again by `deadline`.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from engine import why_not
+from p2p.books import Books
+from p2p.caller import Caller
+from p2p.company import Company
+from p2p.errors import ProfileError, Refused, TableError, Unreachable
+from p2p.fetcher import Fetcher
+from p2p.folder import Folder
+from p2p.gossip import Gossip
+from p2p.guide import Guide
+from p2p.keeper import Keeper
+from p2p.lookout import Lookout
+from p2p.post import Parcel, Post
+from p2p.presenter import Presenter
+from p2p.seat import Seat
+from p2p.signer import Signer
+from p2p.snapshot import Changed, Event, Notice, Said, Snapshot, Stopped
+from p2p.splits import Splits
+from p2p.status import MAX_ADDRESSES, MAX_PEOPLE, Status, Wishes, short
+from p2p.supplier import Supplier
+from p2p.talk import Talk
+from p2p.will import Will
+from protocol.entries import START, Step
+from protocol.identity import Entropy, Identity
+from protocol.wire import Malformed
+
+TICK = 0.2
+OVERTAKEN_TOO_OFTEN = 3
+
+
+class Peer:
+    def __init__(
+        self,
+        identity: Identity,
+        table: bytes,
+        folder: Folder,
+        wishes: Wishes,
+        *,
+        entropy: Entropy,
+        counter: int,
+        now: float,
+    ) -> None:
+        """`counter` is the wall clock, in milliseconds. Raises `ProfileError`."""
+        self.key, self.table, self.now, self.deadline = identity.key, table, now, now
+        self.addresses: tuple[str, ...] = ()
+        self.events: list[Event] = []
+        self.junk: list[bytes] = []  # Links to drop.
+        self.failure: TableError | None = None
+        self.snapshot: Snapshot | None = None  # Once the table's first step is held.
+        books = self.books = Books(folder, entropy)
+        signer = self.signer = Signer(identity, table, books.journal, entropy)
+        books.load(signer)
+        books.journal.repair(salvage=True)
+        company = self.company = Company(now)
+        post = self.post = Post(company)
+        self.guide = Guide(self.key, books, company, post.links)
+        self.keeper = Keeper(table, books, signer, self.guide, self._moved)
+        self.splits = Splits(self.key, books, company)
+        self.fetcher = Fetcher(books, self.keeper, self.guide, company, self.splits, post)
+        self.supplier = Supplier(books, signer, self.keeper.inbox, post, self._clock)
+        self.talk = Talk(identity, table, company, post, counter, self._clock)
+        self.gossip = Gossip(
+            self.key, books, self.keeper, self.fetcher, self.supplier, self.talk, post, self._clock
+        )
+        self.caller = Caller(books, signer, self.keeper, company)
+        self.will = Will(self.key, books, wishes)
+        self.seat = Seat(folder, books, signer, entropy)
+        self.presenter = Presenter(books, self.seat, self.events)
+        self.lookout = Lookout(self)
+        self._folder = folder
+        for entry in filter(None, (signer.last_entry, *signer.opens.values())):
+            self.keeper.offer(entry, self.key)
+        if self.guide.following:
+            self.fetcher.join(now)
+        else:
+            self._moved()
+
+    def open(self, first: Step) -> None:
+        """Begins a new table, whose first step this peer has signed."""
+        self.fetcher.joining = False
+        self.keeper.offer_step(first, self.key, trusted=True)
+        self.books.journal.sync()
+
+    def linked(self, key: bytes, now: float) -> None:
+        self.post.links.add(key)
+        self.fetcher.linked(key, now)
+        self.talk.greet(key, now)
+
+    def unlinked(self, key: bytes) -> None:
+        self.post.links.discard(key)
+        self.post.parcels = [parcel for parcel in self.post.parcels if parcel.to != key]
+        self.fetcher.unlinked(key)
+        self.supplier.unlinked(key)
+        self.keeper.forget_link(key)
+
+    def receive(self, key: bytes, frame: bytes, now: float) -> None:
+        if self.failure or key not in self.post.links:
+            return
+        self.now = now
+        with self._stopping_on_failure():
+            try:
+                chat = self.gossip.receive(frame, key, self._roster, now)
+            except Malformed:
+                self.junk.append(key)
+                self.unlinked(key)
+            else:
+                if chat and chat.author not in self.will.muted and self.snapshot:
+                    name = self.will.seating.names.get(chat.author)
+                    self.events += [Said(name, chat.text)] if name else []
+
+    def tick(self, now: float, idle: bool = False) -> None:
+        """With `idle`, nothing else waits, so it may work ahead on its shuffle."""
+        self.now, self.deadline = now, now + TICK
+        if self.failure:
+            return
+        told = len(self.events)
+        with self._stopping_on_failure():
+            self._settle(now, idle)
+            self.fetcher.review(now)
+            self.gossip.spread()
+            self.supplier.serve(self._roster)
+            self.talk.tell(self.status(), now)
+            before, self.snapshot = self.snapshot, self.lookout.snapshot()
+            if self.snapshot != before or told or self.events:
+                self.events.append(Changed())
+
+    def parcels(self) -> list[Parcel]:
+        parcels, self.post.parcels = self.post.parcels, []
+        return parcels
+
+    def status(self) -> Status:
+        books, started = self.books, self.books.line.tip != START
+        return Status(
+            table=self.table,
+            author=self.key,
+            counter=0,
+            wishes=self.will.wishes,
+            call=books.line.standing.call if started else START,
+            head=books.head if started else START,
+            ticket=self.signer.ticket,
+            opens=tuple(self.signer.opens),
+            holds=self.gossip.holds(),
+            links=tuple(map(short, sorted(self.post.links)[:MAX_PEOPLE])),
+            addresses=self.addresses[:MAX_ADDRESSES],
+        )
+
+    def move(self, text: str) -> None:
+        view = self.snapshot.view if self.snapshot else None
+        if view is None:
+            raise Refused("No cards have been dealt yet, so there is no move to make.")
+        if self.seat.chosen and self.seat.chosen[0] == self.presenter.turn:
+            raise Refused("Your move is made. It goes out as soon as everyone is back at the table.")
+        if reason := why_not(view, text):
+            raise Refused(reason)
+        self.seat.chosen = self.presenter.turn, text
+
+    def say(self, text: str) -> None:
+        self.events.append(Said(self.will.seating.names[self.key], self.talk.say(text)))
+
+    def rejoin(self) -> None:
+        """Takes the line of those who went on. This peer's own is saved first."""
+        side = self.lookout.side
+        here = [key for key in side.players if key in self.splits.apart] if side else []
+        if not here:
+            raise Refused("Nobody has gone on without you, so there is nobody to rejoin.")
+        with self._stopping_on_failure():
+            head = self.books.head
+            self._folder.replace(f"split-{head.hash[:4].hex()}.transcript", self.books.transcript(head))
+            self.guide.pin(min(here, key=lambda key: key not in self.post.links), rejoining=True)
+            self.splits.clear()
+            self.fetcher.join(self.now)
+
+    def may_exit(self) -> bool:
+        """Whether the other players have all that they need of this peer."""
+        if self.failure or self.snapshot is None or self.key not in self._roster:
+            return True
+        books, others = self.books, self._roster - {self.key} - self.lookout.absent.keys()
+        statuses = [status for key in others if (status := self.company.status(key))]
+        if self.will.wishes.leave and books.standing.playing:
+            return not statuses
+        behind = [status for status in statuses if books.line.holds(status.head) and status.head < books.head]
+        return not behind and not self.post.parcels
+
+    def finish(self) -> None:
+        """Raises `ProfileError`."""
+        if self.books.line.tip != START:
+            self.seat.save()
+            if self.will.wishes.wish == "gone":
+                self.seat.erase()
+
+    @property
+    def frozen(self) -> bool:
+        """The newest steps may yet be replaced, so they are not shown."""
+        head = self.books.head
+        return head != self.books.line.tip or self.signer.may_be_replaced(head)
+
+    @property
+    def _roster(self) -> frozenset[bytes]:
+        line = self.books.line
+        return frozenset(line.standing.roster if line.tip != START else ())
+
+    def _clock(self) -> float:
+        return self.now
+
+    def _moved(self) -> None:
+        if self.fetcher.joining:
+            self.presenter.look_away()
+        elif not self.frozen:
+            self.presenter.show()
+
+    def _settle(self, now: float, idle: bool) -> None:
+        self.company.review(now, self._roster)
+        if self.books.line.tip == START:
+            self.guide.find_any()
+            return
+        while self.keeper.advance():
+            pass
+        self._review(now)
+        if self.fetcher.joining or self.will.wishes.exiting:
+            return
+        if self.caller.act(self.will.seating, self.lookout.absent.keys(), now) or self._write():
+            # What is signed goes out before any more work, but a step of one entry is already checked.
+            if len(self.books.line.replica.awaited) == 1 and self.keeper.advance():
+                self._review(now)
+            self.deadline = now
+        elif self.seat.lost == self.books.standing.began and self._is_playing:
+            self.books.stand(in_hand=True)
+            self.events.append(
+                Notice("This profile lacks a secret of this hand, so you play from a later one.")
+            )
+            self.deadline = now
+        elif self._is_playing and self.seat.may_prepare and (not idle or self.seat.prepare()):
+            self.deadline = now
+
+    def _review(self, now: float) -> None:
+        self.splits.review(now)
+        self.will.need_call(self._is_playing and not self._is_live)
+        self.lookout.review(now)
+        self.caller.count_down(self.will.seating, now)
+        self.caller.drop_dead_calls(self.will.seating)
+        self._moved()
+        self.presenter.accuse()
+        self.seat.tidy()
+        if self.talk.overtaken == OVERTAKEN_TOO_OFTEN:
+            self.talk.overtaken += 1
+            self.events.append(Notice("A copy of this profile is at the table too. Close one of the two."))
+
+    @property
+    def _is_playing(self) -> bool:
+        standing = self.books.standing
+        return standing.playing and self.key in standing.roster and not self.books.has_left
+
+    @property
+    def _is_live(self) -> bool:
+        books = self.books
+        wrote_later = self.signer.has_written(books.head) and self.key not in self.keeper.inbox.pending
+        return self.signer.is_live(books.standing.call) and not wrote_later
+
+    def _write(self) -> bool:
+        books = self.books
+        if (
+            not self._is_playing
+            or self.will.seating.plan
+            or self.frozen
+            or not books.docket.cheats.isdisjoint(self._roster)
+        ):
+            return False
+        if self.key not in books.line.replica.awaited or self.key in self.keeper.inbox.pending:
+            return False
+        if not self.signer.may_write(books.standing.call, books.head) or not (entry := self.seat.write()):
+            return False
+        self.keeper.offer(entry, self.key)
+        return True
+
+    @contextmanager
+    def _stopping_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (ProfileError, Unreachable) as error:
+            self.failure = error
+            self.post.parcels.clear()
+            self.events.append(Stopped(str(error)))
