@@ -30,12 +30,13 @@ class Between:
         ended = scene if scene and scene.view.result and isinstance(record, Finished) else None
         lines = [void_line(record, table.me.name)] if isinstance(record, Void) else []
         lines += ended.narrator.outcome(record) if ended and isinstance(record, Finished) else []
-        layout = lay_out(canvas, cards=bool(lines))
         # A newcomer is shown the chairs, to pick one.
         cards = ended if stay.last_hand else None
         if cards and self._chairs_after != record:
+            layout = lay_out(canvas)
             stay.drawing.felt(layout.felt.fill("felt"), cards)
         else:
+            layout, lines = lay_out(canvas, cards=False), lines[:1]
             cloth.draw_between(self._draw_chairs(layout), stay.sitting, table)
         label = "Show cards" if self._chairs_after == record else "Show chairs"
         turn_over = Choice(label, lambda: self._turn_over(record), key="turn over") if cards else None

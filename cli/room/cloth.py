@@ -68,7 +68,7 @@ def draw_side(canvas: Canvas, table: Snapshot, hand: Sequence[Line], chat: Seque
 def _standings(table: Snapshot) -> list[Line]:
     lines: list[Line] = []
     if owed := debts(sheets(table.records)[-1]):
-        lines.append((f"To settle up now: {'; '.join(owed)}.", "strong"))
+        lines.append((f"To settle up: {'; '.join(owed)}.", "strong"))
     if isinstance(record := table.records[-1], Finished):
         shufflers = company(record.players, table.me.name, first=True)
         lines.append((f"{shufflers} shuffled, and this laptop checked every proof.", "text"))

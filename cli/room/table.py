@@ -124,11 +124,11 @@ class TablePage(Page):
         if layout.side:
             told = story.of_hand(scene, stay.drawing.history(scene)[-60:]) if scene else []
             cloth.draw_side(layout.side, stay.table, told, chat)
+        text, left = stay.banner()
         if rumour := questions.rumour(stay.table):
             layout.foot.text(0, 0, rumour, "bad")
-        elif chat and not layout.side:
+        elif chat and not layout.side and chat[-1][0] != text:
             layout.foot.text(0, 0, *chat[-1])
-        text, left = stay.banner()
         if text:
             stay.wake(left)
             layout.felt.banner(text, "black", "lit")

@@ -199,7 +199,7 @@ def _mark(trick: Trick, play: Play) -> tuple[str, str]:
     if trick.winner == play.seat:
         return "won", "good"
     if trick.winner is None and play == trick.best:
-        return "best", "gold"
+        return "top", "gold"
     return "led" if play.seat == trick.leader else "", "dim"
 
 
