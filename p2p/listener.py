@@ -43,8 +43,16 @@ class Listener:
         return int(sockets[0].getsockname()[1])
 
     async def close(self) -> None:
-        while self._servers:
-            self._servers.pop().close()
+        servers, self._servers = self._servers, []
+        # The selector loop takes a turn to set up a call that it has accepted, and fails if closed meanwhile.
+        with suppress(NotImplementedError):
+            for server in servers:
+                asyncio.get_running_loop().remove_reader(server.sockets[0].fileno())
+        try:
+            await asyncio.sleep(0)
+        finally:
+            for server in servers:
+                server.close()
         for channel in (*self._silent, *self._shaking):
             channel.abort()
         await self._tasks.close()

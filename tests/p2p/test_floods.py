@@ -45,7 +45,7 @@ async def an(net):
             peak, errors = await asyncio.to_thread(process.communicate, timeout=MAX_SECONDS)
         finally:
             process.kill()
-    assert errors == b""
+    assert not errors, errors.decode()
     print(f"Peak memory: {int(peak) / 1024:.0f} MiB")
     assert int(peak) < MAX_PEAK
 

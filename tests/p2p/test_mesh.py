@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import socket
 
 import pytest
@@ -213,3 +214,15 @@ async def test_a_confined_mesh_dials_and_looks_up_nothing_beyond_loopback(net, m
     linh.mesh.know({identity("An").key: [*away, Address("127.0.0.1", 1)]}, set())
     await until(lambda: dialled)
     assert set(dialled) == {Address("127.0.0.1", 1)}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("turns", range(5))
+async def test_a_call_that_arrives_while_closing_leaves_no_socket_behind(net, turns):
+    an = await net.node("An")
+    with socket.create_connection(an.address):
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        await an.mesh.close()
+        await asyncio.sleep(0.01)
+    gc.collect()
