@@ -112,7 +112,7 @@ def publish(folder: Folder, books: Books, key: bytes) -> None:
 def verify_file(path: Path, profile: Profile, progress: Progress | None = None) -> tuple[Report, Comparison]:
     """Raises `OSError` if the file can't be read."""
     own: Books | None = None
-    passed_own_end = False
+    own_end, passed_own_end = START, False
 
     def watch(replica: Replica, _: Record | None) -> None:
         nonlocal own, own_end, passed_own_end
@@ -120,7 +120,6 @@ def verify_file(path: Path, profile: Profile, progress: Progress | None = None) 
             own, own_end = _own_copy(profile, replica.standing.table)
         passed_own_end |= replica.head == own_end
 
-    own_end = START
     report = _audit(path, progress, watch)
     if own is None:
         return report, "none"

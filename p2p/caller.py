@@ -114,9 +114,9 @@ class Caller:
             return False
         for place in proposal.call.players:
             status = self._company.status(place.key)
-            if place.key not in proposal.signatures and status:
-                if status.ticket != place.ticket and proposal.point not in status.opens:
-                    return False
+            spent = status and status.ticket != place.ticket and proposal.point not in status.opens
+            if spent and place.key not in proposal.signatures:
+                return False
         return True
 
     def _write(self, plan: Plan, seating: Seating) -> Call:

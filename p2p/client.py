@@ -119,7 +119,7 @@ class Client:
         return bots
 
     async def close(self, leave: bool = False) -> Path:
-        """Returns this profile's transcript. In mid-hand the seat is kept for `resume_table`, unless `leave`."""
+        """Returns the transcript. In mid-hand the seat is kept for `resume_table`, unless `leave`."""
         self._closing = self._closing or asyncio.create_task(self._close(leave))
         return await asyncio.shield(self._closing)
 

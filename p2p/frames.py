@@ -15,34 +15,34 @@ MAX_LOOSE = 64
 MAX_PROOFS = 8
 
 
-class Push(Message, tag=1):
+class Push(Message, tag=1, frozen=True):
     entry: bytes
 
 
-class Told(Message, tag=2):
+class Told(Message, tag=2, frozen=True):
     status: bytes
     age: Count  # Milliseconds since the sender heard it.
 
 
-class Spoke(Message, tag=3):
+class Spoke(Message, tag=3, frozen=True):
     chat: bytes
 
 
-class Proof(Message, tag=4):
+class Proof(Message, tag=4, frozen=True):
     """Evidence, and the steps off the sender's line that lead to it."""
 
     path: Annotated[tuple[bytes, ...], Meta(max_length=MAX_ITEMS)]
     evidence: bytes
 
 
-class Want(Message, tag=5):
+class Want(Message, tag=5, frozen=True):
     """What follows the highest of these steps that you hold?"""
 
     locator: Annotated[tuple[Point, ...], Meta(max_length=MAX_LOCATOR)]
     evidence: Annotated[tuple[Short, ...], Meta(max_length=MAX_HOLDS)]  # What need not be sent.
 
 
-class Reply(Message, tag=6):
+class Reply(Message, tag=6, frozen=True):
     steps: Annotated[tuple[bytes, ...], Meta(max_length=MAX_STEPS)]
     loose: Annotated[tuple[bytes, ...], Meta(max_length=MAX_LOOSE)]
     proofs: Annotated[tuple[Proof, ...], Meta(max_length=MAX_PROOFS)]

@@ -9,7 +9,7 @@ from protocol.wire import Count, Hash, Message
 JOURNAL = "journal"
 
 
-class Ending(Message):
+class Ending(Message, frozen=True):
     """Enough to have a finished hand's result again without checking its proofs again."""
 
     first: Count
@@ -18,7 +18,7 @@ class Ending(Message):
     answers: Answers
 
 
-class Taken(Message, tag=1):
+class Taken(Message, tag=1, frozen=True):
     """The line now ends with this step. Any that had its number, or a later one, are set aside."""
 
     point: Point
@@ -27,20 +27,20 @@ class Taken(Message, tag=1):
     ending: Ending | None
 
 
-class Aside(Message, tag=2):
+class Aside(Message, tag=2, frozen=True):
     """A step off the line, which leads to evidence."""
 
     point: Point
     entries: bytes
 
 
-class Signed(Message, tag=3):
+class Signed(Message, tag=3, frozen=True):
     """An entry of this peer's own, about to be sent."""
 
     entry: bytes
 
 
-class Proved(Message, tag=4):
+class Proved(Message, tag=4, frozen=True):
     """Evidence that holds."""
 
     entries: bytes
@@ -49,13 +49,13 @@ class Proved(Message, tag=4):
     hand: Count
 
 
-class Forgotten(Message, tag=5):
+class Forgotten(Message, tag=5, frozen=True):
     """A call that this peer signed, and no longer waits for."""
 
     call: Hash
 
 
-class Stood(Message, tag=6):
+class Stood(Message, tag=6, frozen=True):
     """The player gave up their seat after the hand that this call began, or in it."""
 
     began: Point

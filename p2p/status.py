@@ -25,13 +25,13 @@ Turn = Annotated[int, Meta(ge=0, le=MAX_TURN)]
 """Orders wishes with no clock to trust: a new one is one more than the highest seen."""
 
 
-class Asking(Message):
+class Asking(Message, frozen=True):
     number: Turn
     terms: PackedTerms
     own: bool  # Otherwise it is a yes to another's.
 
 
-class Clock(Message, order=True):
+class Clock(Message, order=True, frozen=True):
     """Everyone copies the highest."""
 
     version: Turn = 0
@@ -39,7 +39,7 @@ class Clock(Message, order=True):
     paused_by: str = ""
 
 
-class Wishes(Message):
+class Wishes(Message, frozen=True):
     name: str
     wish: Literal["play", "rest", "watch", "gone"]
     bot: bool = False
@@ -55,7 +55,7 @@ class Wishes(Message):
     needs_call: bool = False
 
 
-class Status(Message):
+class Status(Message, frozen=True):
     table: Hash
     author: Key
     counter: Count
@@ -71,7 +71,7 @@ class Status(Message):
     ]
 
 
-class Chat(Message):
+class Chat(Message, frozen=True):
     table: Hash
     author: Key
     counter: Count

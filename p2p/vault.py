@@ -8,13 +8,13 @@ from p2p.ledger import Ledger
 from protocol.wire import Count, Hash, Message
 
 
-class _Secret(Message):
+class _Secret(Message, frozen=True):
     hand: Hash  # The call that began it.
     name: bytes
     secret: bytes
 
 
-class _Seen(Message):
+class _Seen(Message, frozen=True):
     hand: Hash
     faces: tuple[tuple[Count, str], ...]
 

@@ -33,7 +33,7 @@ class BadCall(ValueError):
     """A call that can't follow the step before it. It is never evidence."""
 
 
-class PackedTerms(Message):
+class PackedTerms(Message, frozen=True):
     game: _Word
     rules: _Word
     version: Count
@@ -48,14 +48,14 @@ class PackedTerms(Message):
         return Terms(self.game, self.rules, self.version, self.options)
 
 
-class Place(Message):
+class Place(Message, frozen=True):
     key: Key
     name: str
     ticket: Ticket
     tally: int
 
 
-class Call(Message):
+class Call(Message, frozen=True):
     players: Annotated[tuple[Place, ...], msgspec.Meta(min_length=1, max_length=MAX_SEATS)]
     terms: PackedTerms
     evidence: Annotated[tuple[Hash, ...], msgspec.Meta(max_length=MAX_NAMED)] = ()

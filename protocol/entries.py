@@ -27,7 +27,7 @@ START = Point(0, NOTHING)
 """What the first step follows."""
 
 
-class _Body(Message):
+class _Body(Message, frozen=True):
     version: Count
     table: Hash
     step: Annotated[int, msgspec.Meta(ge=1, le=2**62)]
