@@ -45,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seats", type=int, default=6, choices=range(2, 7))
     parser.add_argument("--seconds", type=float, default=0.2, help="of CPU time for each run")
-    parser.add_argument("--runs", type=int, default=10, help="each figure is the best of so many")
+    parser.add_argument("--runs", type=int, default=25, help="each figure is the best of so many")
     arguments = parser.parse_args()
     print(f"Decisions a second, {arguments.seats} seats\n{'':20}{'Moves':>10}{'Views':>10}")
     for game, rules in RULE_SETS:

@@ -1,4 +1,5 @@
 import pickle
+import re
 from random import Random
 
 import pytest
@@ -84,3 +85,8 @@ def test_no_move_is_made_out_of_turn():
         best_move(view, Random(0))
     with pytest.raises(IllegalMove, match="not your turn"):
         modest_move(view)
+
+
+def test_the_example_in_the_docs_plays_a_hand(capsys):
+    exec((ROOT / "docs/bots.md").read_text("utf-8").partition("```python\n")[2].partition("```")[0], {})
+    assert re.fullmatch(r"\((-?\d+, ){3}-?\d+\)\n", capsys.readouterr().out)
