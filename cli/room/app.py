@@ -9,6 +9,7 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 
+from cli.errors import Problem
 from cli.room.page import Page
 from cli.room.palette import Palette
 from cli.room.settings import Settings
@@ -16,6 +17,7 @@ from cli.room.sheet import Sheet
 
 Story = Callable[["Room"], Awaitable[object]]
 
+_UNREADABLE = "The keyboard sent something that can't be read. Set the terminal to UTF-8, and start again."
 _WHEEL = 3  # Rows to a notch.
 
 
@@ -127,7 +129,7 @@ class Room(App[None]):
 
     def panic(self, *renderables: object) -> None:
         """Textual's own would print a traceback, as when the keyboard sends bytes that are not UTF-8."""
-        self._handle_exception(RuntimeError("The terminal could not be read."))
+        self._handle_exception(Problem(_UNREADABLE))
 
     def _handle_exception(self, error: BaseException) -> None:
         # Textual's own prints every local variable, and some are a player's secrets.

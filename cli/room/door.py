@@ -1,6 +1,7 @@
 """The ways from the lobby to a table, and the questions that are asked on each."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -25,6 +26,7 @@ from protocol.text import MAX_NAME, MAX_TITLE, clean
 
 FIREWALL = "If this laptop asks whether Python or the terminal may use the local network, say yes."
 
+_RECENT = 1800  # Seconds.
 _INKS = {"good": "good", "note": "text", "problem": "bad"}
 
 
@@ -36,6 +38,11 @@ class Door:
         self.name = sitting.usual_name(self._profile)
         self.address: str | None = None
         self.last_table: PastTable | None = None
+        self.done_there = False  # The player left that table, and meant it.
+
+    @property
+    def expected_back(self) -> bool:
+        return bool(self.last_table and not self.done_there and time.time() - self.last_table.when < _RECENT)
 
     async def look_around(self) -> None:
         self.last_table = await asyncio.to_thread(last_table, self._profile)

@@ -20,6 +20,7 @@ class Evening:
             return
         while await self._wait_in_lobby(room, door) and self.sitting:
             await sit_at(room, self.sitting)
+            door.done_there = self.sitting.leaving
             if trouble := await self._leave(room, self.sitting):
                 await room.show(notice("You had to leave the table", trouble))
 

@@ -40,7 +40,7 @@ class Lobby(Page):
         ]
 
     def home(self, spots: list[Spot]) -> str | None:
-        return "resume" if self._door.last_table else super().home(spots)
+        return "resume" if self._door.expected_back else super().home(spots)
 
     def draw(self, canvas: Canvas) -> None:
         door, listings = self._door, self._listings()

@@ -11,7 +11,7 @@ from cli.room.settings import Settings
 from cli.room.table import sit_at
 from p2p.profile import Profile
 
-PATIENCE = 120  # Seconds, on a machine that may be very busy.
+PATIENCE = 20  # Seconds, on a machine that may be very busy.
 _CHARACTERS = {"enter": "\r", "escape": "\x1b", "tab": "\t", "space": " ", "backspace": "\x7f"}
 
 
@@ -96,6 +96,15 @@ async def in_room(story, size=(80, 24), profile=None):
         finally:
             if room.fault:
                 raise room.fault
+
+
+@asynccontextmanager
+async def closing(arrival):
+    sitting = await arrival
+    try:
+        yield sitting
+    finally:
+        await sitting.close()
 
 
 def at_table(sitting, size=(80, 24)):
