@@ -162,6 +162,8 @@ class Pilot:
         self._thinking.run(not (table.paused_by or table.waiting), now)
 
     def _act(self, now: float) -> None:
+        if self._table != self._client.snapshot:
+            return  # A change is on its way. A yes to a deal that is already off would ask for a new one.
         view = self._view
         if view and self.held and view.legal and self.held not in view.legal:
             self.held = None

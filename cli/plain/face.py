@@ -8,6 +8,7 @@ from typing import Any
 from cli import console
 from cli.face import LineFace
 from cli.narration import narrator
+from cli.narration.table import ask_line, waiting_line
 from cli.narration.words import counted
 from cli.pilot import Seen
 from cli.plain import menus
@@ -120,27 +121,24 @@ class PlainFace(LineFace):
                 asked = move_question(teller, choices, self.sitting.pilot.move)
                 text = "\n".join(filter(None, [*teller.briefing(), teller.advice(), asked.text]))
                 self._ring(table)
-                return Question(text, asked.answers)
+                return Question(text, asked.answers, example=teller.ordered(choices)[0])
         return menus.between_hands(table, self._words)
 
     def _ask(self) -> None:
+        table = self.sitting.client.snapshot
         if self._deeper:
             how = "Or type 0" if self._deeper[-1].take else "Type a number, or 0"
             self._say("", *self._deeper[-1].lines(), f"{how} to go back.")
         elif self._first:
-            self._say("", *self._first.lines(), self._how_to_answer())
+            example = self._first.example
+            left = self.sitting.pilot.seconds_left() if example else None
+            clock = "" if left is None else f" You have {counted(round(left), 'second')}."
+            move = f", or a move such as {example}" if example else ""
+            self._say("", *self._first.lines(), f"Type a number{move}.{clock}")
+        elif table.phase == "playing" and table.view:
+            self._say(waiting_line(table) or narrator(table.view, table.roster).advice())
         else:
-            table = self.sitting.client.snapshot
-            playing = table.phase == "playing" and table.view
-            self._say(self._words.teller().advice() if playing else "Waiting for the deal.")
-
-    def _how_to_answer(self) -> str:
-        pilot = self.sitting.pilot
-        if not pilot.choices:
-            return "Type a number."
-        left = pilot.seconds_left()
-        clock = "" if left is None else f" You have {counted(round(left), 'second')}."
-        return f"Type a number, or a move such as {self._words.teller().ordered(pilot.choices)[0]}.{clock}"
+            self._say(waiting_line(table) or ask_line(table) or "Waiting for the deal.")
 
     def _open(self, question: Question | None) -> None:
         self._deeper = [*self._deeper, question] if question else []
@@ -157,7 +155,7 @@ class PlainFace(LineFace):
 
     def _move(self, text: str) -> None:
         pilot, table = self.sitting.pilot, self.sitting.client.snapshot
-        verbs = self._words.teller().verbs if table.phase == "playing" and table.view else ()
+        verbs = narrator(table.view, table.roster).verbs if table.view else ()
         if not (pilot.choices or normal_move(text).partition(" ")[0] in verbs):
             raise Refused(f"{quoted(text)} means nothing just now. Type help, or 0 for the menu.")
         pilot.move(text)

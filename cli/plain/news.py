@@ -24,9 +24,9 @@ def who_lines(table: Snapshot) -> list[str]:
     return lines
 
 
-def news(before: Snapshot | None, now: Snapshot, bots: bool) -> list[str]:
-    """All that a player needs to hear of the difference. `bots` is whether their coming and going counts."""
-    lines = [*_people(before, now, bots), *_clock(before, now)] if before else []
+def news(before: Snapshot | None, now: Snapshot) -> list[str]:
+    """All that a player needs to hear of the difference."""
+    lines = [*_people(before, now), *_clock(before, now)] if before else []
     for state in (apart_line, waiting_line):
         if state(now) != (state(before) if before else ""):
             lines.append(state(now))
@@ -44,18 +44,17 @@ def _place(person: Person) -> str:
     return f"in chair {person.chair}{', on a break' if person.wish == 'rest' else ''}"
 
 
-def _people(before: Snapshot, now: Snapshot, bots: bool) -> Iterator[str]:
+def _people(before: Snapshot, now: Snapshot) -> Iterator[str]:
     known = {person.fingerprint: person for person in before.people}
     for person in now.people:
         old = known.pop(person.fingerprint, None)
         who = company([person.name], now.me.name, first=True)
         if old is None:
-            if bots or not person.bot:
-                yield f"{who} came to the table, {_place(person)}."
+            yield f"{who} came to the table{', and sat down' if person.chair else ''}."
             continue
         if person.name == now.me.name != old.name:
             yield f"Somebody here has your name, so you are {person.name}."
-        if (person.wish, person.chair is None) != (old.wish, old.chair is None) and (bots or not person.bot):
+        if (person.wish, person.chair is None) != (old.wish, old.chair is None):
             yield f"{who} {_wish(person, now)}."
         if person.muted != old.muted:
             yield f"{who} is {'now' if person.muted else 'no longer'} muted."

@@ -21,6 +21,7 @@ class Question:
     text: str
     answers: Sequence[Answer] = ()
     take: Callable[[str], "Question | None"] | None = None  # For an answer in the player's own words.
+    example: str = ""  # A move that could be typed instead.
 
     def lines(self) -> list[str]:
         numbered = (f"  {number}. {answer.label}" for number, answer in enumerate(self.answers, 1))

@@ -62,7 +62,8 @@ class Story:
         table, before = seen.table, self._before
         self._before = table
         lines = [] if before else self._welcome(table)
-        lines += news(before, table, bots=bool(table.records) or not self._sitting.client.local)
+        if table.hand or not self._sitting.client.local:  # Seating a practice table is not news.
+            lines += news(before, table)
         if table.phase == "playing" and table.view and table.view.turn:
             lines += self._pick_up(seen, table.view)
             if seen.held and seen.held != self._held:

@@ -89,11 +89,11 @@ def test_names_are_made_distinct_and_hostile_text_stays_text(start):
     twin = start("Twin", "join", an.address, "--name", f"آرش{HOSTILE}"[:12])
     for peer in (an, twin):
         peer.expect("seats", players=[name, f"{name} 2"])
-    twin.send(say=f"{HOSTILE}\nchào {'!' * 5000}")
-    chat = an.expect("chat", name=f"{name} 2")
-    assert chat["text"].startswith("[2J[/x][@click=app.quit] chào !")
-    assert len(chat["text"]) == 400
-    assert name == "آرش[2J[/x"
+    twin.send(say="!" * 5000)
+    assert "400 characters" in twin.expect("error")["message"]
+    twin.send(say=f"{HOSTILE}\nchào")
+    an.expect("chat", name=f"{name} 2", text="[2J[/x][@click=app.quit] chào")
+    assert name == "آرش[2J[/x]"
     assert an.lines[0]["name"] == "[2J[/x][@click=app.quit]"
 
 
