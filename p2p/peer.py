@@ -216,7 +216,7 @@ class Peer:
             self.presenter.show()
 
     def _settle(self, now: float, idle: bool) -> None:
-        self.company.review(now, self._roster)
+        self.company.review(now, self._roster - {self.key})
         if self.books.line.tip == START:
             self.guide.find_any()
             return

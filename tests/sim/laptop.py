@@ -1,0 +1,195 @@
+"""One laptop: the production `Peer`, driven as the real shell drives it, on a fake disk and network."""
+
+from io import BytesIO
+from random import Random
+
+from p2p.books import Books
+from p2p.errors import ProfileError, Refused
+from p2p.peer import Peer
+from p2p.snapshot import Changed
+from p2p.status import Clock, Wishes
+from protocol.audit import audit
+from protocol.wire import pack
+from tests.sim.disk import Crash
+
+BUSY = 0.001  # The least time between two ticks of the alarm.
+EXIT_TIMEOUT = 5.0
+
+
+class Laptop:
+    def __init__(self, world, name, identity, disk, habits, wish, honest):
+        self.name, self.identity, self.key, self.disk = name, identity, identity.key, disk
+        self.habits, self.wish, self.honest = habits, wish, honest
+        self.make_peer = Peer  # A dishonest laptop may have a subclass.
+        self.peer = None  # While the process runs.
+        self.links = {}
+        self.events = []  # Of all its runs, without `Changed`.
+        self.dropped = []  # The keys of links that sent it junk.
+        self.skew = 0.0  # Of its wall clock.
+        self.random = Random(world.random.getrandbits(64))
+        self._world = world
+        self._asleep = self._thinking = False
+        self._alarm = self._exit_by = None
+
+    def __repr__(self):
+        return self.name
+
+    @property
+    def is_awake(self):
+        return self.peer is not None and not self._asleep
+
+    @property
+    def table(self):
+        """The snapshot."""
+        return self.peer.snapshot if self.peer else None
+
+    def told(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def start(self, first=None, door=None):
+        """Also resumes. `door` is the laptop that a newcomer reaches the table through."""
+        world = self._world
+        self._asleep = self._thinking = False
+        self._alarm = self._exit_by = None
+        wishes = Wishes(self.name, self.wish, clock=Clock(int(first is not None), 60 if first else 0))
+        counter, entropy = round(1000 * (world.now + self.skew)), self.random.randbytes
+        try:
+            self.peer = self.make_peer(
+                self.identity, world.table, self.disk, wishes, entropy=entropy, counter=counter, now=world.now
+            )
+        except Crash:
+            return
+        except ProfileError:
+            if self.disk.full_at is None:
+                raise
+            return
+        if door:
+            self.peer.guide.pin(door.key)
+        self.step(lambda: first and self.peer.open(first))
+
+    def do(self, request, *arguments):
+        """Makes a request by its name, as in `do("drop", "An")`. Raises `Refused`."""
+        method = getattr(self.peer.will, request, None) or getattr(self.peer, request)
+        self.step(lambda: method(*arguments))
+        if self.peer and self.peer.will.wishes.wish != "gone":
+            self.wish = self.peer.will.wishes.wish
+
+    def exit(self, leave=False):
+        """As Ctrl-C does. It takes a moment."""
+        self._exit_by = self._world.now + EXIT_TIMEOUT
+        self.step(lambda: self.peer.will.exit(leave))
+
+    def kill(self):
+        """The system lives on: it closes the links, and keeps what was written."""
+        self._stop(politely=True)
+
+    def lose_power(self):
+        self._stop(politely=False)
+        self.disk.lose_power()
+
+    def sleep(self):
+        self._asleep = True
+
+    def wake(self):
+        self._asleep = False
+        self.step()
+
+    def send(self, frame, *to):
+        """Sends bytes, or any frame, past the peer. With no `to`, down every link."""
+        data = frame if isinstance(frame, bytes) else pack(frame)
+        for key in [laptop.key for laptop in to] or list(self.links):
+            self._world.network.send(self, key, data)
+
+    def books(self):
+        """As a later command would read them."""
+        books = Books(self.disk, self.random.randbytes)
+        books.load()
+        return books
+
+    def transcript(self):
+        books = self.books()
+        return b"".join(books.transcript(books.end_for(self.key)))
+
+    def verdict(self):
+        """What `verify` reports of its transcript."""
+        return audit(BytesIO(self.transcript()).read, self.random.randbytes)
+
+    def linked(self, key):
+        self.step(lambda: self.peer.linked(key, self._world.now))
+
+    def unlinked(self, key):
+        self.step(lambda: self.peer.unlinked(key))
+
+    def receive(self, key, frame):
+        self.step(lambda: self.peer.receive(key, frame, self._world.now))
+
+    def step(self, first=None, idle=False):
+        if not self.is_awake:
+            return
+        peer, world = self.peer, self._world
+        try:
+            if first:
+                first()
+            peer.tick(world.now, idle)
+            self._send(peer)
+            if peer.failure:
+                self.kill()
+            elif self._exit_by and (peer.may_exit() or world.now > self._exit_by):
+                self._finish(peer)
+            else:
+                self._plan(peer)
+        except Crash:
+            self._stop(politely=self.random.random() < 0.5)
+            if self.random.random() < 0.7:
+                self.disk.lose_power()
+
+    def _send(self, peer):
+        for key in peer.junk:
+            self.dropped.append(key)
+            self._world.network.hang_up(self, key, politely=True, junk=True)
+        peer.junk.clear()
+        parcels = peer.parcels()
+        events = [event for event in peer.events if not isinstance(event, Changed)]
+        peer.events.clear()
+        self.events += events
+        for watcher in self._world.watchers:
+            watcher(self, parcels, events)
+        for key, frame, _ in parcels:
+            self._world.network.send(self, key, frame)
+
+    def _finish(self, peer):
+        try:
+            peer.finish()
+        except ProfileError:
+            if self.disk.full_at is None:
+                raise
+        self.kill()
+
+    def _plan(self, peer):
+        world = self._world
+        due = max(peer.deadline, world.now + BUSY)
+        if self._alarm is None or not world.now < self._alarm <= due:
+            self._alarm = due
+            world.at(due, self._ring, peer, due)
+        if not self._thinking and self.habits.wish(peer, self.random, world.now):
+            self._thinking = True
+            world.at(world.now + self.habits.think * (0.5 + self.random.random()), self._act, peer)
+
+    def _ring(self, peer, due):
+        if peer is self.peer and due == self._alarm:
+            self.step(idle=True)
+
+    def _act(self, peer):
+        if peer is not self.peer:
+            return
+        self._thinking = False
+        if wish := self.habits.wish(peer, self.random, self._world.now):
+            try:
+                self.step(lambda: wish[0](*wish[1:]))
+            except Refused:
+                self.step()
+
+    def _stop(self, politely):
+        self.peer = None
+        for key in list(self.links):
+            self._world.network.hang_up(self, key, politely=politely)
