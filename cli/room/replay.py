@@ -88,7 +88,7 @@ class Replayer(Page):
         offered = [Choice("Forward", partial(self._go, 1)), Choice("Back", partial(self._go, -1))]
         if len(self._reels) > 1:
             offered.append(Choice("Next hand", partial(self._load, self._hand + 1)))
-            offered.append(Choice("Previous hand", partial(self._load, self._hand - 1)))
+            offered.append(Choice("Hand before", partial(self._load, self._hand - 1)))
         if len(self._reels[self._hand].angles) > 1:
             offered.append(Choice("Table's view" if self._own else "My view", self._turn_round, key="angle"))
         return offered

@@ -117,7 +117,8 @@ class Stay:
                 self.room.open(notice("Cheating was found", charge_line(charge), "", after))
 
     def _see(self, seen: Seen) -> None:
-        self.table, self.moves = seen.table, seen.choices
+        # The player may have moved since this was seen.
+        self.table, self.moves = seen.table, seen.choices if self.pilot.choices else ()
         view = seen.table.view
         if view and (deal := (seen.table.hand, seen.table.words, view.terms.game)) != self._deal:
             self._deal, self.drawing = deal, drawing_for(view.terms.game)

@@ -79,15 +79,15 @@ class CatteDrawing(Drawing):
         return ready[0] if scene.moves and ready else None
 
     def _held_card(self, place: Canvas, scene: Scene, face: Face, number: int) -> None:
+        lit, card = face == self._picked, place.area(rows=place.height - 1)
         if scene.moves or scene.early:
             place.spot(face, partial(_use, scene, face), number, "pick")
-        lit, card = face == self._picked, place.area(rows=place.height - 1)
+            place.centre(card.height, f">{number}<" if lit else str(number), "gold" if lit else "dim")
         if scene.held == f"discard {face}":
             cards.back(card, f"({symbol(face)})", lit=lit)
         else:
             beaten = f"discard {face}" in scene.moves and f"play {face}" not in scene.moves
             _card(card, face, lit=lit, spent=beaten)
-        place.centre(place.height - 1, f">{number}<" if lit else str(number), "gold" if lit else "dim")
 
     def _buttons(self, scene: Scene) -> list[Choice]:
         offered = []

@@ -136,7 +136,7 @@ async def test_the_doctor_reports(hears, monkeypatch):
     monkeypatch.setattr(doctor, "LISTEN_FOR", 0.1)
     async with in_lobby() as player:
         await player.choose("I can't see the table")
-        await player.see("this laptop's network", "loopback")
+        await player.see("this laptop's network", "kept to this laptop")
 
 
 async def test_the_arrows_reach_each_of_many_tables_whatever_their_names():
