@@ -3,6 +3,7 @@
 python3 run.py play catte     any `dealerless` command, or none for the lobby
 python3 run.py test           the tests; further arguments go to pytest
 python3 run.py lint           ruff and mypy
+python3 run.py bench          every speed target
 """
 
 import hashlib
@@ -48,6 +49,9 @@ def main(arguments: list[str]) -> int:
         results = [call("ruff", "check", "."), call("ruff", "format", "--check", ".")]
         results += [call("mypy", "--strict", "--platform", name) for name in ("linux", "win32", "darwin")]
         return max(results)
+    if arguments[:1] == ["bench"]:
+        install("[bench]")
+        return call("python", "benchmarks/targets.py", *arguments[1:])
     install("")
     command = [str(SCRIPTS / "dealerless"), *arguments]
     if os.name != "nt":

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from p2p.archive import last_table, past_tables, replay_file, transcript_of, verify_file
+from p2p.client import resume_table
+from p2p.errors import ProfileError, Refused
+from tests.p2p.clients import Friends, deal, finish_hand, play, until
+
+
+@pytest.fixture
+async def friends(tmp_path):
+    friends = Friends(tmp_path)
+    yield friends
+    await friends.close()
+
+
+async def test_a_file_is_compared_with_this_profiles_own_copy(friends, tmp_path):
+    an, bo, cy = table = await friends.seat("An", "Bo", "Cy")
+    await play(table)
+    short = await cy.close()
+    await play([an, bo])
+    long = await an.close()
+    comparisons = [
+        verify_file(path, friends.profile(name))[1]
+        for path, name in [(long, "An"), (short, "An"), (long, "Cy"), (long, "Nobody")]
+    ]
+    assert comparisons == ["same", "shorter", "longer", "none"]
+    assert not (tmp_path / "Nobody").exists()
+
+
+async def test_two_lines_of_one_table_differ(friends):
+    an, bo = table = await friends.seat("An", "Bo")
+    await deal(table)
+    await bo.close()
+    an.drop("Bo")
+    await until(lambda: an.snapshot.records)
+    ans = await an.close()
+    bo = friends.keep(await resume_table(friends.profile("Bo")))
+    bo.drop("An")
+    await until(lambda: bo.snapshot.records)
+    await bo.close()
+    report, comparison = verify_file(ans, friends.profile("Bo"))
+    assert (report.verdict, comparison) == ("fair", "differs")
+
+
+async def test_a_table_that_is_still_open_is_listed_and_has_a_transcript(friends):
+    table = await friends.seat("An", "Bo")
+    await play(table)
+    profile = friends.profile("An")
+    (past,) = past_tables(profile)
+    assert past == last_table(profile)
+    assert (past.title, past.players, past.games, past.hands) == ("An's table", ("An", "Bo"), ("Catte",), 1)
+    assert verify_file(transcript_of(profile, past.table), profile)[0].hands == 1
+    await play(table)
+    assert verify_file(transcript_of(profile, past.table), profile)[0].hands == 2
+
+
+async def test_a_replay_shows_a_seat_its_own_cards_and_nobody_else(friends):
+    an, _ = table = await friends.seat("An", "Bo")
+    await deal(table)
+    dealt = an.snapshot.view
+    await finish_hand(table)
+    ended, path = an.snapshot.view, await an.close()
+    own, strangers = replay_file(path, friends.profile("An")), replay_file(path, friends.profile("Nobody"))
+    first, *_, last = own.views(0, own=True)
+    assert (first, last) == (dealt, ended)
+    assert strangers.own_seat(0) is None
+    assert strangers.views(0, own=True) == own.views(0, own=False)
+    assert own.views(0, own=False)[0].table != dealt.table
+
+
+async def test_a_damaged_file_is_not_replayed(friends, tmp_path):
+    path = tmp_path / "changed"
+    path.write_bytes((await (await friends.open("An")).close()).read_bytes() + b"x")
+    with pytest.raises(Refused, match="can't be replayed"):
+        replay_file(path, friends.profile("An"))
+
+
+@pytest.mark.parametrize(
+    "junk", [b"", b"{", b"[]", b'{"version": 1, "name": 5}', b"\xff\xfe", b"[" * 100_000], ids=len
+)
+async def test_damaged_notes_lose_no_table(friends, junk):
+    an = await friends.open("An")
+    folder = (await an.close()).parent
+    for name in ("notes.json", "digest.json"):
+        (folder / name).write_bytes(junk)
+    assert [past.table for past in past_tables(friends.profile("An"))] == [an.snapshot.table]
+    assert friends.keep(await resume_table(friends.profile("An"))).snapshot.me.name == "An"
+
+
+async def test_notes_of_a_newer_release_are_left_alone(friends):
+    notes = (await (await friends.open("An")).close()).parent / "notes.json"
+    notes.write_text(json.dumps({"version": 2}))
+    with pytest.raises(ProfileError, match="Upgrade"):
+        await resume_table(friends.profile("An"))
+    assert json.loads(notes.read_text()) == {"version": 2}
