@@ -64,10 +64,10 @@ class Pilot:
         listening = asyncio.create_task(self._listen(events))
         listening.add_done_callback(lambda _: self._woken.set())
         try:
-            while not listening.done():
+            # The first change comes after the events that lead up to it, such as a resumed hand so far.
+            while await self._woken.wait() and not listening.done():
                 self._woken.clear()
                 self._act(time.monotonic())
-                await self._woken.wait()
             listening.result()
         finally:
             listening.cancel()

@@ -122,7 +122,7 @@ async def _sit(sitting: Sitting, arguments: Namespace, printer: streams.Printer)
         if arguments.ui == "json":
             printer.say(console.as_line({"event": "closed", "transcript": str(path), "resumable": kept}))
         else:
-            printer.say(*farewell_lines(path if arguments.transcript else None, kept))
+            printer.say("", *farewell_lines(path if arguments.transcript else None, kept))
     if sitting.failure:
         raise Problem(sitting.failure, UNFINISHED)
     return FOUL if cheated else UNFINISHED if kept else DONE

@@ -133,7 +133,7 @@ class PlainFace(LineFace):
             example = self._first.example
             left = self.sitting.pilot.seconds_left() if example else None
             clock = "" if left is None else f" You have {counted(round(left), 'second')}."
-            move = f", or a move such as {example}" if example else ""
+            move = f', or a move such as "{example}"' if example else ""
             self._say("", *self._first.lines(), f"Type a number{move}.{clock}")
         elif table.phase == "playing" and table.view:
             self._say(waiting_line(table) or narrator(table.view, table.roster).advice())

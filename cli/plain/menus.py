@@ -20,7 +20,8 @@ def between_hands(table: Snapshot, words: Words) -> Question:
         entries |= {"Take a break, and keep your chair": "rest"} if table.records else {"Add a bot": "bot"}
     if not table.ask:
         entries["Leave the table"] = "leave"
-    return _question("What next?", entries, words)
+    soon = table.ask and table.ask.starts_at and table.me.name in table.ask.roster
+    return _question("The deal starts by itself in a moment." if soon else "What next?", entries, words)
 
 
 def silence(table: Snapshot, words: Words) -> Question:

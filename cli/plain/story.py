@@ -6,6 +6,7 @@ from cli.narration.words import company, counted
 from cli.pilot import CLAIM, CLAIM_WINDOW, DECLINE, Seen
 from cli.plain.games import about
 from cli.plain.news import news, who_lines
+from cli.plain.words import LAST_LINES
 from cli.scores import tally_line
 from cli.sitting import Sitting
 from engine import Terms, View, describe
@@ -18,8 +19,8 @@ class Story:
         self._before: Snapshot | None = None
         self._held: str | None = None
         self._explained: set[tuple[str, str]] = set()
-        self._dealt: str | None = None  # The words of the last deal that was announced,
-        self._picked_up: str | None = None  # and of the last whose cards were read out.
+        self._picked_up: str | None = None  # The words of the last deal whose cards were read out.
+        self._so_far: list[Event] = []  # What came before the welcome.
         self._tenths = 0
 
     @property
@@ -33,8 +34,9 @@ class Story:
                 return self._progress(event.table)
             case Seen():
                 return self._seen(event)
-            case Dealt(hand, terms, roster, words):
-                self._dealt = words
+            case _ if not self.begun:
+                self._so_far.append(event)
+            case Dealt(hand, terms, roster):
                 seats = ", ".join(f"{seat} {company([name], me)}" for seat, name in enumerate(roster, 1))
                 title = f"Hand {hand}: {describe(terms)}. Seats: {seats}."
                 return ["", title, *self._explain(terms), dealt_line(event)]
@@ -61,7 +63,7 @@ class Story:
     def _seen(self, seen: Seen) -> list[str]:
         table, before = seen.table, self._before
         self._before = table
-        lines = [] if before else self._welcome(table)
+        lines = [] if before else [*self._welcome(table), *self._recap(table)]
         if table.hand or not self._sitting.client.local:  # Seating a practice table is not news.
             lines += news(before, table)
         if table.phase == "playing" and table.view and table.view.turn:
@@ -77,15 +79,27 @@ class Story:
         clock = f" A move may take {counted(table.clock, 'second')}." if table.clock else ""
         lines = [f"{table.title}: {describe(table.terms)}. You are {table.me.name}.{clock}"]
         lines += self._explain(table.terms)
-        if invitation := self._sitting.invitation():
+        alone = all(person.bot or person == table.me for person in table.people)
+        if alone and (invitation := self._sitting.invitation()):
             code = f" --code {client.code}" if client.code else ""
             lines += ["Friends on this network can type:", f"  dealerless join{code}"]
             lines += ["or, if that finds nothing:", f"  {invitation[0]}"]
             lines += ["If this computer asks whether Python may use the local network, say yes."]
+        elif not alone:
             lines += who_lines(table)
         if table.records:
             lines.append(tally_line(table.terms, table.tally))
         return [*lines, "At any time, type help, or 0 for a menu."]
+
+    def _recap(self, table: Snapshot) -> list[str]:
+        """One who arrives in mid-hand hears its last moves, and then the table."""
+        lines = []
+        for event in self._so_far:
+            told = self.tell(event)
+            lines += told[-LAST_LINES:] if isinstance(event, Happened) else told
+        if table.phase == "playing" and table.view and table.view.history:
+            lines += ["", "The hand is under way.", *narrator(table.view, table.roster).table()]
+        return lines
 
     def _explain(self, terms: Terms) -> list[str]:
         if (terms.game, terms.rules) in self._explained:
@@ -98,10 +112,7 @@ class Story:
         if self._picked_up == table.words:
             return []
         self._picked_up = table.words
-        teller = narrator(view, table.roster)
-        if self._dealt != table.words:
-            return [f"Hand {table.hand} is under way. Deal words: {table.words}.", *teller.table()]
-        return [] if seen.choices else [*teller.holding(), *self._claims()]
+        return [] if seen.choices else [*narrator(view, table.roster).holding(), *self._claims()]
 
     def _claims(self) -> list[str]:
         pilot = self._sitting.pilot

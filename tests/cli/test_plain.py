@@ -58,7 +58,7 @@ def test_help_hints_and_reasons_at_a_turn(start):
     )
     assert an.exit() == 3
     back = start("An", "resume", plain=True)
-    back.expect("Hand 1 is under way.")
+    back.expect("The hand is under way.")
     back.expect("End your turn")
     converse(back, ("leave", "You have left the table."))
     assert back.exit() == 0
@@ -70,9 +70,9 @@ def test_two_friends_use_every_control(start):
     an.expect("What next?")
     bao = start("Bao", "join", host.address, plain=True)
     an.expect("Bao came to the table")
-    host.send(do="leave")
+    host.send(do="stand")
     for peer in (an, bao):
-        peer.expect("Host ")
+        peer.expect("Host stood up.")
 
     def told(line, heard):
         an.type(line)
