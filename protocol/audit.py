@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from engine import BadTerms
 from protocol import transcript
 from protocol.calls import BadCall
 from protocol.entries import START, Point, Step, read_step
@@ -48,6 +49,8 @@ def audit(read: transcript.Read, entropy: Entropy, watcher: Watcher | None = Non
         return auditor.conclude()
     except (Malformed, BadCall) as error:
         where = f"After step {auditor.replica.head.number}" if auditor.replica else "At its start"
+        if isinstance(error.__cause__, BadTerms):
+            return auditor.report("damaged", f"{where} the file has {error}. A newer one may.")
         return auditor.report("damaged", f"{where} the file is not as it was signed ({error}).")
 
 
@@ -60,25 +63,24 @@ class _Auditor:
         self._records: list[Record] = []
         self._charges: dict[bytes, Charge] = {}
         self._culprits: dict[bytes, bytes] = {}
-        self._broken = False
+        self._astray: Step | None = None  # The last step, once one has been false.
 
     def take(self, tag: bytes, data: bytes) -> None:
-        if tag == transcript.EVIDENCE:
-            self._take_evidence(read_evidence(data))
-            return
-        step = read_step(data)
-        if self._broken:
-            return  # Nothing after a false step can be judged, but it must still be signed.
-        if tag == transcript.SIDE:
-            self._take_side(step)
-        elif self._side:
-            raise Malformed("steps off the line that lead to no evidence")
+        if self._astray:
+            self._astray = _following(self._astray, tag, data)
+        elif tag == transcript.STEP:
+            self._take_step(read_step(data))
+        elif self.replica is None:
+            raise Malformed("evidence before the first step")
+        elif tag == transcript.SIDE:
+            self._take_side(read_step(data), self.replica)
         else:
-            self._take_step(step)
+            self._take_evidence(read_evidence(data), self.replica)
 
     def conclude(self) -> Report:
-        if self.replica is None or self._side:
-            raise Malformed("it ends too soon")
+        if self.replica is None:
+            raise Malformed("no step at all")
+        self._be_on_the_line()
         if self._charges:
             return self.report("cheated", None)
         if self.replica.standing.playing:
@@ -104,7 +106,12 @@ class _Auditor:
             players={name: key for key, name in standing.names.items()},
         )
 
+    def _be_on_the_line(self) -> None:
+        if self._side:
+            raise Malformed("steps off the line that lead to no evidence")
+
     def _take_step(self, step: Step) -> None:
+        self._be_on_the_line()
         record = None
         if self.replica is None:
             self.replica = Replica(Standing.opened_by(step), self._entropy)
@@ -112,32 +119,35 @@ class _Auditor:
             try:
                 record = self.replica.advance(step, self._culprits)
             except Fault as fault:
-                self._accuse(Evidence.of(fault.entry).charge(fault.reason, self.replica.standing))
-                self._broken = True
+                charge = Evidence.of(fault.entry).charge(fault.reason, self.replica.standing)
+                self._charges.setdefault(charge.key, charge)
+                self._astray = step
                 return
         if record:
             self._records.append(record)
         if self._watcher:
             self._watcher(self.replica, record)
 
-    def _take_side(self, step: Step) -> None:
-        # Under a call off the line, anyone could cheat in a friend's name.
-        if self.replica is None or step.is_call:
+    def _take_side(self, step: Step, replica: Replica) -> None:
+        if step.is_call:  # Under a call off the line, anyone could cheat in a friend's name.
             raise Malformed("a call off the line")
-        self._side = self._side or self.replica.fork()
+        self._side = self._side or replica.fork()
         try:
             self._side.advance(step, {})
         except Fault as fault:
             raise Malformed("a false step on the way to evidence") from fault
 
-    def _take_evidence(self, evidence: Evidence) -> None:
-        if self._broken:
-            return
-        replica, self._side = self._side or self.replica, None
-        if replica is None or evidence.hash in self._culprits:
-            raise Malformed("evidence out of its place")
-        self._accuse(judge(evidence, replica))
+    def _take_evidence(self, evidence: Evidence, replica: Replica) -> None:
+        if evidence.hash in self._culprits:
+            raise Malformed("more evidence against one player")
+        replica, self._side = self._side or replica, None
+        self._charges.setdefault(evidence.culprit, judge(evidence, replica))
         self._culprits[evidence.hash] = evidence.culprit
 
-    def _accuse(self, charge: Charge) -> None:
-        self._charges.setdefault(charge.key, charge)
+
+def _following(last: Step, tag: bytes, data: bytes) -> Step:
+    """Nothing after a false step can be judged, but it must still be signed and in its place."""
+    step = read_step(data)
+    if (tag, step.previous, step.entries[0].table) != (transcript.STEP, last.point, last.entries[0].table):
+        raise Malformed("a record that does not follow a false step")
+    return step

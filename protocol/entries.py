@@ -93,11 +93,13 @@ def recall_entry(data: bytes) -> Entry:
 
 
 def make_step(entries: Sequence[Entry]) -> Step:
-    if not 1 <= len(entries) <= MAX_SEATS:
-        raise Malformed(f"a step of {len(entries)} entries")
+    if not entries:
+        raise Malformed("a step with no entries")
     first = entries[0]
     if any((entry.table, entry.previous) != (first.table, first.previous) for entry in entries):
         raise Malformed("a step whose entries belong to different steps")
+    if len({entry.kind == CALL for entry in entries}) > 1:
+        raise Malformed("a call among other entries")
     return Step(tuple(entries), step_point(first.previous, [entry.body for entry in entries]))
 
 
@@ -111,7 +113,7 @@ def pack_entries(entries: Iterable[Entry]) -> bytes:
 
 def split_entries(data: bytes) -> tuple[bytes, ...]:
     items: tuple[bytes, ...] = unpack(data, tuple[bytes, ...])
-    if len(items) > MAX_SEATS:
+    if len(items) > MAX_SEATS:  # Before any signature is paid for.
         raise Malformed(f"more than {MAX_SEATS} entries together")
     return items
 

@@ -1,7 +1,7 @@
 """Evidence: one entry that breaks the protocol, or two by one author for the same step."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from protocol.entries import CALL, Entry, Point, read_entry, split_entries
 from protocol.identity import digest
@@ -16,6 +16,17 @@ TWO_ENTRIES = "two different entries for one step"
 @dataclass(frozen=True, slots=True)
 class Evidence:
     entries: tuple[Entry, ...]
+
+    def __post_init__(self) -> None:
+        # Checked wherever it is made, so that no caller can build a false accusation.
+        if len(self.entries) not in (1, 2):
+            raise Malformed("evidence that is neither one entry nor two")
+        if any(entry.kind == CALL for entry in self.entries):
+            raise Malformed("a call given as evidence")  # An honest player may sign it after an entry.
+        if len({(entry.table, entry.previous, entry.author) for entry in self.entries}) > 1:
+            raise Malformed("evidence of two entries that are not by one player for one step")
+        if any(one.body >= other.body for one, other in pairwise(self.entries)):
+            raise Malformed("evidence of two entries that are alike or out of order")
 
     @classmethod
     def of(cls, *entries: Entry) -> "Evidence":
@@ -41,10 +52,7 @@ class Evidence:
 
 
 def read_evidence(data: bytes) -> Evidence:
-    entries = [read_entry(item) for item in split_entries(data)]
-    if len(entries) != 1 and not _is_pair(entries):
-        raise Malformed("evidence that is neither one entry nor two for the same step")
-    return Evidence(tuple(entries))
+    return Evidence(tuple(map(read_entry, split_entries(data))))
 
 
 def judge(evidence: Evidence, replica: Replica) -> Charge:
@@ -56,14 +64,5 @@ def judge(evidence: Evidence, replica: Replica) -> Charge:
         except Fault as fault:
             return evidence.charge(fault.reason, standing)
         raise Malformed("evidence of an entry that breaks no rule")
-    if (entry.table, entry.previous) != (standing.table, replica.head) or entry.author not in standing.roster:
-        raise Malformed("evidence from another line")
+    replica.seat_of(entry)
     return evidence.charge(TWO_ENTRIES, standing)
-
-
-def _is_pair(entries: Sequence[Entry]) -> bool:
-    if len(entries) != 2:
-        return False
-    one, other = entries
-    same_step = (one.table, one.previous, one.author) == (other.table, other.previous, other.author)
-    return same_step and CALL not in (one.kind, other.kind) and one.body < other.body

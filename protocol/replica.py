@@ -39,14 +39,21 @@ class Replica:
     def context(self) -> Context:
         return Context(self.standing.table, self.head.hash)
 
-    def admit(self, entry: Entry) -> None:
-        """Judges all but the payload. Raises `Malformed` where the entry proves nothing, or `Fault`."""
-        if (entry.table, entry.previous) != (self.standing.table, self.head):
+    def seat_of(self, entry: Entry) -> int:
+        """Raises `Malformed` unless a player could be held to `entry` here."""
+        if entry.table != self.standing.table:
+            raise Malformed("an entry for another table")
+        if entry.previous != self.head:
             raise Malformed("an entry that does not follow the step before it")
         if entry.kind == CALL:
-            raise Malformed("a call among other entries")
+            raise Malformed("a call in place of an entry")
         if entry.author not in self.standing.roster:
             raise Malformed("an entry by someone who is not playing")
+        return self.standing.roster.index(entry.author) + 1
+
+    def admit(self, entry: Entry) -> None:
+        """Judges all but the payload. Raises `Malformed` where the entry proves nothing, or `Fault`."""
+        self.seat_of(entry)
         if self.deal is None or entry.author not in self.awaited:
             raise Fault(entry, OUT_OF_TURN)
         if entry.kind != self.deal.kind:
@@ -57,7 +64,7 @@ class Replica:
         self.admit(entry)
         assert self.deal
         try:
-            self.deal.check(self._seat(entry), entry.payload, self.context)
+            self.deal.check(self.seat_of(entry), entry.payload, self.context)
         except Breach as breach:
             raise Fault(entry, breach.reason) from breach
 
@@ -94,11 +101,14 @@ class Replica:
         return void
 
     def _take_entries(self, step: Step) -> Record | None:
+        seats = [self.seat_of(entry) for entry in step.entries]
+        if seats != sorted(set(seats)):
+            raise Malformed("a step whose entries are not in the order of the seats")
         for entry in step.entries:
             self.admit(entry)
-        if tuple(entry.author for entry in step.entries) != self.awaited:
-            raise Malformed("a step whose entries are not the ones awaited")
-        deal, by_seat = self.deal, {self._seat(entry): entry for entry in step.entries}
+        if len(seats) < len(self.awaited):
+            raise Malformed("a step that lacks an entry")
+        deal, by_seat = self.deal, dict(zip(seats, step.entries, strict=True))
         assert deal
         try:
             deal.advance({seat: entry.payload for seat, entry in by_seat.items()}, self.context)
@@ -112,6 +122,3 @@ class Replica:
         outcome = Outcome(deal.first, deal.result, deal.words, deal.shuffles)
         self.standing, finished = self.standing.after_hand(outcome, step.point.hash)
         return finished
-
-    def _seat(self, entry: Entry) -> int:
-        return self.standing.roster.index(entry.author) + 1

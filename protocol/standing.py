@@ -7,6 +7,7 @@ from engine import BadTerms, Match, Result, Seat, Terms, check_terms
 from protocol.calls import BadCall, Call, closed_call
 from protocol.entries import START, Point, Step
 from protocol.records import Finished, Void
+from protocol.text import outline
 
 MAX_NAMES = 256
 
@@ -34,7 +35,8 @@ class Standing:
     began: Point  # The last call that did more than let a hand go on.
     playing: bool = False
     hands: int = 0
-    cheats: frozenset[bytes] = frozenset()
+    cheats: frozenset[bytes] = frozenset()  # Whom the calls have named evidence against.
+    evidence: frozenset[bytes] = frozenset()  # The hashes that they named: one for each cheat.
 
     @classmethod
     def opened_by(cls, step: Step) -> "Standing":
@@ -69,7 +71,9 @@ class Standing:
         self._check_roster(roster, terms, cheats)
         if tuple(place.tally for place in call.players) != self.tallies_for(roster, terms, cheats):
             raise BadCall("a call with a wrong tally")
-        after = replace(self, names=self._names_after(call), call=point, cheats=self.cheats | cheats)
+        after = replace(self, names=self._names_after(call), call=point)
+        if cheats:
+            after = replace(after, cheats=self.cheats | cheats, evidence=self.evidence.union(call.evidence))
         if self.playing and roster == self.roster:
             return after, None
         match = self._match_after(roster, terms, cheats)
@@ -116,11 +120,13 @@ class Standing:
         names = dict(self.names)
         if any(names.setdefault(place.key, place.name) != place.name for place in call.players):
             raise BadCall("a call that renames a player")
-        if len(set(names.values())) != len(names):
+        if len(names) == len(self.names):
+            return self.names  # Shared, since a peer keeps the standing of every call.
+        if len(set(map(outline, names.values()))) != len(names):
             raise BadCall("a call that gives one name to two keys")
         if len(names) > MAX_NAMES:
             raise BadCall(f"a call that brings the table past {MAX_NAMES} names")
-        return self.names if names == self.names else names  # Shared, since every call's is kept.
+        return names
 
     def _match_after(self, roster: tuple[bytes, ...], terms: Terms, cheats: Set[bytes]) -> Match:
         if not self.playing:

@@ -8,23 +8,36 @@ MAX_NAME = 24
 MAX_TITLE = 48
 MAX_CHAT = 400
 
-# Controls, direction marks and invisible fillers. The list is fixed, and not taken from `unicodedata`, so
-# that every Python judges a log alike. U+200C and U+200D stay: Persian and emoji need them.
+# Both lists are fixed, and not taken from `unicodedata`, so that every Python judges a log alike.
+# Controls, direction marks, invisible fillers, and every space but the plain one.
 _UNSAFE = re.compile(
-    "[\x00-\x1f\x7f-\x9f\u00ad\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f"
-    "\u3164\ud800-\udfff\ufeff\uffa0\ufff9-\uffff\U000e0000-\U000e007f]"
+    "[\x00-\x1f\x7f-\xa0\u00ad\u061c\u115f\u1160\u1680\u17b4\u17b5\u180e\u2000-\u200b\u200e\u200f"
+    "\u2028-\u202f\u205f-\u206f\u2800\u3000\u3164\ud800-\udfff\ufeff\uffa0\ufff0-\uffff"
+    "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e00ff\U000e01f0-\U000e0fff]"
 )
+# Joiners and variation selectors. They can't be seen, but Persian, Mongolian and emoji need them.
+_UNSEEN = re.compile("[\u034f\u180b-\u180d\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
 def clean(text: str, limit: int) -> str:
     """`text` on one line, without controls, cut to `limit` characters. It may come out empty."""
     words = _UNSAFE.sub("", " ".join(text[: 8 * limit].split())).split()
-    return unicodedata.normalize("NFC", " ".join(words))[:limit].strip()
+    line = unicodedata.normalize("NFC", " ".join(words))[:limit].strip()
+    return line if outline(line) else ""
+
+
+def is_safe(text: str) -> bool:
+    return not _UNSAFE.search(text)
 
 
 def is_clean(text: str, limit: int) -> bool:
     """The check on text that arrives signed, and so can't be mended."""
-    return 0 < len(text) <= limit and text == text.strip(" ") and not _UNSAFE.search(text)
+    return len(text) <= limit and text == text.strip(" ") and is_safe(text) and outline(text) != ""
+
+
+def outline(text: str) -> str:
+    """What can be seen of safe text. No two names on a line have the same."""
+    return " ".join(filter(None, _UNSEEN.sub("", text).split(" ")))
 
 
 def distinct(name: str, taken: Iterable[str]) -> str:
@@ -39,5 +52,5 @@ def distinct(name: str, taken: Iterable[str]) -> str:
 
 
 def fold(name: str) -> str:
-    """What is left of a name when case, width, spacing and joiners are ignored."""
-    return " ".join(re.sub("[\u200c\u200d]", "", unicodedata.normalize("NFKC", name)).casefold().split())
+    """A name's outline, when case and width are ignored too. It may differ from one Python to the next."""
+    return " ".join(unicodedata.normalize("NFKC", outline(name)).casefold().split())

@@ -37,9 +37,11 @@ def records(read: Read) -> Iterator[tuple[bytes, bytes]]:
     """Each tag and its data, after the header."""
     while start := read(8):
         tag, size = start[:4], int.from_bytes(start[4:], "big")
-        if len(start) < 8 or tag not in (STEP, SIDE, EVIDENCE) or size > MAX_RECORD:
+        if tag not in (STEP, SIDE, EVIDENCE):
             raise Malformed("bytes that are not a record")
+        if size > MAX_RECORD:
+            raise Malformed(f"a record of more than {MAX_RECORD} bytes")
         data = read(size)
-        if len(data) < size:
+        if len(start + data) < 8 + size:
             raise Malformed("a record that is cut short")
         yield tag, data
