@@ -38,7 +38,7 @@ async def play(home: Path, hands: int, marks: list[int]) -> dict[str, object]:
     await sitting.close()
     if sitting.failure:
         raise SystemExit(sitting.failure)
-    units = [mean(costs[hand] for hand in costs if 1 < hand and abs(hand - mark) <= WINDOW) for mark in marks]
+    units = [mean(costs[hand] for hand in costs if hand > 1 and abs(hand - mark) <= WINDOW) for mark in marks]
     return {"units": units, "megabytes": [megabytes[mark] for mark in marks]}
 
 

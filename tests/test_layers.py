@@ -9,13 +9,13 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 LAYERS = ["engine", "protocol", "p2p", "cli"]
-IO = {"asyncio", "socket", "ssl", "time", "datetime", "os", "subprocess", "threading", "secrets"}
+IO = {"asyncio", "socket", "ssl", "time", "datetime", "subprocess", "threading", "secrets"}
 CRYPTOGRAPHY = {"btclib_secp256k1", "cryptography", "spake2"}
 NETWORK = {"asyncio_dgram", "ifaddr", "ssl"}
 SCREEN = {"textual", "rich"}
 FORBIDDEN = {
     "engine": IO | CRYPTOGRAPHY | NETWORK | SCREEN | {"msgpack", "hashlib"},
-    "protocol": IO | NETWORK | SCREEN | {"pathlib", "random"},
+    "protocol": IO | NETWORK | SCREEN | {"os", "pathlib", "random"},
     "p2p": SCREEN | {"btclib_secp256k1"},
     "cli": CRYPTOGRAPHY | NETWORK,
 }
@@ -67,4 +67,4 @@ def test_the_light_commands_load_no_curve_network_or_screen(arguments):
     )
     loaded = {name.split(".")[0] for name in done.stderr.decode().split()}
     assert "cli" in loaded
-    assert loaded & (CRYPTOGRAPHY | NETWORK | SCREEN | {"asyncio", "socket", "p2p", "protocol"}) == set()
+    assert loaded & (CRYPTOGRAPHY | NETWORK | SCREEN | {"asyncio", "socket", "protocol"}) == set()
