@@ -21,19 +21,19 @@ class Presenter:
         self.view: View | None = None
         self.turn = 0
         self._books, self._line, self._seat, self._events = books, books.line, seat, events
-        self._shown = START
+        self.shown = START
         self._accused: set[bytes] = set()
 
     def look_away(self) -> None:
         """Hands that pass while this peer catches up are not news."""
-        self.standing, self._shown, self.view, self.words = None, START, None, None
+        self.standing, self.shown, self.view, self.words = None, START, None, None
 
     def show(self) -> None:
         line = self._line
-        if line.tip == self._shown:
+        if line.tip == self.shown:
             return
         standing, before = line.standing, self.standing
-        self._shown, self.standing = line.tip, standing
+        self.shown, self.standing = line.tip, standing
         if before is None:
             self.records = line.records
         if before is None or before.began != standing.began:

@@ -7,10 +7,10 @@ from p2p.books import Books
 from p2p.folder import Folder
 from p2p.signer import Signer
 from p2p.vault import DiskVault, Faces
-from protocol.deal import Breach
+from protocol.deal import Breach, Deal
 from protocol.entries import Entry, Point
 from protocol.identity import Entropy
-from protocol.player import LostSecret, Player
+from protocol.player import LostSecret, Player, Vault
 from protocol.replica import Replica
 from protocol.steps import MoveStep, ShuffleStep
 
@@ -61,7 +61,7 @@ class Seat:
                 payload = player.move(move, replica.context)
             else:
                 return None
-            deal.check(player.seat, payload, replica.context)
+            self.check(player, payload)
         except IllegalMove:
             return None  # The line has changed under the move, so the player is asked again.
         except (LostSecret, Breach):
@@ -69,6 +69,13 @@ class Seat:
             return None
         self._vault.sync()
         return self._signer.sign(replica.head, deal.kind, payload)
+
+    def make_player(self, deal: Deal, seat: int, vault: Vault, entropy: Entropy) -> Player:
+        return Player(deal, seat, vault, entropy)
+
+    def check(self, player: Player, payload: bytes) -> None:
+        """As the others will, so that a damaged secret can't make a cheat of its owner."""
+        player.deal.check(player.seat, payload, self._line.replica.context)
 
     @property
     def may_prepare(self) -> bool:
@@ -117,7 +124,7 @@ class Seat:
         if seat is None or (deal := self._line.replica.deal) is None:
             return None
         if self._player is None or self._player.deal is not deal:
-            self._player = Player(deal, seat, self._vault, self._entropy)
+            self._player = self.make_player(deal, seat, self._vault, self._entropy)
         return self._player
 
 

@@ -23,26 +23,26 @@ class DiskVault:
     def __init__(self, folder: Folder) -> None:
         self.hand: bytes | None = None
         self._ledger: Ledger[_Secret] = Ledger(folder, "secrets", _Secret)
-        self._secrets: dict[bytes, bytes] = {}
+        self.secrets: dict[bytes, bytes] = {}
         for _, kept in self._ledger.scan():
             self.hand = kept.hand
-            self._secrets[kept.name] = kept.secret
+            self.secrets[kept.name] = kept.secret
         self._ledger.repair()
 
     def get(self, name: bytes) -> bytes | None:
-        return self._secrets.get(name)
+        return self.secrets.get(name)
 
     def put(self, name: bytes, secret: bytes) -> None:
         assert self.hand
         self._ledger.append(_Secret(self.hand, name, secret))
-        self._secrets[name] = secret
+        self.secrets[name] = secret
 
     def sync(self) -> None:
         self._ledger.sync()
 
     def erase(self) -> None:
         self._ledger.erase()
-        self._secrets.clear()
+        self.secrets.clear()
         self.hand = None
 
 

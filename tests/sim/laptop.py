@@ -127,6 +127,7 @@ class Laptop:
         if not self.is_awake:
             return
         peer, world = self.peer, self._world
+        world.acting = self
         try:
             if first:
                 first()

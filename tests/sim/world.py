@@ -34,6 +34,8 @@ class World:
         self.now = 1000.0
         self.table = None
         self.laptops = []
+        self.acting = None  # The laptop whose peer is running.
+        self.calm = False  # The faults have stopped.
         self.watchers = []  # Each is shown (laptop, parcels, events) after every tick.
         self._agenda, self._order = [], count()
         self.network = Network(self, Random(self.random.getrandbits(64)))

@@ -1,0 +1,102 @@
+"""The end of a seed: the faults stop, and the friends do only what the screen offers them."""
+
+from contextlib import suppress
+
+from p2p.errors import Refused
+from tests.sim.game import LOW_CARD
+from tests.sim.habits import Habits
+from tests.sim.network import Weather
+from tests.sim.referee import Foul, require
+from tests.sim.world import describe
+
+PATIENCE = 7.0
+TALK_AFTER = 15.0  # Then friends on two lines agree which one to keep.
+GIVE_UP = 90.0
+
+
+def calm(world, referee, gone, log):
+    """Returns once all who are left have finished a new hand on one line, and have left in good order."""
+    log(f"{world.now:.3f} calm")
+    friends = _stop_the_faults(world, gone)
+    if not friends:
+        return
+    began, old = world.now, {record.head for laptop in friends for record in _hands(laptop)}
+    talk_at = began + TALK_AFTER
+    while not _have_played(friends, old):
+        if world.now > began + GIVE_UP:
+            raise Foul("play goes on", "\n" + "\n".join(map(describe, world.laptops)))
+        for laptop in friends:
+            _be_willing(laptop, friends)
+        if world.now > talk_at:
+            talk_at += TALK_AFTER
+            _agree_on_a_line(friends, log)
+        world.run(0.1)
+    for laptop in friends:
+        laptop.exit(leave=True)
+    world.until(lambda: not world.running)
+    for laptop in friends:
+        referee.check_exit(laptop)
+
+
+def _stop_the_faults(world, gone):
+    world.calm = True
+    world.network.heal()
+    world.network.weather = Weather()
+    friends = {}
+    for laptop in world.random.sample(world.laptops, len(world.laptops)):
+        laptop.disk.crash_at = laptop.disk.full_at = None
+        stays = laptop.honest and laptop not in gone and friends.setdefault(laptop.key, laptop) is laptop
+        if not stays or (laptop.peer and laptop.peer.will.wishes.exiting):
+            laptop.kill()
+        if not stays:
+            gone.append(laptop)
+    if not any(laptop.disk.size("journal") and laptop.books().line.tip.number for laptop in friends.values()):
+        return []  # Nobody who is left ever had the table.
+    for laptop in friends.values():
+        laptop.habits = Habits(think=0.05, patience=PATIENCE, rejoins=True)
+        laptop.wake() if laptop.peer else laptop.start()
+    if len(friends) == 1:
+        newcomer = world.add("Gus", think=0.05, patience=PATIENCE, rejoins=True)
+        newcomer.start(door=next(iter(friends.values())))
+        friends[newcomer.key] = newcomer
+    return list(friends.values())
+
+
+def _be_willing(laptop, friends):
+    require(laptop.peer, "play goes on", f"{laptop} stopped")
+    table = laptop.table
+    if table is None or table.phase == "joining":
+        return
+    with suppress(Refused):
+        if table.me.wish != "play":
+            laptop.do("sit")
+        for person in table.people:
+            if table.me.name in person.dropped_by and person.silent_since is None:
+                laptop.do("drop", person.name, False)
+        if table.phase == "between" and not table.ask and not table.apart:
+            laptop.do("deal", LOW_CARD)
+
+
+def _agree_on_a_line(friends, log):
+    """The one that has got furthest."""
+    leader = max(friends, key=lambda laptop: laptop.peer.status().call)
+    for laptop in friends:
+        if laptop.table and laptop.table.apart and not leader.peer.books.line.holds(laptop.peer.books.head):
+            log(f"{laptop} is asked to rejoin {leader}")
+            with suppress(Refused):
+                laptop.do("rejoin")
+        elif laptop.table and laptop.table.apart and laptop.peer.status().call != leader.peer.status().call:
+            log(f"{laptop} is asked to catch up with {leader}")
+            with suppress(Refused):
+                laptop.do("rejoin")
+
+
+def _hands(laptop):
+    return [record for record in laptop.peer.books.line.records if hasattr(record, "head")]
+
+
+def _have_played(friends, old):
+    hands = [_hands(laptop)[-1:] for laptop in friends]
+    if not hands[0] or any(each != hands[0] for each in hands):
+        return False
+    return hands[0][0].head not in old and len(hands[0][0].players) >= min(len(friends), 6)

@@ -1,0 +1,111 @@
+"""Makes a laptop dishonest. It still runs the production peer, with one part bent, and signs with its own key.
+
+Call one of these before the laptop starts. It must have been added with `honest=False`.
+"""
+
+from functools import partial
+
+from p2p.frames import Proof, Push, Reply
+from p2p.peer import Peer
+from protocol.entries import CALL, recall_entry, sign_entry
+from protocol.player import LostSecret
+from protocol.wire import pack
+from tests.protocol.cheat import Cheat
+from tests.sim.world import read_frame
+
+
+def break_the_deal(world, laptop, fault):
+    """Signs the false entry that `fault` names in `tests.protocol.cheat.FAULTS`."""
+
+    def bend(peer):
+        peer.seat.make_player = partial(Cheat, fault=fault)
+        peer.seat.check = lambda player, payload: None
+
+    _bend(world, laptop, bend)
+
+
+def sign_twice(world, laptop, chosen, delay=None):
+    """Signs a second sound entry for each step that `chosen(kind)` picks.
+
+    With no `delay`, every other neighbour gets the second in place of the first. Otherwise all get it later.
+    """
+    twins = {}
+
+    def bend(peer):
+        check = peer.seat.check
+
+        def check_and_repeat(player, payload):
+            check(player, payload)
+            head, kind = peer.books.line.tip, player.deal.kind
+            if chosen(kind) and (other := _another_payload(peer, player, payload)):
+                twin = Push(sign_entry(laptop.identity, world.table, head, kind, other).data)
+                if delay is None:
+                    twins[head] = pack(twin)
+                else:
+                    world.at(world.now + delay, laptop.send, twin)
+
+        peer.seat.check = check_and_repeat
+
+    def swap(sender, receiver, frame):
+        entry = _own_entry(laptop, sender, frame)
+        if entry and entry.kind != CALL and entry.previous in twins:
+            return [twins[entry.previous]] if sorted(laptop.links).index(receiver.key) % 2 else None
+        return None
+
+    _bend(world, laptop, bend)
+    world.network.taps.append(swap)
+
+
+def play_with_calls(world, laptop, chosen):
+    """Signs calls whatever their ticket, and shows each signature that `chosen` picks to some, late."""
+
+    def bend(peer):
+        peer.signer.bears_ticket = lambda call: True
+
+    def delay(sender, receiver, frame):
+        entry = _own_entry(laptop, sender, frame)
+        if entry and entry.kind == CALL and chosen(CALL):
+            world.at(world.now + laptop.random.expovariate(0.3), laptop.send, frame, receiver)
+            return []
+        return None
+
+    _bend(world, laptop, bend)
+    world.network.taps.append(delay)
+
+
+def _bend(world, laptop, bend):
+    def make_peer(*arguments, **named):
+        peer = Peer(*arguments, **named)
+        bend(peer)
+        return peer
+
+    def never_confess(sender, receiver, data):
+        if sender is not laptop:
+            return None
+        match read_frame(data):
+            case Proof():
+                return []
+            case Reply(steps, loose, _, call, head, opens):
+                return [pack(Reply(steps, loose, (), call, head, opens))]
+        return None
+
+    laptop.make_peer = make_peer
+    world.network.taps.append(never_confess)
+
+
+def _own_entry(laptop, sender, data):
+    if sender is laptop and isinstance(frame := read_frame(data), Push):
+        entry = recall_entry(frame.entry)
+        return entry if entry.author == laptop.key else None
+    return None
+
+
+def _another_payload(peer, player, payload):
+    context = peer.books.line.replica.context
+    try:
+        if player.deal.kind != "move":
+            return player.write(context)
+        others = (player.move(move, context) for move in player.deal.view(player.seat, player.faces).legal)
+        return next((other for other in others if other != payload), None)
+    except LostSecret:
+        return None

@@ -1,0 +1,26 @@
+"""Lets the laptops of one run share the results of pure checks. Whatever is new is checked in full."""
+
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from unittest.mock import patch
+
+from protocol import equations, identity
+
+
+@contextmanager
+def shared_checks():
+    true = set()
+
+    def hold(batch, entropy):
+        new = [equation for equation in map(tuple, batch) if equation not in true]
+        if holds := equations.hold(new, entropy):
+            true.update(new)
+        return holds
+
+    is_signed = cache(identity.is_signed)
+    with ExitStack() as patches:
+        for module in ("protocol.deal", "protocol.steps"):
+            patches.enter_context(patch(f"{module}.hold", hold))
+        for module in ("protocol.entries", "p2p.status"):
+            patches.enter_context(patch(f"{module}.is_signed", is_signed))
+        yield

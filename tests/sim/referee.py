@@ -1,0 +1,176 @@
+"""Watches every honest laptop of a world, and fails at the first broken promise."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from p2p.snapshot import Caught, Ended, Notice, Stopped
+from p2p.vault import DiskVault
+from protocol.entries import CALL, START, Point, recall_entry
+from protocol.identity import SIGNATURE_SIZE
+
+
+class Foul(AssertionError):
+    def __init__(self, promise, detail):
+        super().__init__(f"{promise}: {detail}")
+        self.promise = promise
+
+
+def require(holds, promise, detail):
+    if not holds:
+        raise Foul(promise, detail)
+
+
+@dataclass
+class _Notes:
+    """On one laptop."""
+
+    peer: object = None
+    tip: Point = START
+    shown: Point = START
+    seated: bool = False  # In the hand on show.
+    call: Point = START  # The last that it signed and has seen closed.
+    ended: list = field(default_factory=list)  # Its own hands whose end it was shown.
+    unsent: list = field(default_factory=list)  # Signatures not yet seen to be durable.
+    secrets: bytes = b""
+
+
+class Referee:
+    def __init__(self, world):
+        self.twinned = set()  # Keys whose profile has been restored or copied.
+        self._world = world
+        self._notes = defaultdict(_Notes)
+        self._signed = {}
+        self._states = {}
+        self._next = {}
+        self._secrets = set()
+        self._pens = set()
+        world.watchers.append(self._watch)
+
+    def excuse(self, laptop):
+        """Its player chose another line, or went back to a backup."""
+        self._notes[laptop] = _Notes(unsent=self._notes[laptop].unsent)
+
+    def check_exit(self, laptop):
+        """After it has left the table in good order."""
+        require(not laptop.disk.size("secrets"), "secrets erased", f"{laptop} kept them on leaving")
+
+    def check_transcripts(self):
+        reports = {}
+        for laptop in self._world.laptops:
+            if not laptop.honest or (books := laptop.books()).line.tip == START:
+                continue
+            data = laptop.transcript()
+            report = reports[data] = reports.get(data) or laptop.verdict()
+            end = books.end_for(laptop.key)
+            standing = books.line.standing_at(end.number)
+            due = "cheated" if books.docket.culprits_by(end) else "unfinished" if standing.playing else "fair"
+            found = (report.verdict, report.end, report.hands, report.tally)
+            require(found == (due, end, standing.hands, standing.tally), "transcript", f"{laptop}: {report}")
+            for charge in report.charges:
+                self._check_charge(laptop, charge)
+            self._check_secrecy(laptop, data + laptop.disk.read("journal"))
+
+    def _watch(self, laptop, parcels, events):
+        if not laptop.honest:
+            return
+        peer, notes = laptop.peer, self._notes[laptop]
+        self._borrow_pen(laptop.identity)
+        self._check_events(laptop, notes, events)
+        if peer.failure or peer.books.line.tip == START:
+            return
+        if peer.guide.rejoining:
+            self.excuse(laptop)
+            notes = self._notes[laptop]
+        self._check_parcels(laptop, notes, parcels)
+        self._check_secrets(laptop, notes)
+        if notes.peer is not peer:
+            notes.peer, notes.tip, notes.seated, notes.call = peer, START, False, START
+        if notes.tip != peer.books.line.tip:
+            self._check_line(laptop, notes)
+        if not peer.guide.rejoining:
+            self._check_shown(laptop, notes)
+
+    def _borrow_pen(self, identity):
+        """Sees each signature as it is made, even one that a crash then loses."""
+        if identity.key in self._pens:
+            return
+        self._pens.add(identity.key)
+        sign = identity.sign
+
+        def sign_and_note(label, body):
+            signature = sign(label, body)
+            if label == "entry":
+                self._note_signature(recall_entry(body + signature))
+            return signature
+
+        identity.sign = sign_and_note
+
+    def _note_signature(self, entry):
+        laptop = self._world.acting
+        self._notes[laptop].unsent.append(entry.data[-SIGNATURE_SIZE:])
+        if entry.kind != CALL:
+            first = self._signed.setdefault((entry.author, entry.previous), entry.body)
+            require(first == entry.body, "signs once", f"{laptop} signed twice after {entry.previous.number}")
+
+    def _check_events(self, laptop, notes, events):
+        for event in events:
+            if isinstance(event, Caught):
+                self._check_charge(laptop, event.charge)
+            elif isinstance(event, Stopped):
+                require(laptop.disk.full_at is not None, "keeps running", f"{laptop}: {event.reason}")
+            elif isinstance(event, Notice) and "secret" in event.text:
+                require(laptop.key in self.twinned, "secrets kept", f"{laptop} lost one")
+            elif isinstance(event, Ended) and event.view.seat and not laptop.peer.books.has_left:
+                notes.ended.append(event.record)
+
+    def _check_charge(self, laptop, charge):
+        honest = any(each.honest and each.key == charge.key for each in self._world.laptops)
+        require(not honest, "no false blame", f"{laptop} blames {charge}")
+
+    def _check_parcels(self, laptop, notes, parcels):
+        disk = laptop.disk
+        for frame in dict.fromkeys(parcel.frame for parcel in parcels):
+            self._check_secrecy(laptop, frame)
+            for signature in [each for each in notes.unsent if each in frame]:
+                notes.unsent.remove(signature)
+                is_durable = signature in disk.durable.get("journal", b"")
+                is_durable &= disk.read("secrets") == disk.durable.get("secrets", b"")
+                require(is_durable, "durable first", f"{laptop} sent what a power cut could lose")
+
+    def _check_secrecy(self, laptop, data):
+        require(not any(secret in data for secret in self._secrets), "secrecy", f"{laptop} let one out")
+
+    def _check_secrets(self, laptop, notes):
+        peer, data = laptop.peer, laptop.disk.read("secrets")
+        if data != notes.secrets:
+            notes.secrets = data
+            self._secrets.update(DiskVault(laptop.disk.backup()).secrets.values())
+        is_needed = peer.books.line.standing.began.hash in data or peer.signer.opens
+        require(not data or is_needed, "secrets erased", f"{laptop} holds those of an earlier hand")
+
+    def _check_line(self, laptop, notes):
+        line = laptop.peer.books.line
+        standing, deal = line.standing, line.replica.deal
+        state = (standing, line.records, line.replica.awaited, deal and deal.view(None, {}))
+        require(self._states.setdefault(line.tip, state) == state, "agreement", f"{laptop} at {line.tip}")
+        calls = {mark.standing.call.number for mark in line.marks}
+        for number in range(notes.tip.number if line.holds(notes.tip) else 0, line.tip.number):
+            if number + 1 not in calls and self._are_honest(line.standing_at(number).roster):
+                step = self._next.setdefault(line.point(number), line.point(number + 1))
+                require(line.holds(step), "agreement", f"{laptop} has another step {number + 1}")
+        notes.tip = line.tip
+
+    def _check_shown(self, laptop, notes):
+        peer = laptop.peer
+        line, shown = peer.books.line, peer.presenter
+        # The design lets evidence take moves back. A profile in two places has two memories.
+        if not peer.books.docket.hashes and laptop.key not in self.twinned:
+            kept = not notes.seated or line.holds(notes.shown)
+            require(kept, "nothing taken back", f"{laptop} was shown step {notes.shown.number}")
+            lost = [record.number for record in notes.ended if record not in line.records]
+            require(not lost, "nothing taken back", f"{laptop} was shown the end of hand {lost}")
+        notes.shown = shown.shown
+        notes.seated = bool(shown.view and shown.view.seat) and not peer.books.has_left
+
+    def _are_honest(self, roster):
+        return all(laptop.honest for laptop in self._world.laptops if laptop.key in roster)
