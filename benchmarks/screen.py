@@ -1,4 +1,4 @@
-"""The full screen, as a real process on a pseudo-terminal: its start, a move's delay, its memory and idle CPU.
+"""The full screen, as a process on a pseudo-terminal: its start, a move's delay, its memory and idle CPU.
 
 Everything stays on loopback, in profiles of its own. It needs Linux, since it reads /proc.
 """
@@ -10,7 +10,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from statistics import median, quantiles
@@ -122,7 +122,7 @@ async def table_figures(folder: Path, size: tuple[int, int], moves: int, idle: f
             folder / "screen", "join", f"127.0.0.1:{mover.port}", "--name", "Screen", size=size
         ) as screen:
             await screen.shows("Deal when everyone is here")
-            delays = []
+            delays: list[float] = []
             while len(delays) < moves:
                 await _play_up_to_movers_turn(mover, screen)
                 await asyncio.sleep(0.15)  # So that the last move has been drawn.
@@ -157,23 +157,16 @@ def figures(
 
 
 async def _play_up_to_movers_turn(mover: Client, screen: Terminal) -> None:
-    async def press_enter_at(text: str, since: int, done: Callable[[], bool]) -> None:
-        await screen.shows(text, since)
-        await asyncio.sleep(0.05)
-        screen.type(b"\r")
-        async with asyncio.timeout(PATIENCE):
-            while not done():
-                await asyncio.sleep(0.01)
-
+    """The screen's seat plays by Enter alone, which does nothing out of turn."""
     while not ((table := mover.snapshot).view and table.view.legal):
-        if table.phase == "between":
+        if table.phase == "between" and not table.ask:
             since = len(screen.output)
             mover.deal()
-            await press_enter_at("Deal me in", since, lambda: mover.snapshot.phase != "between")
+            await screen.shows("Deal me in", since)
+            screen.type(b"\r")
         elif table.phase == "playing" and table.view and table.view.turn:
-            await asyncio.sleep(0.15)
-            screen.type(b"\r")  # Out of turn it does nothing.
-        await asyncio.sleep(0.05)
+            screen.type(b"\r")
+        await asyncio.sleep(0.15)
 
 
 async def _idle_share(screen: Terminal, seconds: float) -> float:

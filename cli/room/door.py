@@ -5,8 +5,6 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from p2p.archive import PastTable, last_table
-
 from cli import sitting
 from cli.findings import finding_lines
 from cli.room.app import Room
@@ -17,6 +15,7 @@ from cli.room.terms import Form, GamePicker, Plan
 from cli.sitting import Sitting
 from engine import make_terms
 from p2p.address import MAX_HOST, Address, parse_address
+from p2p.archive import PastTable, last_table
 from p2p.codes import MAX_TYPED
 from p2p.discovery import Listing
 from p2p.doctor import Finding, examine

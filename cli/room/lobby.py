@@ -36,7 +36,7 @@ class Lobby(Page):
         room = self.room
         return [
             Shortcut("?", "Help", lambda: room.open(help_menu(room, every_rulebook(room)))),
-            Shortcut("Esc", "Quit", self.back),
+            *super().shortcuts(),
         ]
 
     def home(self, spots: list[Spot]) -> str | None:

@@ -59,7 +59,7 @@ class Page:
         raise NotImplementedError
 
     def shortcuts(self) -> list[Shortcut]:
-        return [Shortcut("Esc", "Back", self.back)]
+        return [Shortcut("Esc", "Quit" if self.room.pages[:1] == [self] else "Back", self.back)]
 
     def home(self, spots: list[Spot]) -> str | None:
         """Where the cursor starts, given the spots that have numbers."""

@@ -35,7 +35,7 @@ _REVERSED = {"lit", "alarm", "bar", "card", *_CARD_INKS}
 
 Palette = Literal["dark", "light"]
 
-_ROOM_COLOURS = {  # In the dark, and in the light.
+_ROOM_COLOURS = {  # In the dark, and in the light. The felt stays green on a terminal of 256 colours.
     "text": ("#e6e9e4", "#222a26"),
     "strong": ("#ffffff", "#000000"),
     "dim": ("#a3b8ac", "#4c5f54"),
@@ -44,7 +44,7 @@ _ROOM_COLOURS = {  # In the dark, and in the light.
     "good": ("#8fe8a0", "#0a5c25"),
     "bad": ("#ffa398", "#a3141f"),
     "page": ("#151a19", "#f1ede0"),
-    "felt": ("#0d5236", "#a9d6b0"),
+    "felt": ("#0d532e", "#a9d6b0"),
     "bar": ("#262e2c", "#ddd6c2"),
     "button": ("#333d3a", "#ddd6c2"),
 }

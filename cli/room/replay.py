@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from p2p.archive import Replay
-
 from cli.room import choices, story
 from cli.room.canvas import Canvas, Spot
 from cli.room.choices import Choice
@@ -14,6 +12,7 @@ from cli.room.games.drawing import Scene
 from cli.room.layout import lay_out
 from cli.room.page import Heading, Page
 from engine import RULE_SETS, View
+from p2p.archive import Replay
 from protocol.records import Finished
 
 

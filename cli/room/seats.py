@@ -66,7 +66,8 @@ def score(table: Snapshot, name: str) -> str:
 def _draw_chair(canvas: Canvas, table: Snapshot, chair: int, sit: Sit) -> None:
     person = next((person for person in table.people if person.chair == chair), None)
     if person is None:
-        cards.outline(canvas).centre(0, "sit here" if sit else "free", "text" if sit else "dim")
+        invited = sit and table.me.chair is None
+        cards.outline(canvas).centre(0, *(("sit here", "strong") if invited else ("free", "dim")))
         canvas.text(2, 0, f" {chair} ", "dim")
         if sit:
             canvas.spot(f"chair {chair}", partial(sit, chair), manner="shortcut")

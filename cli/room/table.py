@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from cli.narration.table import waiting_line
 from cli.room import cloth, menus, questions, seats, story
 from cli.room.app import Room
 from cli.room.between import Between
@@ -125,8 +126,8 @@ class TablePage(Page):
             told = story.of_hand(scene, stay.drawing.history(scene)[-60:]) if scene else []
             cloth.draw_side(layout.side, stay.table, told, chat)
         text, left = stay.banner()
-        if rumour := questions.rumour(stay.table):
-            layout.foot.text(0, 0, rumour, "bad")
+        if warning := questions.rumour(stay.table) or ("" if self._question else waiting_line(stay.table)):
+            layout.foot.text(0, 0, warning, "bad")
         elif chat and not layout.side and chat[-1][0] != text:
             layout.foot.text(0, 0, *chat[-1])
         if text:

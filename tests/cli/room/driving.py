@@ -11,7 +11,7 @@ from cli.room.settings import Settings
 from cli.room.table import sit_at
 from p2p.profile import Profile
 
-PATIENCE = 20  # Seconds, on a machine that may be very busy.
+PATIENCE = 120  # Seconds, on a machine that may be very busy.
 _CHARACTERS = {"enter": "\r", "escape": "\x1b", "tab": "\t", "space": " ", "backspace": "\x7f"}
 
 

@@ -1,0 +1,108 @@
+"""Takes the pictures in this folder, at real tables on loopback. It needs rsvg-convert and DejaVu Sans Mono.
+
+Nobody can stack the deck, so the cards differ from run to run.
+"""
+
+import asyncio
+import os
+import re
+import subprocess
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cli import loop
+from cli.manners import Habits
+from cli.room.app import Room, Story
+from cli.room.evening import Evening
+from cli.room.settings import Settings
+from cli.room.table import sit_at
+from cli.sitting import Sitting, host, practise
+from engine import View, make_terms
+from p2p.profile import Profile
+
+HERE = Path(__file__).parent
+SMALL, LARGE = (80, 24), (124, 38)
+
+
+async def take(name: str, profile: Profile, story: Story, size: tuple[int, int], wait: float = 0.3) -> None:
+    room = Room(Settings(profile), story)
+    async with room.run_test(size=size):
+        await asyncio.sleep(wait)
+        svg = room.export_screenshot()
+    # Textual measures for a web font. These keep DejaVu's letters, and its half blocks, on the same grid.
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1).replace("Fira Code", "DejaVu Sans Mono")
+    svg = svg.replace("font-size: 20px", "font-size: 20.26px")
+    svg = re.sub(">(?=▄)", ' dy="1.6">', svg)
+    width = str(min(11 * size[0], 1200))
+    command = ["rsvg-convert", "--width", width, "--output", str(HERE / f"{name}.png")]
+    await asyncio.to_thread(subprocess.run, command, input=svg.encode(), check=True)
+
+
+async def play_until(sitting: Sitting, wanted: Callable[[View], object]) -> None:
+    """Follows the hints, from hand to hand."""
+    while not ((view := sitting.client.snapshot.view) and wanted(view)):
+        if sitting.pilot.choices:
+            sitting.pilot.move(sitting.pilot.hint())
+        elif view and view.result and not sitting.client.snapshot.ask:
+            sitting.client.deal()
+        await asyncio.sleep(0.05)
+
+
+async def table(folder: Path, name: str, game: str, rules: str, wanted: Callable[[View], object]) -> None:
+    profile, large = Profile(folder / name), name == "cockroach"
+    profile.set_setting("light", name == "result")
+    sitting = await practise(
+        profile, make_terms(game, rules), name="Maya", bots=4, clock=60, habits=Habits(hurry=True)
+    )
+    try:
+        await play_until(sitting, wanted)
+        await take(name, profile, lambda room: sit_at(room, sitting), LARGE if large else SMALL)
+    finally:
+        await sitting.close()
+
+
+async def lobby(folder: Path) -> None:
+    async with AsyncExitStack() as tables:
+        for title, game, bots in (("Friday night", "catte", 3), ("The kitchen", "ratatat", 1)):
+            sitting = await host(
+                Profile(folder / game), make_terms(game), name="Linh", title=title, bots=bots
+            )
+            tables.push_async_callback(sitting.close)
+        profile = Profile(folder / "lobby")
+        profile.set_setting("name", "Maya")
+        await take("lobby", profile, Evening().tell, SMALL, wait=3)
+
+
+async def take_all(folder: Path) -> None:
+    await lobby(folder / "lobby")
+    await table(
+        folder,
+        "catte",
+        "catte",
+        "house",
+        lambda v: (
+            len(v.table.tricks) == 4
+            and len(v.table.tricks[3].plays) > 0
+            and any("play" in move for move in v.legal)
+        ),
+    )
+    await table(folder, "result", "catte", "house", lambda v: v.result and v.result.ending == "last trick")
+    await table(
+        folder, "ratatat", "ratatat", "house", lambda v: v.legal and v.table.held and v.table.turns > 3
+    )
+    await table(
+        folder,
+        "cockroach",
+        "cockroach",
+        "house",
+        lambda v: v.legal and not v.table.chain and len(v.history) > 80,
+    )
+
+
+if __name__ == "__main__":
+    os.environ["DEALERLESS_NETWORK"] = "loopback"
+    os.environ.pop("NO_COLOR", None)
+    with TemporaryDirectory() as temporary:
+        loop.run(take_all(Path(temporary)))
