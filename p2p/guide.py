@@ -54,9 +54,11 @@ class Guide:
         return bool(status and status.call == call.point) or (signed and call.previous == self._books.head)
 
     def find_any(self) -> None:
-        """Before the first step, nobody is known to be seated."""
-        if self.key not in self._links and self._links:
-            self.pin(min(self._links))
+        """Before the first step nobody is known to be seated, so anyone who has a line will do."""
+        statuses = {key: self._company.status(key) for key in self._links}
+        able = [key for key, status in statuses.items() if status is None or status.call != START]
+        if able and self.key not in able:
+            self.pin(min(able))
 
     def choose(self, seating: Seating, apart: Collection[bytes]) -> None:
         if self._pinned and (self.key in self._links or self.rejoining):

@@ -43,6 +43,7 @@ class Ledger(Generic[T]):
         """Cuts off what `scan` could not read. With `salvage`, more than a torn record is kept aside."""
         size = self._folder.size(self._name)
         if size == self.size:
+            self._dirty = size > 0  # The last process may have died between a write and its sync.
             return
         claimed = int.from_bytes(self._folder.read(self._name, self.size, 4), "big")
         if salvage and (claimed > MAX_MESSAGE or size > self.size + _FRAME + claimed):

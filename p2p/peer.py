@@ -58,6 +58,7 @@ class Peer:
         signer = self.signer = Signer(identity, table, books.journal, entropy)
         books.load(signer)
         books.journal.repair(salvage=True)
+        books.journal.sync()
         company = self.company = Company(now)
         post = self.post = Post(company)
         self.guide = Guide(self.key, books, company, post.links)

@@ -91,8 +91,8 @@ class Seat:
 
     def tidy(self) -> None:
         """Erases a hand's secrets once no call can bring that hand back."""
-        if not self._line.standing.playing:
-            self._save_faces()
+        if not self._line.standing.playing and self.number:
+            self.save()  # A result that is on show must outlive a power cut.
         over = self._vault.hand != self._line.standing.began.hash and not self._signer.opens
         if over or self._books.has_left:
             self.erase()

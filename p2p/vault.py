@@ -28,6 +28,7 @@ class DiskVault:
             self.hand = kept.hand
             self.secrets[kept.name] = kept.secret
         self._ledger.repair()
+        self._ledger.sync()
 
     def get(self, name: bytes) -> bytes | None:
         return self.secrets.get(name)

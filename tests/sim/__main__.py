@@ -21,9 +21,8 @@ def main():
             failed.append(seed)
             story = traceback.format_exc() if len(seeds) == 1 else repr(error)[:150]
             print(f"Seed {seed} failed: {story}", flush=True)
-    print(
-        f"{len(seeds) - len(failed)} of {len(seeds)} seeds passed, in {time.process_time() - started:.0f} CPU s."
-    )
+    passed, spent = len(seeds) - len(failed), time.process_time() - started
+    print(f"{passed} of {len(seeds)} seeds passed, in {spent:.0f} CPU-seconds.")
     return int(bool(failed))
 
 

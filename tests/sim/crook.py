@@ -1,4 +1,4 @@
-"""Makes a laptop dishonest. It still runs the production peer, with one part bent, and signs with its own key.
+"""Makes a laptop dishonest. It runs the production peer, with one part bent, and signs with its own key.
 
 Call one of these before the laptop starts. It must have been added with `honest=False`.
 """
