@@ -38,7 +38,7 @@ def _lines(table: PastTable, path: Path) -> list[str]:
     score = ", ".join(f"{name} {amount}" for name, amount in table.tally.items())
     return [
         f"{when}  {table.title}. {played}, with {joined(table.players)}.",
-        *([f"  The last score: {score}."] if score else []),
+        *([f"  The last score: {score}."] if table.hands else []),
         f"  dealerless replay {argument(path)}",
     ]
 

@@ -79,7 +79,7 @@ class CockroachNarrator(Narrator):
             return f"Offer a card face down, and say what it is, true or not. {self._aim()}"
         last = cards.chain[-1]
         if "believe" not in self.view.legal:
-            return f"It is {self.card(cards.card)}. Pass it on, with any claim."
+            return f"Pass {self.card(cards.card)} on, with any claim."
         says = f"{self.who(last.giver)} says that this card is {self.card(last.claim)}."
         if self._house:
             return (

@@ -150,7 +150,8 @@ class PlainFace(LineFace):
             raise Refused("There is nothing to choose just now. Type 0 for the menu.")
         answers = {str(place): answer for place, answer in enumerate(question.answers, 1)}
         if number not in answers:
-            raise Refused(f"There is no answer {quoted(number)}. Type a number from 1 to {len(answers)}.")
+            allowed = f"a number from 1 to {len(answers)}" if len(answers) > 1 else "1"
+            raise Refused(f"There is no answer {quoted(number)}. Type {allowed}.")
         self._open(answers[number].act())
 
     def _move(self, text: str) -> None:

@@ -37,14 +37,15 @@ def _fork(routes: list[tuple[list[Step], str]], make: Callable[[str], None]) -> 
     branches: dict[str, list[tuple[list[Step], str]]] = {}
     for path, move in routes:
         branches.setdefault(path[0].answer, []).append((path[1:], move))
+    if len(branches) == 1 and len(routes[0][0]) > 1:  # A question with one answer is not worth asking.
+        return _fork(branches.popitem()[1], make)
     answers = [Answer(label, partial(_follow, onward, make)) for label, onward in branches.items()]
     return Question(routes[0][0][0].question, answers)
 
 
 def _follow(routes: list[tuple[list[Step], str]], make: Callable[[str], None]) -> Question | None:
     path, move = routes[0]
-    if not path:
-        make(move)
-        return None
-    question = _fork(routes, make)
-    return question.answers[0].act() if len(question.answers) == 1 else question
+    if path and len(routes) > 1:
+        return _fork(routes, make)
+    make(move)
+    return None

@@ -13,8 +13,10 @@ from p2p.archive import Replay
 
 _HELP = (
     "Press Enter for the next step, or type a number or its word:",
-    "1 next, 2 back, 3 table, 4 end (of this hand), 5 skip (to the next hand), 6 previous (hand), "
-    "7 view (yours or the table's), 8 all (that is left), 9 quit. To jump, type for example: hand 3",
+    "  1 next, 2 back, 3 table, 4 end (of this hand),",
+    "  5 skip (to the next hand), 6 previous (hand),",
+    "  7 view (yours or the table's), 8 all (that is left), 9 quit.",
+    "To jump, type for example: hand 3",
 )
 
 
