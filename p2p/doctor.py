@@ -67,10 +67,11 @@ async def examine() -> list[Finding]:
     own = interfaces()
     async with _Ear() as ear:
         await asyncio.sleep(LISTEN_FOR)
-        findings = [*_adapters(own, ear), _discovery_port(own, ear), _table_port()]
         listings = ear.listings[:MAX_SHOWN]
-    heard = ear.askers | {bare(each.host) for listing in listings for each in listing.addresses}
-    if others := sorted(host for host in heard if not is_own(host, own)):
+        heard = ear.askers | {bare(each.host) for listing in listings for each in listing.addresses}
+        others = sorted(host for host in heard if not is_own(host, own))
+        findings = [*_adapters(own, ear, alone=not others), _discovery_port(own, ear), _table_port()]
+    if others:
         findings += _company(others)
     elif all(finding.level != "problem" for finding in findings):  # Guesses would bury a known cause.
         findings.append(_solitude(own))
@@ -78,7 +79,7 @@ async def examine() -> list[Finding]:
     return sorted(findings, key=lambda finding: _LEVELS.index(finding.level))
 
 
-def _adapters(own: Sequence[Interface], ear: _Ear) -> list[Finding]:
+def _adapters(own: Sequence[Interface], ear: _Ear, *, alone: bool) -> list[Finding]:
     if confined():
         return [Finding("problem", "Dealerless is kept to this laptop.", ("Unset DEALERLESS_NETWORK.",))]
     adapters: dict[str, list[Interface]] = {}
@@ -86,7 +87,7 @@ def _adapters(own: Sequence[Interface], ear: _Ear) -> list[Finding]:
         if not interface.loopback:
             adapters.setdefault(interface.name, []).append(interface)
     findings = [_adapter(name, addresses, ear) for name, addresses in adapters.items()]
-    if not any(ear.radio.sends(each) for each in own if not (each.virtual or each.loopback)):
+    if alone and not any(ear.radio.sends(each) for each in own if not (each.virtual or each.loopback)):
         advice = "Join the same Wi-Fi as your friends, or a phone's hotspot. It needs no internet."
         text = "No local network seems to work on this laptop."
         findings.append(Finding("problem", text, (*_about_vpn(own), advice)))
@@ -100,7 +101,7 @@ def _adapter(name: str, addresses: Sequence[Interface], ear: _Ear) -> Finding:
     if shown.vpn:
         return Finding("note", f"{label} looks like a VPN, and some block the local network.")
     if shown.virtual:
-        return Finding("note", f"{label} looks like a virtual adapter, which friends can't reach.")
+        return Finding("note", f"{label} looks like a virtual adapter, which friends can seldom reach.")
     if not working:
         return Finding("note", f"{label} can't send: it is off or unplugged, or a firewall or VPN blocks it.")
     if shown.network.is_link_local and not shown.ipv6:

@@ -16,7 +16,7 @@ MAX_INTERFACES = 64
 # Names are all that every system tells us about an adapter. They only ever set the order.
 _VPN = re.compile(r"^(u?tun|tap|wg|ppp|ipsec|zt|tailscale|nordlynx)|vpn|wireguard|wintun|zerotier", re.I)
 _VIRTUAL = re.compile(
-    r"^(docker|br-|bridge|veth|virbr|vmnet|vbox|lx[cd]|cni|podman|awdl|llw)|virtual|vmware", re.I
+    r"^(docker|br-|bridge|virbr|vmnet|vbox|lx[cd]|cni|podman|awdl|llw)|virtual|vmware", re.I
 )
 _PHYSICAL = re.compile(r"^(wl|en|eth)|wi-?fi|wireless|ethernet", re.I)
 
@@ -44,7 +44,8 @@ class Interface:
 
     @property
     def virtual(self) -> bool:
-        return self.vpn or bool(_VIRTUAL.search(self.name))
+        # A container's cable has only a link-local address at the host's end. Inside, it is the LAN.
+        return self.vpn or bool(_VIRTUAL.search(self.name)) or (self.ipv6 and self.name.startswith("veth"))
 
     @property
     def broadcast(self) -> str | None:

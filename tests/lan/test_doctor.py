@@ -8,8 +8,9 @@ def problems(friends, laptop):
 
 
 @pytest.mark.soak
-def test_a_sound_network_has_no_problem(lan, friends):
-    an, linh = lan.laptops("An Linh", before={"docker0": "172.17.0.1/16"})
+@pytest.mark.parametrize("device", ["wlan0", "bridge0"])
+def test_a_sound_network_has_no_problem_whatever_its_name(lan, friends, device):
+    an, linh = lan.laptops("An Linh", device=device, before={"docker0": "172.17.0.1/16"})
     friends.open(an, 2, "--title", "Friday")
     report = friends.run(linh, "doctor").output
     assert f'"Friday" is heard, and answers at {an.host}:47811' in report

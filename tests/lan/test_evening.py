@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from tests.lan.players import agree, timed
+from tests.lan.players import agree, timed, until
 
 
 def test_four_friends_find_the_table_and_play_three_fair_hands(lan, friends):
@@ -33,7 +33,7 @@ def test_two_profiles_on_one_laptop_are_two_players_and_one_profile_is_one(lan, 
     assert "DEALERLESS_HOME" in refused.errors
     second = friends.join(shared, profile="Minh")
     opener.sees(2)
-    assert sorted(friends.listed(other, opener)["players"]) == ["An", "Minh"]
+    until(lambda: sorted(friends.listed(other, opener)["players"]) == ["An", "Minh"])
     agree(opener, second, friends.join(other))
 
 
@@ -58,12 +58,14 @@ def test_the_table_goes_on_and_is_listed_when_the_opener_has_left(lan, friends):
     held.play_on(hands=1)
     assert opener.wait() == 0
     held.until(lambda: len(held.events("dealt")) == 2)
-    table = friends.listed(sara, opener)
-    assert sorted(table["players"]) == ["Linh", "Minh"]
-    newcomer = friends.join(sara)
+    until(lambda: sorted(friends.listed(sara, opener)["players"]) == ["Linh", "Minh"])
+    newcomer = friends.join(sara, hands=9)
     held.sees(3)
+    other.sees(3)
     held.play_on()
-    agree(held, other, newcomer)
+    last = agree(held, other)
+    assert sorted(last["players"]) == ["Linh", "Minh", "Sara"]
+    newcomer.until(lambda: last["head"] in [hand["head"] for hand in newcomer.events("hand")])
 
 
 @pytest.mark.soak

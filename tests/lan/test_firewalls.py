@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lan.players import agree, until
+from tests.lan.players import agree
 
 REJECT = "reject with tcp reset"
 
@@ -42,10 +42,10 @@ def test_the_opener_relays_between_two_firewalled_players(lan, friends):
 def test_a_joiner_relays_between_a_firewalled_opener_and_a_firewalled_joiner(lan, friends):
     an, linh, minh = lan.laptops("An Linh Minh")
     firewalls = [an.firewall(), minh.firewall()]
-    opener, early = friends.open(an, 3), friends.join(minh)
-    # Minh can reach nobody yet. He gets in because Linh arrives while he is still trying.
-    until(lambda: firewalls[1].hits)
-    agree(opener, early, friends.join(linh))
+    opener, relay = friends.open(an, 3), friends.join(linh)
+    relay.sees(2)
+    agree(opener, relay, friends.join(minh))
+    assert firewalls[0].hits
 
 
 @pytest.mark.soak

@@ -40,6 +40,17 @@ def test_a_laptop_wakes_with_another_address_to_the_same_seat_and_cards(lan, fri
 
 
 @pytest.mark.soak
+def test_a_laptop_wakes_with_another_address_where_no_beacon_passes(lan, friends):
+    an, linh = lan.laptops("An Linh")
+    lan.drop_multicast(), lan.drop_broadcast()
+    sleeper = friends.open(an, 2, auto=False)
+    other = friends.join(linh, sleeper.first("table")["addresses"][0])
+    sleeper.first("turn")
+    sleep_and_wake(sleeper, other, "192.168.1.77/24", 1)
+    agree(sleeper, other)
+
+
+@pytest.mark.soak
 def test_the_only_laptop_that_takes_calls_wakes_with_another_address(lan, friends):
     an, linh, minh = lan.laptops("An Linh Minh")
     an.firewall(), minh.firewall()

@@ -85,6 +85,7 @@ def laptop(monkeypatch):
     ("lan", "others"),
     [
         ("wlp3s0", ("tun0", "docker0", "virbr0", "br-1f2e")),
+        ("veth1", ("docker0", "tun0")),
         ("en0", ("utun3", "bridge100", "awdl0", "vmnet8")),
         (
             "Intel(R) Wi-Fi 6 AX201",
@@ -106,9 +107,7 @@ def test_broadcast_follows_the_netmask(laptop, prefix, broadcast):
 
 
 def test_interfaces_are_limited_and_the_lan_is_kept(laptop):
-    own = laptop(
-        *((f"veth{number}", f"10.0.{number}.1", 24) for number in range(200)), ("en0", "10.9.9.9", 8)
-    )
+    own = laptop(*((f"br-{number}", f"10.0.{number}.1", 24) for number in range(200)), ("en0", "10.9.9.9", 8))
     assert (len(own), own[0].name) == (MAX_INTERFACES + 1, "en0")
 
 
