@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from p2p.archive import Comparison, PastTable, Replay, past_tables, replay_file, transcript_of, verify_file
-
 from cli.errors import unreadable
 from cli.narration.words import counted, joined
 from cli.room.app import Room
@@ -19,6 +17,7 @@ from cli.room.reader import article
 from cli.room.replay import Replayer, reels_of
 from cli.room.score_sheet import score_sheet
 from cli.verdict import verdict_lines
+from p2p.archive import Comparison, PastTable, Replay, past_tables, replay_file, transcript_of, verify_file
 from p2p.errors import Refused
 from p2p.profile import Profile
 from protocol.audit import Report
@@ -43,9 +42,9 @@ def past_nights(room: Room) -> None:
 def _list(room: Room, nights: list[PastTable]) -> Menu:
     offered = [
         Choice(
-            f"{_when(night)}  {fit(night.title, 22)}",
+            fit(night.title, 20),
             partial(_open, room, night),
-            _played(night),
+            f"{_when(night)}  {_played(night)}",
             night.table,
         )
         for night in nights[:_AT_ONCE]

@@ -1,9 +1,11 @@
-"""Takes the pictures in this folder, at real tables on loopback. It needs rsvg-convert and DejaVu Sans Mono.
+"""Takes the pictures in this folder, at real tables on loopback.
 
+It needs rsvg-convert, the font DejaVu Sans Mono, and `pip install pillow`.
 Nobody can stack the deck, so the cards differ from run to run.
 """
 
 import asyncio
+import io
 import os
 import re
 import subprocess
@@ -11,6 +13,8 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from PIL import Image
 
 from cli import loop
 from cli.manners import Habits
@@ -35,9 +39,9 @@ async def take(name: str, profile: Profile, story: Story, size: tuple[int, int],
     svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1).replace("Fira Code", "DejaVu Sans Mono")
     svg = svg.replace("font-size: 20px", "font-size: 20.26px")
     svg = re.sub(">(?=▄)", ' dy="1.6">', svg)
-    width = str(min(11 * size[0], 1200))
-    command = ["rsvg-convert", "--width", width, "--output", str(HERE / f"{name}.png")]
-    await asyncio.to_thread(subprocess.run, command, input=svg.encode(), check=True)
+    command = ["rsvg-convert", "--width", str(min(11 * size[0], 1200))]
+    png = await asyncio.to_thread(subprocess.check_output, command, input=svg.encode())
+    Image.open(io.BytesIO(png)).quantize(128).save(HERE / f"{name}.png", optimize=True)
 
 
 async def play_until(sitting: Sitting, wanted: Callable[[View], object]) -> None:

@@ -41,8 +41,8 @@ class CatteDrawing(Drawing):
 
     def felt(self, canvas: Canvas, scene: Scene) -> None:
         table: CatteTable = scene.view.table
-        pitch = 2 if canvas.height >= 19 else 1
-        tall = min(canvas.height - 4 - (TRICKS - 1) * pitch, 5)
+        pitch = 3 if canvas.height >= 28 else 2 if canvas.height >= 19 else 1
+        tall = min(canvas.height - 4 - (TRICKS - 1) * pitch, 7 if pitch > 2 and canvas.width > 110 else 5)
         rows = 3 + (TRICKS - 1) * pitch + tall
         columns = min(canvas.width - 1, _MARGIN + 20 * scene.view.seats)
         cloth = canvas.area(1, rows=canvas.height - 1).middle(columns, rows)
@@ -113,6 +113,8 @@ class CatteDrawing(Drawing):
             remarks.append(f"You will {scene.held}.")
         elif scene.held:
             remarks.append(f"Your {symbol(scene.held.split()[1])} goes face down when your turn comes.")
+        elif "claim" in scene.early:
+            remarks.append("Your hand can win at once! It is claimed for you, unless you play it out.")
         elif any(move.startswith("discard") for move in scene.early) and not scene.moves:
             remarks.append("You may choose a discard now, and take it back until your turn.")
         if face and f"discard {face}" in scene.moves:
@@ -181,7 +183,7 @@ def _standing(scene: Scene, seat: Seat) -> tuple[str, str]:
 def _fan(canvas: Canvas, scene: Scene, seat: Seat, pitch: int, tall: int) -> None:
     """Each card covers the one before, so the fifth lies beneath the sixth."""
     table: CatteTable = scene.view.table
-    wide = 7 if canvas.width < 14 else 9
+    wide = 7 if canvas.width < 14 else 11 if tall > 5 else 9
     for row, trick in enumerate(table.tricks):
         place = canvas.area(0, row * pitch, wide, tall)
         if play := next((play for play in trick.plays if play.seat == seat), None):

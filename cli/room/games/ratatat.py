@@ -144,6 +144,7 @@ class RatatatDrawing(Drawing):
         if target:
             canvas.spot(f"card {seat} {number}", partial(self.answer, scene, target), manner="shortcut")
         lit = target is not None and canvas.cursor == self.key(scene, target)
+        lit |= seat == scene.view.seat and self.chosen(scene)[:2] == ("swap", number)
         known = self._known(scene, seat, number)
         if known and (slot.up or self._glimpsed(scene, seat, number)):
             _card(canvas, known, lit=lit or not slot.up)

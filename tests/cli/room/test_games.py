@@ -128,6 +128,25 @@ async def test_an_offer_is_card_then_seat_then_claim_and_can_be_gone_back_on():
     assert table.moves == [f"offer {first} 5 toad"]
 
 
+async def test_a_swap_is_made_by_clicking_the_cards():
+    tables = (Staged("ratatat", "classic", seed=seed) for seed in range(50))
+    dealt = (table.play_until(lambda view: "swap 2 3 4" in view.legal) for table in tables)
+    table = next(table for table in dealt if not table.dealer.result)
+    async with at_table(table) as player:
+        await player.click("6 Swap")
+        for card in ("card 1 2", "card 3 4"):
+            spot = next(spot for spot in player.room.pages[-1].spots if spot.key == card)
+            await player.pilot.click(offset=spot.region.offset)
+    assert table.moves[-1] == "swap 2 3 4"
+
+
+async def test_a_double_click_does_not_take_what_appears_under_it():
+    table = Staged("ratatat")
+    async with at_table(table) as player:
+        await player.click("Draw from the pile   ", times=2)
+    assert table.moves == ["draw"]
+
+
 async def test_a_hint_names_the_bots_move():
     table = Staged("ratatat")
     view = table.dealer.view(1)
