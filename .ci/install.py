@@ -59,7 +59,7 @@ def try_out(source: str, work: Path) -> None:
     report = json.loads(dealerless("verify", "hand", "--json"))
     if (report["verdict"], report["hands"]) != ("fair", 1):
         sys.exit(f"verify said: {report}")
-    if "Peek" not in dealerless("rules", "ratatat", "--rules", "classic"):
+    if "drawtwo" not in dealerless("rules", "ratatat", "--rules", "classic"):
         sys.exit("The rulebook is missing.")
     run(scripts / "python", "-c", "import cli.room", cwd=work)
     print(f"{dealerless('--version').strip()} works from a {work.name}.")
