@@ -75,7 +75,7 @@ class Books:
 
     def transcript(self, head: Point) -> Iterator[bytes]:
         exhibits: dict[int, list[Exhibit]] = defaultdict(list)
-        for exhibit in self.docket.exhibits(head):
+        for exhibit in self.docket.one_for_each_cheat(head):
             exhibits[exhibit.root].append(exhibit)
         yield transcript.HEADER
         for number in range(1, head.number + 1):

@@ -13,6 +13,7 @@ from p2p.signer import Signer
 from p2p.status import Status
 from protocol.calls import BadCall, Call, PackedTerms, Place
 from protocol.entries import Entry, Point
+from protocol.text import fold
 
 COUNTDOWN = 5.0
 FIRST_PAUSE = 0.2
@@ -69,11 +70,10 @@ class Caller:
         return seating.standing.playing or counted_down or seating.said_yes(key)
 
     def _may_sign(self, proposal: Proposal, plan: Plan, seating: Seating) -> bool:
-        call, me = proposal.call, self._signer.key
+        call = proposal.call
         if not self._signer.may_sign(call, proposal.previous, self._books.head) or not self._fits(call, plan):
             return False
-        name = next(place.name for place in call.players if place.key == me)
-        if me not in seating.standing.names and not _is_variant(name, seating.statuses[me].wishes.name):
+        if not _has_fair_names(call, seating):
             return False
         try:
             seating.standing.after_call(
@@ -141,6 +141,15 @@ class Caller:
             if key in seating.drops(self._signer.key) or (passed and status and point not in status.opens):
                 return True
         return proposal is None
+
+
+def _has_fair_names(call: Call, seating: Seating) -> bool:
+    """The first player writes the new names, and could give one that passes for a friend's."""
+    known, me = seating.standing.names, seating.me
+    new = {place.key: place.name for place in call.players if place.key not in known}
+    if me in new and not _is_variant(new[me], seating.statuses[me].wishes.name):
+        return False
+    return len(set(map(fold, new.values())).difference(map(fold, known.values()))) == len(new)
 
 
 def _is_variant(name: str, own: str) -> bool:

@@ -56,7 +56,8 @@ class Docket:
     def wants(self, evidence: Evidence) -> bool:
         """A cheat can make any amount. Past the first few, only what moves the head back is kept."""
         known = [held for held, _ in self._held.values() if held.culprit == evidence.culprit]
-        moves_head = self._line.standing.call.number <= evidence.anchor.number < self.head.number
+        line, anchor = self._line, evidence.anchor
+        moves_head = line.holds(anchor) and line.standing.call.number <= anchor.number < self.head.number
         return evidence.hash not in self._held and (len(known) < PIECES_PER_CHEAT or moves_head)
 
     def add(self, evidence: Evidence, charge: Charge) -> None:
@@ -89,6 +90,15 @@ class Docket:
             path = self._line.path_to(evidence.anchor, end)
             if path is not None and not any(step.is_call for step in path):
                 yield Exhibit(evidence, evidence.anchor.number - len(path), path)
+
+    def one_for_each_cheat(self, end: Point) -> list[Exhibit]:
+        """The piece that a call named, or else the earliest."""
+        named = self._line.standing_at(end.number).evidence
+        chosen: dict[bytes, Exhibit] = {}
+        for exhibit in self.exhibits(end):
+            if exhibit.evidence.culprit not in chosen or exhibit.evidence.hash in named:
+                chosen[exhibit.evidence.culprit] = exhibit
+        return list(chosen.values())
 
     def _hold(self, evidence: Evidence, charge: Charge) -> None:
         self._held[evidence.hash] = evidence, charge

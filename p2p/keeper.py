@@ -47,6 +47,8 @@ class Keeper:
     def offer_step(self, step: Step, source: bytes, trusted: bool) -> bool:
         """Whether the line now has `step`. A `trusted` one may replace steps that the line had."""
         line = self._line
+        if line.tip != START and step.entries[0].table != self._table:
+            raise Malformed("a step of another table")
         if line.tip == START:
             if step.point.hash != self._table or not self._take_call(step, vouched=True):
                 raise Malformed("a first step that is not this table's")

@@ -27,6 +27,8 @@ class DiskVault:
         for _, kept in self._ledger.scan():
             self.hand = kept.hand
             self.secrets[kept.name] = kept.secret
+        if self.hand is None:
+            self._ledger.erase()  # Part of a secret may be there.
         self._ledger.repair()
         self._ledger.sync()
 
