@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.cells import get_character_cell_size
 
-from protocol.text import clean
+from protocol.text import is_safe
 
 # Terminals disagree on how far joiners, variation selectors and skin tones move the cursor.
 _UNSTEADY = re.compile("[\u200d\u20e3\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]")
@@ -21,7 +21,7 @@ def cells(text: str) -> tuple[str, ...]:
     for character in _UNSTEADY.sub("", text):
         if character.isspace():
             row.append(" ")
-        elif not clean(character, 1):
+        elif not is_safe(character):
             continue
         elif size := get_character_cell_size(character):
             row += [character, ""][:size]
