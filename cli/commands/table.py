@@ -102,6 +102,8 @@ async def _stay(arrive: Arrival, arguments: Namespace) -> int:
             sitting = await arriving
         except asyncio.CancelledError:
             raise Problem("Stopped before the table was reached.", UNFINISHED) from None
+        if getattr(arguments, "port", None) not in (None, 0, sitting.client.port):
+            console.warn(f"Port {arguments.port} is not free, so this table is on {sitting.client.port}.")
         printer = streams.Printer(unread=sitting.finish)
         try:
             return await _sit(sitting, arguments, printer)

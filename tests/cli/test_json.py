@@ -14,7 +14,7 @@ HOSTILE = "\x1b[2J\u202e[/x][@click=app.quit]\x07"
 
 
 def pair(start, *flags):
-    an = start("An", "open", "catte", *flags)
+    an = start("An", "open", "catte", "--clock", "0", *flags)
     bao = start("Bao", "join", an.address)
     for peer in (an, bao):
         peer.expect("seats", players=["An", "Bao"])
@@ -24,7 +24,7 @@ def pair(start, *flags):
 def test_an_evening_of_all_six_rule_sets_is_one_fair_transcript(start, tmp_path):
     file = tmp_path / "evening.log"
     file.write_text("An older file.")
-    an, bao = pair(start, "--transcript", file)
+    an, bao = pair(start, "--set", "stake=8", "--transcript", file)  # So each deal is a change, and waits.
     cy = start("Cy", "join", an.address)
     peers = [peer.play_on() for peer in (an, bao, cy)]
     for peer in peers:
@@ -101,6 +101,7 @@ def test_players_deals_at_once_and_a_watcher_sees_only_what_is_public(start):
     an = start("An", "open", "catte", "--players", "3", "--bots", "1", "--auto", "--hands", "2")
     eve = start("Eve", "join", an.address, "--watch", "--hands", "2")
     eve.process.stdin.close()
+    eve.expect("table")
     an.expect("seats", players=["An", "Bot Ada"], watchers=["Eve"])
     assert not an.events("dealt")
     bao = start("Bao", "join", an.address, "--auto", "--hands", "2")
@@ -156,6 +157,19 @@ def test_a_table_is_listed_and_joined_by_its_name(start, tmp_path):
     assert (own["name"], own["game"]) == (title, "ratatat")
     assert own["address"].startswith("127.0.0.1:")
     check_fields("`tables --json`", own)
+
+
+def test_join_will_not_guess_between_two_tables(start, tmp_path):
+    title = f"Twins {abs(hash(tmp_path))}"
+    first = start("An", "open", "catte", "--title", title).expect("table")
+    bao = start("Bao", "open", "catte", "--title", title, "--port", first["port"])
+    second = bao.expect("table")
+    assert second["port"] != first["port"]
+    assert "not free" in bao.errors
+    done = run(tmp_path / "Cy", "join", title, "--ui", "json")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert all(table["id"][:8] in done.stderr for table in (first, second))
+    start("Cy", "join", second["id"][:8]).expect("table", id=second["id"])
 
 
 def test_a_profile_sits_at_one_table_at_a_time(start):

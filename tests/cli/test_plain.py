@@ -21,7 +21,9 @@ def converse(peer, *exchanges):
 @pytest.mark.parametrize(("game", "rules"), RULE_SETS)
 def test_a_whole_hand_by_digits_alone(tmp_path, game, rules):
     digits = "".join(f"{digit}\n" for digit in random.Random(1).choices("1۱23", k=20_000))
-    done = run(tmp_path, "play", game, "--rules", rules, "--bots", 2, "--hands", 1, typed=digits)
+    done = run(
+        tmp_path, "play", game, "--rules", rules, "--bots", 1, "--hands", 1, "--name", "An", typed=digits
+    )
     assert (done.returncode, done.stderr) == (0, "")
     assert "every proof holds" in done.stdout
     assert "Your turn." in done.stdout or "won the hand with" in done.stdout  # An instant win.
@@ -70,6 +72,7 @@ def test_two_friends_use_every_control(start):
     an.expect("What next?")
     bao = start("Bao", "join", host.address, plain=True)
     an.expect("Bao came to the table")
+    bao.expect("What next?")
     host.send(do="stand")
     for peer in (an, bao):
         peer.expect("Host stood up.")

@@ -13,7 +13,7 @@ from tests.cli.peers import COMMAND, PATIENCE, environment, posix_only, run
 
 def three(start, *flags):
     """An has a turn that they have not answered, so the hand stays where it is."""
-    bao = start("Bao", "open", "catte", "--players", "3", "--hands", "1", *flags).play_on()
+    bao = start("Bao", "open", "catte", "--players", "3", "--clock", "0", "--hands", "1", *flags).play_on()
     cy = start("Cy", "join", bao.address, "--hands", "1", *flags).play_on()
     an = start("An", "join", bao.address, "--hands", "1")
     return an, an.expect("turn"), bao, cy
@@ -69,6 +69,7 @@ def test_patience_goes_on_without_the_silent(start):
 def test_one_who_was_dropped_is_told_and_can_rejoin_with_their_tally(start):
     bao = start("Bao", "open", "catte", "--players", "3").play_on()
     cy = start("Cy", "join", bao.address).play_on()
+    bao.expect("seats", players=["Bao", "Cy"])
     an = start("An", "join", bao.address)
     an.expect("turn")
     an.kill()
