@@ -28,9 +28,8 @@ class Lookout:
     def review(self, now: float) -> None:
         peer, apart = self._peer, self._peer.splits.apart
         self.absent = {key: split.since for key, split in apart.items()} | peer.company.silent
-        self.side = (
-            peer.splits.other_side(now, peer.guide.following) if apart and not peer.fetcher.joining else None
-        )
+        is_split = apart and not peer.fetcher.joining
+        self.side = peer.splits.other_side(now, peer.guide.following, peer.will.muted) if is_split else None
         for _ in range(ROUNDS):
             if (inputs := self._inputs()) == self._reviewed:
                 return
@@ -111,7 +110,7 @@ class Lookout:
         if peer.guide.following:
             astray = peer.guide.key in peer.splits.apart or bool(side and side.majority)
         else:
-            astray = side is not None
+            astray = bool(peer.splits.apart)
         return not peer.fetcher.joining and not astray
 
     def _phase(self, playing: bool) -> Phase:

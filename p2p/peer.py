@@ -128,6 +128,7 @@ class Peer:
             self.gossip.spread()
             self.supplier.serve(self._roster)
             self.talk.tell(self.status(), now)
+            self.talk.repeat(self._roster, now)
             before, self.snapshot = self.snapshot, self.lookout.snapshot()
             if self.snapshot != before or told or self.events:
                 self.events.append(Changed())
@@ -168,13 +169,12 @@ class Peer:
     def rejoin(self) -> None:
         """Takes the line of those who went on. This peer's own is saved first."""
         side = self.lookout.side
-        here = [key for key in side.players if key in self.splits.apart] if side else []
-        if not here:
+        if side is None:
             raise Refused("Nobody has gone on without you, so there is nobody to rejoin.")
         with self._stopping_on_failure():
             head = self.books.head
             self._folder.replace(f"split-{head.hash[:4].hex()}.transcript", self.books.transcript(head))
-            self.guide.pin(min(here, key=lambda key: key not in self.post.links), rejoining=True)
+            self.guide.pin(min(side.guides, key=lambda key: key not in self.post.links), rejoining=True)
             self.splits.clear()
             self.fetcher.join(self.now)
 

@@ -1,6 +1,6 @@
 """Who has gone on under a call that this peer's line can't take."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from p2p.books import Books
@@ -19,6 +19,7 @@ class Split(NamedTuple):
 
 class Side(NamedTuple):
     players: tuple[bytes, ...]
+    guides: tuple[bytes, ...]  # Who is here to send their line, the best first.
     majority: bool
 
 
@@ -54,25 +55,44 @@ class Splits:
             elif now - self._doubted[key] > UNEXPLAINED:
                 self.note(key, self._books.head.number, (), self._doubted[key])
 
-    def other_side(self, now: float, following: bool) -> Side | None:
-        """Anyone can sign a line of their own, so only those who were playing with this peer count."""
-        books, company = self._books, self._company
-        players: dict[bytes, None] = {}
-        calls = []
-        for key, split in self.apart.items():
-            if company.is_present(key) and (not following or now - split.since > GRACE):
-                then = books.line.standing_at(max(1, min(split.root, books.head.number)))
-                known = {*books.standing.roster, *then.roster} - books.docket.cheats - {self._me}
-                went_on = [each for each in (key, *split.signers) if each in known]
-                players |= {
-                    each: None for each in went_on if each in self.apart or not company.is_present(each)
-                }
-                calls.append(company.heard[key].status.call)
-        if not players:
+    def other_side(self, now: float, following: bool, muted: Set[bytes]) -> Side | None:
+        present = {
+            key: split
+            for key, split in self.apart.items()
+            if self._company.is_present(key) and (not following or now - split.since > GRACE)
+        }
+        known = {key: players for key, split in present.items() if (players := self._known(key, split))}
+        if known:
+            players = set().union(*known.values())
+            guides = sorted(known, key=lambda key: (key not in players, key))
+            return Side(tuple(sorted(players)), tuple(guides), self._outnumber(players, guides))
+        # Anyone can sign a line of their own, so strangers can't interrupt a hand with it.
+        strangers = tuple(sorted(present.keys() - muted - self._books.docket.cheats))
+        if not strangers or self._books.standing.playing and not self._is_alone():
             return None
-        roster = books.standing.roster
-        stayed = [key for key in roster if key not in players and key != self._me]
-        majority = len(players) > len(stayed)
-        if len(players) == len(roster) and self._me in roster and players.keys().isdisjoint(roster):
-            majority = max(calls) > books.standing.call  # Equal sides both went on. Only one may give way.
-        return Side(tuple(sorted(players)), majority)
+        loses_nothing = all(
+            present[key].signers and present[key].root == self._books.head.number for key in strangers
+        )
+        return Side(strangers, strangers, loses_nothing and self._is_alone())
+
+    def _known(self, key: bytes, split: Split) -> set[bytes]:
+        """Who played with this peer, now or where the lines part, and went on along the line of `key`."""
+        books = self._books
+        then = books.line.standing_at(max(1, min(split.root, books.head.number)))
+        played = {*books.standing.roster, *then.roster} - books.docket.cheats - {self._me}
+        return {each for each in played.intersection((key, *split.signers)) if not self._is_with_us(each)}
+
+    def _outnumber(self, players: Set[bytes], guides: Iterable[bytes]) -> bool:
+        standing = self._books.standing
+        if self._me in standing.roster and len(players) == len(standing.roster) == len(
+            players - set(standing.roster)
+        ):
+            # Equal sides both went on. Only one may give way.
+            return max(self._company.heard[key].status.call for key in guides) > standing.call
+        return len(players) > len(set(standing.roster) - players - {self._me})
+
+    def _is_with_us(self, key: bytes) -> bool:
+        return self._company.is_present(key) and key not in self.apart
+
+    def _is_alone(self) -> bool:
+        return not any(map(self._is_with_us, self._books.standing.roster))

@@ -39,7 +39,7 @@ class Talk:
         self._counter, self._clock = counter, clock
         self._last: Status | None = None
         self._data = b""
-        self._sent_at = 0.0
+        self._sent_at = self._repeated_at = 0.0
         self._owed = False
         self._allowances: dict[tuple[str, bytes], Allowance] = {}
 
@@ -66,8 +66,13 @@ class Talk:
         self._data = sign_said(self._identity, self._last)
         self._post.send(Told(self._data, 0), self._post.links)
 
-    def owe(self) -> None:
-        self._owed = True
+    def repeat(self, players: Set[bytes], now: float) -> None:
+        """A silent player's last wish may have reached only some, and no call closes until all have it."""
+        if now - self._repeated_at >= PERIOD:
+            self._repeated_at = now
+            for key, heard in self._company.heard.items():
+                if key in players and key in self._company.silent:
+                    self._post.send(_told(heard, now), self._post.links - {key})
 
     def hear(self, told: Told, source: bytes, players: Set[bytes], now: float) -> None:
         company = self._company

@@ -16,21 +16,20 @@ class Habits:
     patience: float | None = None  # Then drops a silent player who holds the table up.
     rejoins: bool = False  # Those who went on, if they are the majority.
 
-    def wish(self, peer, random, now):
-        """The request to make now, and its arguments, if any."""
-        table = peer.snapshot
-        if table is None or table.phase == "joining" or peer.will.wishes.exiting:
+    def wish(self, table, now):
+        """The request to make now, and its arguments, if any. A move's text is left to `pick`."""
+        if table is None or table.phase == "joining":
             return None
         if self.rejoins and table.apart and table.apart.majority:
-            return (peer.rejoin,)
+            return ("rejoin",)
         if name := self._tired_of(table, now):
-            return peer.will.drop, name
+            return "drop", name
         if table.phase == "playing" and table.view.legal and self.moves:
-            return _move, peer, random
+            return ("move",)
         if table.phase == "between" and table.me.wish == "play" and table.me.chair and not table.me.ready:
             keen = sum(bool(person.chair) and person.wish == "play" for person in table.people)
             if keen > 1 and (self.agrees if table.ask else table.hand < self.hands):
-                return (peer.will.deal,)
+                return ("deal",)
         return None
 
     def _tired_of(self, table, now):
@@ -41,10 +40,7 @@ class Habits:
         return None
 
 
-def _move(peer, random):
-    """Short hands make cheap seeds."""
-    view = peer.snapshot.view
+def pick(view, random):
     if "call" in view.legal:
-        peer.move("call")
-    else:
-        peer.move(best_move(view, random) if random.random() < 0.8 else modest_move(view))
+        return "call"  # Short hands make cheap seeds.
+    return best_move(view, random) if random.random() < 0.8 else modest_move(view)

@@ -1,5 +1,6 @@
 """One laptop: the production `Peer`, driven as the real shell drives it, on a fake disk and network."""
 
+from contextlib import suppress
 from io import BytesIO
 from random import Random
 
@@ -11,6 +12,7 @@ from p2p.status import Clock, Wishes
 from protocol.audit import audit
 from protocol.wire import pack
 from tests.sim.disk import Crash
+from tests.sim.habits import pick
 
 BUSY = 0.001  # The least time between two ticks of the alarm.
 EXIT_TIMEOUT = 5.0
@@ -25,6 +27,7 @@ class Laptop:
         self.links = {}
         self.events = []  # Of all its runs, without `Changed`.
         self.dropped = []  # The keys of links that sent it junk.
+        self.rejoined = 0  # How often.
         self.skew = 0.0  # Of its wall clock.
         self.random = Random(world.random.getrandbits(64))
         self._world = world
@@ -70,7 +73,12 @@ class Laptop:
     def do(self, request, *arguments):
         """Makes a request by its name, as in `do("drop", "An")`. Raises `Refused`."""
         method = getattr(self.peer.will, request, None) or getattr(self.peer, request)
-        self.step(lambda: method(*arguments))
+
+        def make():
+            method(*arguments)
+            self.rejoined += request == "rejoin"
+
+        self.step(make)
         if self.peer and self.peer.will.wishes.wish != "gone":
             self.wish = self.peer.will.wishes.wish
 
@@ -172,7 +180,7 @@ class Laptop:
         if self._alarm is None or not world.now < self._alarm <= due:
             self._alarm = due
             world.at(due, self._ring, peer, due)
-        if not self._thinking and self.habits.wish(peer, self.random, world.now):
+        if not self._thinking and self._wish():
             self._thinking = True
             world.at(world.now + self.habits.think * (0.5 + self.random.random()), self._act, peer)
 
@@ -184,11 +192,12 @@ class Laptop:
         if peer is not self.peer:
             return
         self._thinking = False
-        if wish := self.habits.wish(peer, self.random, self._world.now):
-            try:
-                self.step(lambda: wish[0](*wish[1:]))
-            except Refused:
-                self.step()
+        if wish := self._wish():
+            with suppress(Refused):
+                self.do(*wish, *([pick(self.table.view, self.random)] if wish == ("move",) else []))
+
+    def _wish(self):
+        return None if self._exit_by else self.habits.wish(self.table, self._world.now)
 
     def _stop(self, politely):
         self.peer = None

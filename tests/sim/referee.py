@@ -28,7 +28,8 @@ class _Notes:
     tip: Point = START
     shown: Point = START
     seated: bool = False  # In the hand on show.
-    call: Point = START  # The last that it signed and has seen closed.
+    rejoined: int = 0
+    rejoining: bool = False
     ended: list = field(default_factory=list)  # Its own hands whose end it was shown.
     unsent: list = field(default_factory=list)  # Signatures not yet seen to be durable.
     secrets: bytes = b""
@@ -48,7 +49,7 @@ class Referee:
 
     def excuse(self, laptop):
         """Its player chose another line, or went back to a backup."""
-        self._notes[laptop] = _Notes(unsent=self._notes[laptop].unsent)
+        self._notes[laptop] = _Notes(unsent=self._notes[laptop].unsent, rejoined=laptop.rejoined)
 
     def check_exit(self, laptop):
         """After it has left the table in good order."""
@@ -75,16 +76,17 @@ class Referee:
             return
         peer, notes = laptop.peer, self._notes[laptop]
         self._borrow_pen(laptop.identity)
+        if notes.rejoined != laptop.rejoined or notes.rejoining:
+            self.excuse(laptop)
+            notes = self._notes[laptop]
+            notes.rejoining = peer.guide.rejoining
         self._check_events(laptop, notes, events)
         if peer.failure or peer.books.line.tip == START:
             return
-        if peer.guide.rejoining:
-            self.excuse(laptop)
-            notes = self._notes[laptop]
         self._check_parcels(laptop, notes, parcels)
         self._check_secrets(laptop, notes)
         if notes.peer is not peer:
-            notes.peer, notes.tip, notes.seated, notes.call = peer, START, False, START
+            notes.peer, notes.tip, notes.seated = peer, START, False
         if notes.tip != peer.books.line.tip:
             self._check_line(laptop, notes)
         if not peer.guide.rejoining:
@@ -119,7 +121,7 @@ class Referee:
             elif isinstance(event, Stopped):
                 require(laptop.disk.full_at is not None, "keeps running", f"{laptop}: {event.reason}")
             elif isinstance(event, Notice) and "secret" in event.text:
-                require(laptop.key in self.twinned, "secrets kept", f"{laptop} lost one")
+                require(laptop.key in self.twinned or laptop.rejoined, "secrets kept", f"{laptop} lost one")
             elif isinstance(event, Ended) and event.view.seat and not laptop.peer.books.has_left:
                 notes.ended.append(event.record)
 
