@@ -138,10 +138,10 @@ class _Auditor:
             raise Malformed("a false step on the way to evidence") from fault
 
     def _take_evidence(self, evidence: Evidence, replica: Replica) -> None:
-        if evidence.hash in self._culprits:
+        if evidence.culprit in self._charges:  # Or one cheat could make the check as long as they liked.
             raise Malformed("more evidence against one player")
         replica, self._side = self._side or replica, None
-        self._charges.setdefault(evidence.culprit, judge(evidence, replica))
+        self._charges[evidence.culprit] = judge(evidence, replica)
         self._culprits[evidence.hash] = evidence.culprit
 
 

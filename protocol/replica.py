@@ -54,8 +54,9 @@ class Replica:
     def admit(self, entry: Entry) -> None:
         """Judges all but the payload. Raises `Malformed` where the entry proves nothing, or `Fault`."""
         self.seat_of(entry)
-        if self.deal is None or entry.author not in self.awaited:
+        if entry.author not in self.awaited:
             raise Fault(entry, OUT_OF_TURN)
+        assert self.deal
         if entry.kind != self.deal.kind:
             raise Fault(entry, "an entry of another kind than the table was waiting for")
 

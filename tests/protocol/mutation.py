@@ -60,6 +60,22 @@ def mutants(module, calls=(), swaps=()):
     return [Mutant(name, module, text) for name, text in found.items()]
 
 
+def clauses(module):
+    """One for each part of an `or` that guards a `raise`, and of an `and` that is returned."""
+    source, found = inspect.getsource(module), []
+    for owner, node, _ in _statements(ast.parse(source)):
+        if isinstance(node, ast.If) and isinstance(node.body[0], ast.Raise):
+            whole, joint, stand_in = node.test, ast.Or, "False"
+        elif isinstance(node, ast.Return):
+            whole, joint, stand_in = node.value, ast.And, "True"
+        else:
+            continue
+        for part in whole.values if isinstance(getattr(whole, "op", None), joint) else ():
+            without = _replaced(source, part, stand_in)
+            found.append(Mutant(f"{owner}: without {ast.unparse(part)}", module, without))
+    return found
+
+
 def _statements(parent, owner="", inside=False):
     for node in ast.iter_child_nodes(parent):
         if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
@@ -76,7 +92,9 @@ def _statements(parent, owner="", inside=False):
 def _replaced(source, node, stand_in):
     lines = source.split("\n")
     start = lines[node.lineno - 1].encode()[: node.col_offset].decode()
-    lines[node.lineno - 1 : node.end_lineno] = [start + stand_in] + [""] * (node.end_lineno - node.lineno)
+    end = lines[node.end_lineno - 1].encode()[node.end_col_offset :].decode()
+    blanks = [""] * (node.end_lineno - node.lineno)
+    lines[node.lineno - 1 : node.end_lineno] = [start + stand_in + end, *blanks]
     return "\n".join(lines)
 
 

@@ -5,13 +5,14 @@ It shares no code with `protocol/` and uses no curve library. Only the rules are
 
 import hashlib
 import re
+from contextlib import suppress
 from functools import cache, reduce
 from math import prod
 from pathlib import Path
 
 import msgpack
 
-from engine import Choose, Hand, Mix, Reveal, Show, Shuffle
+from engine import Choose, Hand, IllegalMove, Mix, Reveal, Show, Shuffle
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
 WORDS = " ".join(re.findall(r"^[0-9a-f]{2}  (.+)$", PAGE, re.MULTILINE)).split()
@@ -183,64 +184,107 @@ def deal_words(deck):
     )
 
 
+def parsed(data, shape):
+    """A shape is a type, a list of shapes, `[shape, ...]` for any number of one, or a tuple of choices."""
+    try:
+        value = msgpack.unpackb(data, max_array_len=1024, max_map_len=0, max_ext_len=0)
+    except ValueError:
+        raise Unreadable from None
+    need(fits(value, shape) and msgpack.packb(value) == data)
+    return value
+
+
+def fits(value, shape):
+    if isinstance(shape, tuple):
+        return any(fits(value, choice) for choice in shape)
+    if not isinstance(shape, list):
+        return type(value) is shape
+    if type(value) is not list:
+        return False
+    shapes = shape[:1] * len(value) if shape[-1] is ... else shape
+    return len(value) == len(shapes) and all(map(fits, value, shapes))
+
+
+PROOF = [bytes, bytes]
+PROVED = [bytes, PROOF]
+
+
 class Stranger:
-    """Follows an honest hand's log to its end, and fails an assertion wherever it would have differed."""
+    """One hand. Each step is its kind, the seats awaited, and a function that judges one seat's payload."""
 
-    def __init__(self, terms, players, first, log):
-        self.players, self.log, self.seats = players, list(log), range(1, len(players) + 1)
+    def __init__(self, terms, players, first, tally):
+        self.players, self.first, self.seats = players, first, range(1, len(players) + 1)
         self.keys, self.faces, self.public, self.table, self.personal = {}, {}, {}, {}, {}
-        self.mover = self.words = None
-        for seat, place, (points, proof) in self.step("key", self.seats):
-            (self.keys[seat],) = read_points(points, 1)
-            assert key_holds(place, proof, self.keys[seat])
-        if first is None:
-            self.shuffle("point/cut", self.seats, self.seats)
-            (first,) = self.reveal([1])
+        self.mover = self.words = self.hand = None
+        self.script = self.run(terms, tally)
+        self.advance(None)
+
+    def read(self, seat, payload, table, previous):
+        """What the payload adds to the hand. It raises `Unreadable`, and changes nothing."""
+        return self.reader(seat, (table, previous, self.players[seat - 1]), payload)
+
+    def advance(self, values):
+        self.kind, self.awaited, self.reader = None, [], None
+        with suppress(StopIteration):
+            self.kind, self.awaited, self.reader = self.script.send(values)
+
+    def run(self, terms, tally):
+        self.keys = yield "key", list(self.seats), self.key
+        if self.first is None:
+            yield from self.shuffle("point/cut", self.seats, self.seats)
+            (self.first,) = yield from self.reveal([1])
             self.public, self.table = {}, {}
-        self.hand = Hand(terms, len(players), first, [0] * len(players))
-        while self.hand.request:
-            self.answer(self.hand.request)
-        assert not self.log
+        hand = self.hand = Hand(terms, len(self.players), self.first, tally)
+        while request := hand.request:
+            match request:
+                case Choose():
+                    move, faces, points = (yield "move", [request.seat], self.move)[request.seat]
+                    self.mover = request.seat
+                    self.public |= points
+                    hand.play(move, faces)
+                    continue
+                case Reveal():
+                    hand.revealed((yield from self.reveal(request.cards)))
+                    continue
+                case Shuffle():
+                    deck = yield from self.shuffle("point/card", request.faces, request.cards)
+                    self.words = self.words or deal_words(deck)
+                case Mix():
+                    yield from self.mix(request.seat, request.old, request.cards)
+                case Show():
+                    yield from self.show(request.cards)
+            hand.done()
 
-    def answer(self, request):
-        match request:
-            case Choose():
-                return self.hand.play(*self.choose(request.seat))
-            case Reveal():
-                return self.hand.revealed(self.reveal(request.cards))
-            case Shuffle():
-                deck = self.shuffle("point/card", request.faces, request.cards)
-                self.words = self.words or deal_words(deck)
-            case Mix():
-                self.mix(request.seat, request.old, request.cards)
-            case Show():
-                self.show(request.cards)
-        return self.hand.done()
+    def key(self, seat, place, payload):
+        points, proof = parsed(payload, PROVED)
+        (key,) = read_points(points, 1)
+        need(key_holds(place, proof, key))
+        return key
 
-    def step(self, kind, awaited):
-        if not awaited:
-            return []
-        found, context, payloads = self.log.pop(0)
-        assert (found, sorted(payloads)) == (kind, list(awaited))
-        return [
-            (seat, (*context, self.players[seat - 1]), msgpack.unpackb(payloads[seat])) for seat in awaited
-        ]
-
-    def source(self, card):
+    def source(self, card, mover):
         """A, B and the seats with a layer."""
         if copies := self.personal.get(card):
-            seat = self.mover if self.mover in copies else list(copies)[-1]
+            seat = mover if mover in copies else list(copies)[-1]
             return *copies[seat], [seat]
         return *self.table[card], self.seats
+
+    def sources(self, cards, mover):
+        return {card: self.source(card, mover) for card in cards if card not in self.public}
 
     def shuffle(self, name, faces, cards):
         joint, points = reduce(plus, self.keys.values()), [point(name, card) for card in cards]
         self.faces.update(zip(points, faces, strict=True))
         decks = [[half for m in points for half in (G, plus(m, joint))]]
+
+        def deck(seat, place, payload):
+            return read_points(parsed(payload, bytes), 2 * len(cards))
+
+        def proof(seat, place, payload):
+            need(shuffle_holds(place, parsed(payload, PROOF), joint, decks[seat - 1], decks[seat]))
+
         for seat in self.seats:
-            decks.append(read_points(self.step("shuffle", [seat])[0][2], 2 * len(cards)))
-        for seat, place, proof in self.step("proof", self.seats):
-            assert shuffle_holds(place, proof, joint, decks[seat - 1], decks[seat])
+            decks.append((yield "shuffle", [seat], deck)[seat])
+        yield "proof", list(self.seats), proof
         self.table.update((card, decks[-1][2 * j : 2 * j + 2]) for j, card in enumerate(cards))
         return decks[-1]
 
@@ -248,51 +292,69 @@ class Stranger:
         key, inputs = self.keys[seat], []
         for card in old:
             inputs += (G, plus(self.public[card], key)) if card in self.public else self.personal[card][seat]
-        ((_, place, (points, proof)),) = self.step("mix", [seat])
-        outputs = read_points(points, len(inputs))
-        assert shuffle_holds(place, proof, key, inputs, outputs)
+
+        def read(seat, place, payload):
+            points, proof = parsed(payload, PROVED)
+            outputs = read_points(points, len(inputs))
+            need(shuffle_holds(place, proof, key, inputs, outputs))
+            return outputs
+
+        outputs = (yield "mix", [seat], read)[seat]
         self.personal.update((card, {seat: outputs[2 * j : 2 * j + 2]}) for j, card in enumerate(cards))
 
     def show(self, cards):
-        sources = {r: {c: self.source(c) for c in cards[r] if c not in self.public} for r in sorted(cards)}
-        owed, pairs = {}, {}
+        sources, owed = {r: self.sources(cards[r], self.mover) for r in sorted(cards)}, {}
         for r in sources:
             for card, (a, _, layers) in sources[r].items():
                 for seat in set(layers) - {r}:
                     owed.setdefault(seat, {}).setdefault(r, {})[card] = a
-        for seat, place, parts in self.step("show", sorted(owed)):
+
+        def read(seat, place, payload):
+            parts, pairs = parsed(payload, [PROVED, ...]), {}
+            need(len(parts) == len(owed[seat]))
             for (r, a), (points, proof) in zip(owed[seat].items(), parts, strict=True):
                 both = read_points(points, 2 * len(a))
                 t, s = both[::2], both[1::2]
-                assert show_holds(place, proof, self.keys[seat], self.keys[r], list(a.values()), t, s)
-                for card, *pair in zip(a, t, s, strict=True):
-                    pairs.setdefault((r, card), []).append(pair)
+                need(show_holds(place, proof, self.keys[seat], self.keys[r], list(a.values()), t, s))
+                pairs |= {(r, card): pair for card, *pair in zip(a, t, s, strict=True)}
+            return pairs
+
+        pairs = yield "show", sorted(owed), read
         for r in sources:
             for card, (a, b, layers) in sources[r].items():
-                t, s = zip(*pairs[r, card], strict=True)
-                self.personal.setdefault(card, {})[r] = (
-                    reduce(plus, t, a if r in layers else None),
-                    less(b, s),
-                )
+                t, s = zip(*(pairs[seat][r, card] for seat in set(layers) - {r}), strict=True)
+                copy = reduce(plus, t, a if r in layers else None), less(b, s)
+                self.personal.setdefault(card, {})[r] = copy
 
     def reveal(self, cards):
-        sources = {card: self.source(card) for card in cards if card not in self.public}
-        awaited = sorted({seat for _, _, layers in sources.values() for seat in layers})
-        self.open(sources, self.step("reveal", awaited))
+        sources = self.sources(cards, self.mover)
+
+        def read(seat, place, payload):
+            return self.shares(sources, seat, place, *parsed(payload, PROVED))
+
+        shares = yield "reveal", sorted({seat for _, _, layers in sources.values() for seat in layers}), read
+        for card, (_, b, layers) in sources.items():
+            self.public[card] = less(b, [shares[seat][card] for seat in layers])
         return [self.faces[self.public[card]] for card in cards]
 
-    def open(self, sources, entries):
-        self.public.update((card, b) for card, (_, b, _) in sources.items())
-        for seat, place, (points, proof) in entries:
-            owed = {card: a for card, (a, _, layers) in sources.items() if seat in layers}
-            shares = read_points(points, len(owed))
-            assert reveal_holds(place, proof, self.keys[seat], list(owed.values()), shares)
-            self.public.update((c, less(self.public[c], [s])) for c, s in zip(owed, shares, strict=True))
+    def shares(self, sources, seat, place, points, proof):
+        owed = {card: a for card, (a, _, layers) in sources.items() if seat in layers}
+        shares = read_points(points, len(owed))
+        need(reveal_holds(place, proof, self.keys[seat], list(owed.values()), shares))
+        return dict(zip(owed, shares, strict=True))
 
-    def choose(self, seat):
-        ((_, place, (name, shares)),) = self.step("move", [seat])
-        move, self.mover = self.hand.find(name), seat
-        sources = {card: self.source(card) for card in move.shows if card not in self.public}
-        assert bool(sources) == bool(shares)
-        self.open(sources, [(seat, place, shares)] if shares else [])
-        return move, [self.faces[self.public[card]] for card in move.shows]
+    def move(self, seat, place, payload):
+        name, proved = parsed(payload, [str, (PROVED, type(None))])
+        try:
+            move = self.hand.find(name)
+        except IllegalMove:
+            raise Unreadable from None
+        sources = self.sources(move.shows, seat)
+        need(
+            all(list(layers) == [seat] for _, _, layers in sources.values()) and bool(sources) == bool(proved)
+        )
+        shares = self.shares(sources, seat, place, *proved) if proved else {}
+        points = {card: less(sources[card][1], [share]) for card, share in shares.items()}
+        faces = [self.faces[(self.public | points)[card]] for card in move.shows]
+        need(self.hand.allows(move, faces))
+        return move, faces, points

@@ -123,5 +123,8 @@ def test_no_vector_is_missing_from_its_file(maker):
 )
 def test_the_specification_is_enough_to_follow_a_whole_hand(start):
     dealing = start().until()
-    second = stranger.Stranger(dealing.terms, dealing.keys, dealing.first, dealing.log)
+    second = stranger.Stranger(dealing.terms, dealing.keys, dealing.first, [0] * len(dealing.keys))
+    for kind, context, payloads in dealing.log:
+        assert (kind, sorted(payloads)) == (second.kind, second.awaited)
+        second.advance({seat: second.read(seat, payloads[seat], *context) for seat in second.awaited})
     assert (second.hand.result, second.words) == (dealing.deal.result, dealing.deal.words)

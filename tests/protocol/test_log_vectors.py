@@ -1,0 +1,39 @@
+"""Both verifiers give every vector its verdict, and for the right reason."""
+
+import pytest
+
+from tests.protocol import stranger_log
+from tests.protocol.log_cases import CASES
+from tests.protocol.log_vectors import stored, summary
+from tests.protocol.scribe import verify
+
+VECTORS = stored()
+
+
+def check_case(case, data):
+    report = verify(data)
+    assert (report.verdict, tuple(charge.culprit for charge in report.charges)) == (
+        case.verdict,
+        case.culprits,
+    )
+    assert case.why in (report.charges[0].reason if report.charges else report.reason or "")
+    assert case.tally in (None, report.tally)
+    return report
+
+
+@pytest.mark.parametrize("name", VECTORS)
+def test_a_vector_gets_its_verdict(name):
+    data, expected = VECTORS[name]
+    assert summary(check_case(CASES[name], data)) == expected
+
+
+@pytest.mark.parametrize("name", VECTORS)
+def test_the_specification_is_enough_to_reach_the_same_verdict(name):
+    data, expected = VECTORS[name]
+    assert stranger_log.verify(data) == expected
+
+
+def test_the_script_still_makes_every_vector():
+    assert list(CASES) == list(VECTORS)
+    for case in CASES.values():
+        check_case(case, case.make())
