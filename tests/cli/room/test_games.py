@@ -1,11 +1,13 @@
 """Each game's drawing, at a staged table."""
 
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from rich.cells import cell_len
 
 from cli.narration.catte import symbol
+from cli.room import stay
 from cli.room.games import drawing_for, ratatat
 from cli.room.games.drawing import Drawing, Scene
 from engine import RULE_SETS, PlainDealer, best_move, make_terms
@@ -102,17 +104,20 @@ async def test_the_result_itemises_the_bonuses_and_stays_up():
 
 @pytest.mark.parametrize("notes", [False, True])
 async def test_a_look_lasts_a_moment_unless_it_is_noted(notes, monkeypatch):
-    monkeypatch.setattr(ratatat, "GLIMPSE", 0.3)
+    clock = [0.0]
+    monkeypatch.setattr(stay, "time", SimpleNamespace(monotonic=lambda: clock[0]))
     table = Staged("ratatat", names=FRIENDS[:2])
     table.profile.set_setting("notes", notes)
     async with at_table(table, (140, 45)) as player:
         for label in ("Draw from the pile", "Place top right", "Look at top left"):
             await player.choose(label)
         await player.see("Your top left card is")
+        clock[0] += ratatat.GLIMPSE
+        await player.settle()
         if notes:
             await player.see(f"({table.dealer.view(1).table.slots[0][0].face})", "plus 1 hidden card")
         else:
-            await player.until(lambda: not player.sees("Your top left card is"))
+            assert not player.sees("Your top left card is")
             assert player.sees("plus 2 hidden cards")
 
 

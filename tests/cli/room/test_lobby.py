@@ -1,5 +1,6 @@
 """From the first start to a table and back, with real peers on loopback."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 import pytest
@@ -99,6 +100,22 @@ async def test_house_cockroach_warns_and_a_table_opens_as_the_form_says(hears):
         await player.see("classic rules", "This table's code:", "Bot Ada", "Tom's table")
 
 
+async def test_a_join_that_hangs_is_given_up_and_leaves_the_profile_free(hears):
+    callers = []
+    async with await asyncio.start_server(lambda _, caller: callers.append(caller), "127.0.0.1") as mute:
+        async with in_lobby() as player:
+            await player.choose("Join by address")
+            await player.type(f"dealerless join 127.0.0.1:{mute.sockets[0].getsockname()[1]}")
+            await player.until(lambda: callers)
+            await player.press("escape")
+            await player.see("No table")
+        for caller in callers:
+            caller.close()
+    profile = Profile()
+    profile.lock()
+    profile.unlock()
+
+
 async def test_a_table_that_cannot_be_opened_says_why(hears):
     other = Profile()
     other.lock()
@@ -153,7 +170,7 @@ async def test_the_arrows_reach_each_of_many_tables_whatever_their_names():
             await player.press("down")
 
 
-async def test_a_fault_ends_the_room_without_textuals_own_report():
+async def test_a_fault_in_the_story_ends_the_room_and_is_kept_for_the_caller():
     async def story(room):
         raise ZeroDivisionError
 

@@ -70,7 +70,7 @@ async def test_a_whole_hand_by_mouse():
 
 
 async def test_two_screens_deal_chat_hold_a_discard_and_go_on_without_one(tmp_path):
-    async with closing(host(Profile(tmp_path / "an"), make_terms("catte"), name="An")) as an:
+    async with closing(host(Profile(tmp_path / "an"), make_terms("catte"), name="An", clock=0)) as an:
         arrival = join(
             Profile(tmp_path / "bo"), Address("127.0.0.1", an.client.port), name="[/x]Bo", watch=True
         )
@@ -81,7 +81,9 @@ async def test_two_screens_deal_chat_hold_a_discard_and_go_on_without_one(tmp_pa
             await second.type("سلام [b]")
             await first.see("[/x]Bo: سلام [b]", "Deal when everyone is here")
             await first.type("1")
-            await second.choose("Deal me in")
+            await second.until(lambda: second.sees("> 1 Deal me in") or second.sees("Deal checked"))
+            if second.sees("Deal me in"):  # Or else the countdown has run out already.
+                await second.press("enter")
             await first.until(lambda: first.sees("YOUR TURN") or second.sees("YOUR TURN"))
             leader, other, sitting = (first, second, bo) if first.sees("YOUR TURN") else (second, first, an)
 

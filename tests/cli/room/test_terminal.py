@@ -3,6 +3,7 @@
 import asyncio
 import re
 import signal
+from select import select
 
 import pytest
 
@@ -11,13 +12,14 @@ from p2p.profile import Profile
 
 termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
 
+CLICK_ON_QUIT = b"\x1b[<0;75;24M\x1b[<0;75;24m"
+
 
 async def ended(screen):
     """The exit status, and what was written after the full screen."""
     async with asyncio.timeout(PATIENCE):
-        while screen.process.poll() is None:
+        while screen.process.poll() is None or select([screen.keyboard], [], [], 0)[0]:
             await asyncio.sleep(0.02)
-    await asyncio.sleep(0.1)
     modes = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", screen.output))
     assert modes.pop(b"25") == b"h"  # The cursor.
     assert modes.pop(b"7", b"h") == b"h"  # Wrapping.
@@ -28,7 +30,7 @@ async def ended(screen):
     return screen.process.returncode, screen.output.rpartition(b"\x1b[?1049l")[2].decode()
 
 
-@pytest.mark.parametrize("ending", [b"\x03", b"0\r", signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("ending", [b"\x03", CLICK_ON_QUIT, signal.SIGTERM, signal.SIGINT])
 async def test_leaving_the_lobby(tmp_path, ending):
     Profile(tmp_path).set_setting("name", "Tom")
     async with terminal(tmp_path) as screen:
@@ -63,3 +65,15 @@ async def test_ctrl_c_in_mid_hand_keeps_the_seat_and_the_lobby_returns_to_it(tmp
         screen.process.send_signal(signal.SIGHUP)
         status, after = await ended(screen)
     assert (status, "dealerless resume" in after) == (3, True)
+
+
+async def test_a_bot_plays_a_hand_on_the_screen_and_it_is_replayed(tmp_path):
+    async with terminal(tmp_path, "play", "ratatat", "--bots", "1", "--auto", "--hands", "1") as screen:
+        status, after = await ended(screen)
+    assert (status, "dealerless verify" in after) == (0, True)
+    async with terminal(tmp_path, "replay") as screen:
+        await screen.shows("Step 1 of")
+        screen.type(b"\x1b[C")
+        await screen.shows("Step 2 of")
+        screen.type(b"0\r")
+        assert (await ended(screen))[0] == 0
