@@ -34,6 +34,11 @@ class Books:
         return self.line.standing_at(self.head.number) if self.docket.culprits else self.line.standing
 
     @property
+    def players(self) -> frozenset[bytes]:
+        """Of the last call."""
+        return frozenset(self.line.standing.roster if self.line.marks else ())
+
+    @property
     def has_stood(self) -> bool:
         return self.stood is not None and self.stood.began == self.standing.began
 

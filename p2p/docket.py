@@ -41,6 +41,8 @@ class Docket:
     def head(self) -> Point:
         """The tip, or the first step after which someone cheated, if no call has closed since."""
         line = self._line
+        if not self.culprits:
+            return line.tip
         anchors = (self._held[piece][0].anchor for piece in self.culprits)
         since = (at for at in anchors if at.number >= line.standing.call.number and line.holds(at))
         return min(since, default=line.tip)
@@ -55,10 +57,10 @@ class Docket:
 
     def wants(self, evidence: Evidence) -> bool:
         """A cheat can make any amount. Past the first few, only what moves the head back is kept."""
-        known = [held for held, _ in self._held.values() if held.culprit == evidence.culprit]
+        known = sum(culprit == evidence.culprit for culprit in self.culprits.values())
         line, anchor = self._line, evidence.anchor
         moves_head = line.holds(anchor) and line.standing.call.number <= anchor.number < self.head.number
-        return evidence.hash not in self._held and (len(known) < PIECES_PER_CHEAT or moves_head)
+        return evidence.hash not in self._held and (known < PIECES_PER_CHEAT or moves_head)
 
     def add(self, evidence: Evidence, charge: Charge) -> None:
         self._journal.append(

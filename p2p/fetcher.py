@@ -18,7 +18,7 @@ from protocol.evidence import read_evidence
 
 GRACE = 0.25  # What seems to be missing is most often on its way.
 TIMEOUT = 2.0
-REST = 1.0  # After a reply that did not help.
+FIRST_REST, LONGEST_REST = 0.5, 4.0  # After a reply that did not help. It doubles.
 GIVE_UP = 3.0
 
 Permit = Callable[[], bool]
@@ -28,6 +28,7 @@ Permit = Callable[[], bool]
 class _Errand:
     due: float | None  # When to ask. None while nothing is lacking.
     not_before: float = 0.0
+    rest: float = FIRST_REST
     asked: bool = False
     cursor: Point = START  # How far the neighbour's line is known.
 
@@ -64,7 +65,8 @@ class Fetcher:
         only = guide.key if self.joining and guide.following and guide.key in self._errands else None
         for key, errand in self._errands.items():
             if not self._lacks(key):
-                errand.due = errand.due if self._company.status(key) is None else None
+                if self._company.status(key):
+                    errand.due, errand.rest = None, FIRST_REST
             elif errand.due is None:
                 errand.due = now + GRACE
             elif now >= max(errand.due, errand.not_before) and only in (None, key):
@@ -90,7 +92,8 @@ class Fetcher:
         if stuck and not self._splits.is_ours(reply.call, reply.opens):
             self._splits.note(source, stuck.previous.number, self._signers(stuck), now)
         gained = not stuck and (line.tip != before[0] or errand.cursor.number > before[1])
-        errand.not_before = now if gained else now + REST
+        errand.not_before = now if gained else now + errand.rest
+        errand.rest = FIRST_REST if gained else min(2 * errand.rest, LONGEST_REST)
         if line.tip != before[0] and more and not stuck:
             self._gained_at, self.target = now, reply.head.number
         elif not was_joining:

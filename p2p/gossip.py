@@ -1,6 +1,6 @@
 """Reads each frame that arrives, and passes on what this peer has learnt."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from itertools import islice
 
 from p2p.books import Books
@@ -34,8 +34,9 @@ class Gossip:
         self._fetcher, self._supplier, self._talk = fetcher, supplier, talk
         self._guests_proofs = Allowance(*GUESTS_PROOFS, clock)
 
-    def receive(self, data: bytes, source: bytes, players: Set[bytes], now: float) -> Chat | None:
+    def receive(self, data: bytes, source: bytes, now: float) -> Chat | None:
         """Raises `Malformed` for junk."""
+        players = self._books.players
 
         def may_judge() -> bool:
             return source in players or self._guests_proofs.take()

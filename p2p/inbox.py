@@ -1,14 +1,16 @@
-"""Entries that are signed but in no step yet. Every pool is bounded for each link that fills it."""
+"""Entries that are signed but in no step yet. Every pool is bounded for whoever fills it."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 
-from p2p.status import short
+from p2p.status import MAX_PEOPLE, short
 from protocol.calls import Call
-from protocol.entries import Entry, Point, Step
+from protocol.entries import MAX_SEATS, Entry, Point, Step
 
-PROPOSALS_PER_LINK = 8
+PROPOSALS_PER_AUTHOR = 8
+MAX_PROPOSALS = (MAX_PEOPLE + 2 * MAX_SEATS) * PROPOSALS_PER_AUTHOR
+EARLY_PER_LINK = 128
 EARLY_BYTES_PER_LINK = 256 * 1024
 MAX_SEEN = 1024
 
@@ -20,7 +22,7 @@ class Proposal:
     call: Call
     previous: Point
     point: Point
-    source: bytes
+    author: bytes  # Whose signature came first.
     signatures: dict[bytes, Entry] = field(default_factory=dict)
 
     @property
@@ -33,9 +35,11 @@ class Proposal:
 
 
 class Inbox:
-    def __init__(self) -> None:
+    def __init__(self, is_own: Callable[[Point], bool]) -> None:
+        """`is_own` picks the calls that this peer has signed, and waits for."""
         self.pending: dict[bytes, Entry] = {}  # For the step after the tip, by author.
         self.proposals: dict[Point, Proposal] = {}
+        self._is_own = is_own
         self._early: dict[bytes, deque[Entry]] = {}
         self._seen: dict[bytes, None] = {}
 
@@ -49,22 +53,29 @@ class Inbox:
 
     def loose(self) -> Iterator[Entry]:
         yield from self.pending.values()
-        for proposal in reversed(self.proposals.values()):
+        for proposal in sorted(
+            reversed(self.proposals.values()), key=lambda each: not self._is_own(each.point)
+        ):
             yield from proposal.signatures.values()
 
-    def propose(self, proposal: Proposal, is_pinned: Callable[[Point], bool]) -> Proposal:
+    def propose(self, proposal: Proposal) -> Proposal:
         """Returns the one that is kept for this call."""
         if proposal.point not in self.proposals:
-            rivals = [at for at, kept in self.proposals.items() if kept.source == proposal.source]
-            for point in [at for at in rivals if not is_pinned(at)][: 1 - PROPOSALS_PER_LINK]:
+            rivals = [at for at, kept in self.proposals.items() if kept.author == proposal.author]
+            for point in [at for at in rivals if not self._is_own(at)][: 1 - PROPOSALS_PER_AUTHOR]:
                 del self.proposals[point]
         return self.proposals.setdefault(proposal.point, proposal)
 
-    def keep_proposals(self, which: Callable[[Proposal], bool]) -> None:
-        self.proposals = {point: kept for point, kept in self.proposals.items() if which(kept)}
+    def keep_proposals(self, authors: Container[bytes] = ()) -> None:
+        """Only this peer's own, and those of `authors`."""
+        self.proposals = {
+            point: kept
+            for point, kept in self.proposals.items()
+            if kept.author in authors or self._is_own(point)
+        }
 
     def hold_early(self, entry: Entry, source: bytes) -> None:
-        early = self._early.setdefault(source, deque(maxlen=128))
+        early = self._early.setdefault(source, deque(maxlen=EARLY_PER_LINK))
         early.append(entry)
         while sum(len(held.data) for held in early) > EARLY_BYTES_PER_LINK:
             early.popleft()
@@ -83,6 +94,5 @@ class Inbox:
                 early.extend(later)
         return due
 
-    def forget_link(self, source: bytes, is_pinned: Callable[[Point], bool]) -> None:
+    def forget_link(self, source: bytes) -> None:
         self._early.pop(source, None)
-        self.keep_proposals(lambda kept: kept.source != source or is_pinned(kept.point))

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from engine import BadTerms
 from p2p.books import Books
+from p2p.company import Company
 from p2p.errors import Unreachable
 from p2p.guide import Guide
-from p2p.inbox import Inbox, Proposal
+from p2p.inbox import MAX_PROPOSALS, Inbox, Proposal
 from p2p.inquest import Inquest
 from p2p.signer import Signer
 from protocol.calls import BadCall, read_call
@@ -21,13 +22,19 @@ class Keeper:
     """`moved` is called after every step, and again before a call, which may end what is on show."""
 
     def __init__(
-        self, table: bytes, books: Books, signer: Signer, guide: Guide, moved: Callable[[], None]
+        self,
+        table: bytes,
+        books: Books,
+        signer: Signer,
+        guide: Guide,
+        company: Company,
+        moved: Callable[[], None],
     ) -> None:
-        self.inbox = Inbox()
+        self.inbox = Inbox(lambda point: point in signer.opens)
         self.inquest = Inquest(books)
         self.news: list[tuple[Entry, bytes]] = []  # Entries to pass on, with the links that brought them.
         self._table, self._books, self._line = table, books, books.line
-        self._signer, self._guide, self._moved = signer, guide, moved
+        self._signer, self._guide, self._company, self._moved = signer, guide, company, moved
 
     def offer(self, entry: Entry, source: bytes) -> None:
         """Files an entry whose signature holds. `advance` closes what it completes."""
@@ -81,8 +88,11 @@ class Keeper:
         proposals = self.inbox.proposals.values()
         return any(piece in each.call.evidence and honest & set(each.signatures) for each in proposals)
 
-    def forget_link(self, source: bytes) -> None:
-        self.inbox.forget_link(source, self._signer.opens.__contains__)
+    def _knows(self, author: bytes) -> bool:
+        """Keys cost nothing, so only those of players and of people who are here may fill the inbox."""
+        return (
+            author in self._company.heard or author in self._line.standing.names or author == self._signer.key
+        )
 
     def _file_pending(self, entry: Entry, source: bytes) -> None:
         self.inbox.note_seen(entry)
@@ -101,22 +111,19 @@ class Keeper:
         line, previous = self._line, entry.previous
         if not (line.holds(previous) or line.has_set_aside(previous)):
             return
-        self.inbox.note_seen(entry)
         try:
             call = read_call(entry.payload, previous)
         except BadCall:
             return
         point = call.point(self._table, previous)
-        is_stale = previous.number < line.standing.call.number and entry.author not in line.standing.names
-        if (
-            entry.author not in call.roster
-            or line.holds(point)
-            or (is_stale and point not in self._signer.opens)
-        ):
+        if point not in self.inbox.proposals and not self._knows(entry.author):
             return
-        proposal = self.inbox.propose(
-            Proposal(call, previous, point, source), self._signer.opens.__contains__
-        )
+        self.inbox.note_seen(entry)
+        if entry.author not in call.roster or line.holds(point):
+            return
+        if len(self.inbox.proposals) >= MAX_PROPOSALS:
+            self.inbox.keep_proposals(self._books.players | self._company.heard.keys())
+        proposal = self.inbox.propose(Proposal(call, previous, point, entry.author))
         if proposal.signatures.setdefault(entry.author, entry) is entry:
             self.news.append((entry, source))
 
@@ -144,7 +151,7 @@ class Keeper:
             return False
         if not is_own:
             signer.forget(lambda point, entry: True)
-        self.inbox.keep_proposals(lambda proposal: proposal.point in signer.opens)
+        self.inbox.keep_proposals()
         self._after_step()
         return True
 

@@ -129,7 +129,7 @@ class Lookout:
         peer = self._peer
         if peer.fetcher.joining:
             return ()
-        if seating.plan or peer.frozen:
+        if seating.plan or peer.scribe.frozen:
             unsigned = tuple(key for key in peer.caller.unsigned() if key in seating.names)
             return (
                 seating.plan.roster

@@ -19,11 +19,12 @@ from p2p.keeper import Keeper
 from p2p.lookout import Lookout
 from p2p.post import Parcel, Post
 from p2p.presenter import Presenter
+from p2p.scribe import Scribe
 from p2p.seat import Seat
 from p2p.signer import Signer
 from p2p.snapshot import Changed, Event, Notice, Said, Snapshot, Stopped
 from p2p.splits import Splits
-from p2p.status import MAX_ADDRESSES, MAX_PEOPLE, Status, Wishes, short
+from p2p.status import MAX_ADDRESSES, MAX_PEOPLE, Chat, Status, Wishes, short
 from p2p.supplier import Supplier
 from p2p.talk import Talk
 from p2p.will import Will
@@ -32,7 +33,8 @@ from protocol.identity import Entropy, Identity
 from protocol.wire import Malformed
 
 TICK = 0.2
-OVERTAKEN_TOO_OFTEN = 3
+LOST = "This profile lacks a secret of this hand, so you play from a later one."
+COPIED = "A copy of this profile is at the table too. Close one of the two."
 
 
 class Peer:
@@ -62,7 +64,7 @@ class Peer:
         company = self.company = Company(now)
         post = self.post = Post(company)
         self.guide = Guide(self.key, books, company, post.links)
-        self.keeper = Keeper(table, books, signer, self.guide, self._moved)
+        self.keeper = Keeper(table, books, signer, self.guide, company, self._moved)
         self.splits = Splits(self.key, books, company)
         self.fetcher = Fetcher(books, self.keeper, self.guide, company, self.splits, post)
         self.supplier = Supplier(books, signer, self.keeper.inbox, post, self._clock)
@@ -73,6 +75,7 @@ class Peer:
         self.caller = Caller(books, signer, self.keeper, company)
         self.will = Will(self.key, books, wishes)
         self.seat = Seat(folder, books, signer, entropy)
+        self.scribe = Scribe(books, signer, self.keeper, self.seat)
         self.presenter = Presenter(books, self.seat, self.events)
         self.lookout = Lookout(self)
         self._folder = folder
@@ -99,7 +102,7 @@ class Peer:
         self.post.parcels = [parcel for parcel in self.post.parcels if parcel.to != key]
         self.fetcher.unlinked(key)
         self.supplier.unlinked(key)
-        self.keeper.forget_link(key)
+        self.keeper.inbox.forget_link(key)
 
     def receive(self, key: bytes, frame: bytes, now: float) -> None:
         if self.failure or key not in self.post.links:
@@ -107,30 +110,28 @@ class Peer:
         self.now = now
         with self._stopping_on_failure():
             try:
-                chat = self.gossip.receive(frame, key, self._roster, now)
+                chat = self.gossip.receive(frame, key, now)
             except Malformed:
                 self.junk.append(key)
                 self.unlinked(key)
             else:
-                if chat and chat.author not in self.will.muted and self.snapshot:
-                    name = self.will.seating.names.get(chat.author)
-                    self.events += [Said(name, chat.text)] if name else []
+                if chat and self.snapshot:
+                    self._overhear(chat)
 
     def tick(self, now: float, idle: bool = False) -> None:
         """With `idle`, nothing else waits, so it may work ahead on its shuffle."""
         self.now, self.deadline = now, now + TICK
         if self.failure:
             return
-        told = len(self.events)
         with self._stopping_on_failure():
             self._settle(now, idle)
             self.fetcher.review(now)
             self.gossip.spread()
-            self.supplier.serve(self._roster)
+            self.supplier.serve()
             self.talk.tell(self.status(), now)
-            self.talk.repeat(self._roster, now)
+            self.talk.repeat(self.books.players, now)
             before, self.snapshot = self.snapshot, self.lookout.snapshot()
-            if self.snapshot != before or told or self.events:
+            if self.snapshot != before or self.events:
                 self.events.append(Changed())
 
     def parcels(self) -> list[Parcel]:
@@ -180,9 +181,9 @@ class Peer:
 
     def may_exit(self) -> bool:
         """Whether the other players have all that they need of this peer."""
-        if self.failure or self.snapshot is None or self.key not in self._roster:
+        if self.failure or self.snapshot is None or self.key not in self.books.players:
             return True
-        books, others = self.books, self._roster - {self.key} - self.lookout.absent.keys()
+        books, others = self.books, self.books.players - {self.key} - self.lookout.absent.keys()
         statuses = [status for key in others if (status := self.company.status(key))]
         if self.will.wishes.leave and books.standing.playing:
             return not statuses
@@ -196,89 +197,55 @@ class Peer:
             if self.will.wishes.wish == "gone":
                 self.seat.erase()
 
-    @property
-    def frozen(self) -> bool:
-        """The newest steps may yet be replaced, so they are not shown."""
-        head = self.books.head
-        return head != self.books.line.tip or self.signer.may_be_replaced(head)
-
-    @property
-    def _roster(self) -> frozenset[bytes]:
-        line = self.books.line
-        return frozenset(line.standing.roster if line.tip != START else ())
-
     def _clock(self) -> float:
         return self.now
+
+    def _overhear(self, chat: Chat) -> None:
+        if chat.author not in self.will.muted and (name := self.will.seating.names.get(chat.author)):
+            self.events.append(Said(name, chat.text))
 
     def _moved(self) -> None:
         if self.fetcher.joining:
             self.presenter.look_away()
-        elif not self.frozen:
+        elif not self.scribe.frozen:
             self.presenter.show()
 
     def _settle(self, now: float, idle: bool) -> None:
-        self.company.review(now, self._roster - {self.key})
+        self.company.review(now, self.books.players - {self.key})
         if self.books.line.tip == START:
             self.guide.find_any()
             return
         while self.keeper.advance():
             pass
         self._review(now)
-        if self.fetcher.joining or self.will.wishes.exiting:
-            return
-        if self.caller.act(self.will.seating, self.lookout.absent.keys(), now) or self._write():
+        if not self.fetcher.joining and not self.will.wishes.exiting and self._work(now, idle):
+            self.deadline = now
+
+    def _work(self, now: float, idle: bool) -> bool:
+        """Does one thing. Returns whether there may be more."""
+        seating = self.will.seating
+        if self.caller.act(seating, self.lookout.absent.keys(), now) if seating.plan else self.scribe.write():
             # What is signed goes out before any more work, but a step of one entry is already checked.
             if len(self.books.line.replica.awaited) == 1 and self.keeper.advance():
                 self._review(now)
-            self.deadline = now
-        elif self.seat.lost == self.books.standing.began and self._is_playing:
+            return True
+        if self.scribe.is_lost:
             self.books.stand(in_hand=True)
-            self.events.append(
-                Notice("This profile lacks a secret of this hand, so you play from a later one.")
-            )
-            self.deadline = now
-        elif self._is_playing and self.seat.may_prepare and (not idle or self.seat.prepare()):
-            self.deadline = now
+            self.events.append(Notice(LOST))
+            return True
+        return self.scribe.work_ahead(idle)
 
     def _review(self, now: float) -> None:
         self.splits.review(now)
-        self.will.need_call(self._is_playing and not self._is_live)
+        self.will.need_call(self.scribe.needs_call)
         self.lookout.review(now)
         self.caller.count_down(self.will.seating, now)
         self.caller.drop_dead_calls(self.will.seating)
         self._moved()
         self.presenter.accuse()
         self.seat.tidy()
-        if self.talk.overtaken == OVERTAKEN_TOO_OFTEN:
-            self.talk.overtaken += 1
-            self.events.append(Notice("A copy of this profile is at the table too. Close one of the two."))
-
-    @property
-    def _is_playing(self) -> bool:
-        standing = self.books.standing
-        return standing.playing and self.key in standing.roster and not self.books.has_left
-
-    @property
-    def _is_live(self) -> bool:
-        books = self.books
-        wrote_later = self.signer.has_written(books.head) and self.key not in self.keeper.inbox.pending
-        return self.signer.is_live(books.standing.call) and not wrote_later
-
-    def _write(self) -> bool:
-        books = self.books
-        if (
-            not self._is_playing
-            or self.will.seating.plan
-            or self.frozen
-            or not books.docket.cheats.isdisjoint(self._roster)
-        ):
-            return False
-        if self.key not in books.line.replica.awaited or self.key in self.keeper.inbox.pending:
-            return False
-        if not self.signer.may_write(books.standing.call, books.head) or not (entry := self.seat.write()):
-            return False
-        self.keeper.offer(entry, self.key)
-        return True
+        if self.talk.finds_a_copy():
+            self.events.append(Notice(COPIED))
 
     @contextmanager
     def _stopping_on_failure(self) -> Iterator[None]:

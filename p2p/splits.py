@@ -68,7 +68,7 @@ class Splits:
             return Side(tuple(sorted(players)), tuple(guides), self._outnumber(players, guides))
         # Anyone can sign a line of their own, so strangers can't interrupt a hand with it.
         strangers = tuple(sorted(present.keys() - muted - self._books.docket.cheats))
-        if not strangers or self._books.standing.playing and not self._is_alone():
+        if not strangers or (self._books.standing.playing and not self._is_alone()):
             return None
         loses_nothing = all(
             present[key].signers and present[key].root == self._books.head.number for key in strangers

@@ -1,6 +1,6 @@
 """Answers neighbours that lack part of the log. All who have no seat share one allowance."""
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from p2p.books import Books
@@ -28,9 +28,9 @@ class Supplier:
         self._books, self._signer, self._inbox, self._post, self._clock = books, signer, inbox, post, clock
         self._allowances: dict[bytes | None, Allowance] = {}
 
-    def serve(self, seated: Set[bytes]) -> None:
+    def serve(self) -> None:
         for key in list(self.wants):
-            payer = key if key in seated else None
+            payer = key if key in self._books.players else None
             if self._allowances.setdefault(payer, Allowance(*REPLIES, self._clock)).take():
                 self._post.send(self._reply(self.wants.pop(key)), [key])
 

@@ -15,6 +15,7 @@ from protocol.text import MAX_CHAT, clean
 
 PERIOD = 2.0
 LAZY = 0.25
+OVERTAKEN_TOO_OFTEN = 3
 MAX_AGE = 86_400.0
 # Each is how many at once, and then how many a second.
 PLAYERS_STATUSES = (200, 100.0)
@@ -34,13 +35,13 @@ class Talk:
         counter: int,
         clock: Callable[[], float],
     ) -> None:
-        self.overtaken = 0  # How often a status of this profile has come from elsewhere.
+        self._overtaken = 0  # How often a status of this profile has come from elsewhere.
         self._identity, self._table, self._company, self._post = identity, table, company, post
         self._counter, self._clock = counter, clock
         self._last: Status | None = None
         self._data = b""
         self._sent_at = self._repeated_at = 0.0
-        self._owed = False
+        self._owed = self._warned = False
         self._allowances: dict[tuple[str, bytes], Allowance] = {}
 
     def greet(self, key: bytes, now: float) -> None:
@@ -54,13 +55,7 @@ class Talk:
         """A new wish goes at once, other news soon, and a moved head with the next heartbeat."""
         last = self._last
         if last and last.wishes == status.wishes and not self._owed:
-            news = (last.call, last.ticket, last.links, last.addresses) != (
-                status.call,
-                status.ticket,
-                status.links,
-                status.addresses,
-            )
-            if now - self._sent_at < (LAZY if news else PERIOD):
+            if now - self._sent_at < (PERIOD if _news(last) == _news(status) else LAZY):
                 return
         self._last, self._sent_at, self._owed = replace(status, counter=self._count()), now, False
         self._data = sign_said(self._identity, self._last)
@@ -84,18 +79,26 @@ class Talk:
             rate = PLAYERS_STATUSES if payer in players else GUESTS_STATUSES
             return company.is_news(status) and self._allows(f"status {rate}", payer, rate)
 
+        if (own := company.heard.get(source)) and own.data == told.status:
+            own.at = now  # Whoever relayed it first may have lied about its age.
         status = read_said(told.status, Status, self._table, is_news)
         if status is None:
             return
         if status.author == self._identity.key:
             self._counter, self._owed = status.counter, True
-            self.overtaken += 1
+            self._overtaken += 1
         elif company.has_room(status.author, source, players):
             heard = Heard(status, told.status, now - min(told.age / 1000, MAX_AGE), source)
             company.hear(heard)
             self._post.relay(_told(heard, now), status.author, source)
             # A player who is exiting waits to hear that the others have reached their head.
             self._owed |= status.wishes.exiting and status.author in players and not self._is_exiting
+
+    def finds_a_copy(self) -> bool:
+        """True once: when statuses of this profile have kept coming from elsewhere."""
+        is_news = self._overtaken >= OVERTAKEN_TOO_OFTEN and not self._warned
+        self._warned |= is_news
+        return is_news
 
     def say(self, text: str) -> str:
         line = clean(text, MAX_CHAT + 1)
@@ -138,6 +141,10 @@ class Talk:
         if len(self._allowances) > 8 * MAX_PEOPLE:
             del self._allowances[next(iter(self._allowances))]
         return allowance.take()
+
+
+def _news(status: Status) -> tuple[object, ...]:
+    return status.call, status.ticket, status.links, status.addresses
 
 
 def _told(heard: Heard, now: float) -> Told:

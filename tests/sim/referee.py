@@ -84,6 +84,7 @@ class Referee:
         if peer.failure or peer.books.line.tip == START:
             return
         self._check_parcels(laptop, notes, parcels)
+        require(not self._any_honest(laptop.dropped), "no false blame", f"{laptop} dropped a friend's link")
         self._check_secrets(laptop, notes)
         if notes.peer is not peer:
             notes.peer, notes.tip, notes.seated = peer, START, False
@@ -126,8 +127,7 @@ class Referee:
                 notes.ended.append(event.record)
 
     def _check_charge(self, laptop, charge):
-        honest = any(each.honest and each.key == charge.key for each in self._world.laptops)
-        require(not honest, "no false blame", f"{laptop} blames {charge}")
+        require(not self._any_honest([charge.key]), "no false blame", f"{laptop} blames {charge}")
 
     def _check_parcels(self, laptop, notes, parcels):
         disk = laptop.disk
@@ -173,6 +173,9 @@ class Referee:
             require(not lost, "nothing taken back", f"{laptop} was shown the end of hand {lost}")
         notes.shown = shown.shown
         notes.seated = bool(shown.view and shown.view.seat) and not peer.books.has_left
+
+    def _any_honest(self, keys):
+        return keys and any(laptop.honest and laptop.key in keys for laptop in self._world.laptops)
 
     def _are_honest(self, roster):
         return all(laptop.honest for laptop in self._world.laptops if laptop.key in roster)

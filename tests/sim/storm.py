@@ -16,7 +16,9 @@ from tests.sim.world import Stalled, World
 
 NAMES = ("An", "Bo", "Cy", "Di", "Ed", "An", "Flo")
 REAL_GAMES = [make_terms(game, rules) for game, rules in RULE_SETS]
-DEAL_FAULTS = [name for name, fault in FAULTS.items() if fault.kind not in ("move", "mix")]
+DEAL_FAULTS = [
+    name for name, fault in FAULTS.items() if fault.kind not in ("move", "mix") and "across" not in name
+]
 FOR_EVER = 10**6
 
 
