@@ -100,8 +100,12 @@ def test_two_friends_use_every_control(start):
     told("clock 600", "A move may now take 600 seconds.")
     told("pause", "An paused the clock.")
     told("unpause", "The clock is running again.")
-    told("quit", "Waiting for An")
-    converse(bao, ("drop an", "Hand 1 is void: you went on without An."), ("scores", "Hand 1, void"))
+    an.type("quit")
+    assert an.exit() == 3
+    bao.type("")
+    while "Keep waiting" not in bao.expect("  1. "):  # If it is Bao's turn, nobody waits for An yet.
+        bao.type("1")
+    converse(bao, ("2", "Hand 1 is void: you went on without An."), ("scores", "Hand 1, void"))
     output = "".join(bao.lines)
     assert "unheard" not in output
     assert not {unicodedata.category(char) for char in output} & {"Cc", "Cf"}
