@@ -52,10 +52,9 @@ class Inbox:
         return short(signature) in self._seen
 
     def loose(self) -> Iterator[Entry]:
+        """What a neighbour most likely needs comes first."""
         yield from self.pending.values()
-        for proposal in sorted(
-            reversed(self.proposals.values()), key=lambda each: not self._is_own(each.point)
-        ):
+        for proposal in sorted(self.proposals.values(), key=lambda each: self._is_own(each.point))[::-1]:
             yield from proposal.signatures.values()
 
     def propose(self, proposal: Proposal) -> Proposal:

@@ -52,11 +52,8 @@ class Talk:
             self._post.send(_told(heard, now), [key])
 
     def tell(self, status: Status, now: float) -> None:
-        """A new wish goes at once, other news soon, and a moved head with the next heartbeat."""
-        last = self._last
-        if last and last.wishes == status.wishes and not self._owed:
-            if now - self._sent_at < (PERIOD if _news(last) == _news(status) else LAZY):
-                return
+        if now < self._sent_at + self._wait_before(status):
+            return
         self._last, self._sent_at, self._owed = replace(status, counter=self._count()), now, False
         self._data = sign_said(self._identity, self._last)
         self._post.send(Told(self._data, 0), self._post.links)
@@ -130,6 +127,12 @@ class Talk:
     @property
     def _is_exiting(self) -> bool:
         return self._last is not None and self._last.wishes.exiting
+
+    def _wait_before(self, status: Status) -> float:
+        """A new wish goes at once, other news soon, and a moved head with the next heartbeat."""
+        if self._last is None or self._last.wishes != status.wishes or self._owed:
+            return 0.0
+        return PERIOD if _news(self._last) == _news(status) else LAZY
 
     def _count(self) -> int:
         self._counter += 1

@@ -47,17 +47,23 @@ class Network:
         self.cuts.clear()
 
     def send(self, sender, key, frame):
+        if link := sender.links.get(key):
+            frames = [frame]
+            for tap in self.taps:
+                frames = [new for old in frames for new in _tapped(tap, sender, link.far_end(sender), old)]
+            for each in frames:
+                self.carry(sender, key, each)
+
+    def carry(self, sender, key, frame):
+        """Past the taps."""
         link, weather, random = sender.links.get(key), self.weather, self._random
         if link is None:
             return
-        receiver, frames = link.far_end(sender), [frame]
-        for tap in self.taps:
-            frames = [new for old in frames for new in _tapped(tap, sender, receiver, old)]
-        for each in frames:
-            for _ in range((random.random() >= weather.loss) + (random.random() < weather.repeats)):
-                due = self._world.now + weather.delay + weather.jitter * random.random() ** 3
-                link.due[receiver] = due if weather.reorders else max(due, link.due[receiver])
-                self._world.at(link.due[receiver], self._deliver, link, receiver, each)
+        receiver = link.far_end(sender)
+        for _ in range((random.random() >= weather.loss) + (random.random() < weather.repeats)):
+            due = self._world.now + weather.delay + weather.jitter * random.random() ** 3
+            link.due[receiver] = due if weather.reorders else max(due, link.due[receiver])
+            self._world.at(link.due[receiver], self._deliver, link, receiver, frame)
 
     def hang_up(self, laptop, key, *, politely, junk=False):
         """The far end is told after the frames on their way, or not at all."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from p2p.snapshot import Caught, Ended, Notice, Stopped
 from p2p.vault import DiskVault
+from protocol.calls import read_call
 from protocol.entries import CALL, START, Point, recall_entry
 from protocol.identity import SIGNATURE_SIZE
 
@@ -45,6 +46,8 @@ class Referee:
         self._next = {}
         self._secrets = set()
         self._pens = set()
+        self._stood = set()  # Each key that asked to be left out, with the call that it was under.
+        self._droppers = set()
         world.watchers.append(self._watch)
 
     def excuse(self, laptop):
@@ -86,6 +89,8 @@ class Referee:
         self._check_parcels(laptop, notes, parcels)
         require(not self._any_honest(laptop.dropped), "no false blame", f"{laptop} dropped a friend's link")
         self._check_secrets(laptop, notes)
+        self._note_wishes(peer)
+        self._check_splits(laptop)
         if notes.peer is not peer:
             notes.peer, notes.tip, notes.seated = peer, START, False
         if notes.tip != peer.books.line.tip:
@@ -111,9 +116,38 @@ class Referee:
     def _note_signature(self, entry):
         laptop = self._world.acting
         self._notes[laptop].unsent.append(entry.data[-SIGNATURE_SIZE:])
-        if entry.kind != CALL:
+        if entry.kind == CALL:
+            self._check_consent(laptop, read_call(entry.payload, entry.previous))
+        else:
             first = self._signed.setdefault((entry.author, entry.previous), entry.body)
             require(first == entry.body, "signs once", f"{laptop} signed twice after {entry.previous.number}")
+
+    def _check_consent(self, laptop, call):
+        standing, wishes = laptop.peer.books.standing, laptop.peer.will.wishes
+        free = {*call.roster, *wishes.drops, *laptop.peer.books.docket.cheats, *standing.match.out}
+        unasked = [
+            key for key in standing.roster if key not in free and (key, standing.call) not in self._stood
+        ]
+        require(not self._any_honest(unasked), "consent", f"{laptop} left out a player whom nobody dropped")
+        agreed = call.terms.unpacked() == standing.terms or (wishes.ask and wishes.ask.terms == call.terms)
+        require(agreed, "consent", f"{laptop} changed the game without its player's yes")
+
+    def _check_splits(self, laptop):
+        """Two lines need a drop. A player who made none must not lose a call that they signed."""
+        peer = laptop.peer
+        if laptop.key not in self._droppers | self.twinned and not laptop.rejoined:
+            since = peer.books.standing.call.number
+            lost = any(
+                laptop.key in split.signers and split.root >= since for split in peer.splits.apart.values()
+            )
+            require(not lost, "no needless split", f"{laptop} refuses a call that it signed")
+
+    def _note_wishes(self, peer):
+        wishes = peer.will.wishes
+        if wishes.wish != "play" or wishes.leave:
+            self._stood.update((peer.key, call) for call in (peer.books.standing.call, *peer.signer.opens))
+        if wishes.drops:
+            self._droppers.add(peer.key)
 
     def _check_events(self, laptop, notes, events):
         for event in events:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from engine import RULE_SETS, make_terms
 from p2p.errors import Refused
-from protocol.entries import MAX_SEATS
+from protocol.entries import CALL, MAX_SEATS
 from tests.protocol.cheat import FAULTS
 from tests.sim import crook
 from tests.sim.calm import calm
@@ -130,6 +130,18 @@ class Storm:
             reorders=random.random() < 0.4,
         )
 
+    def _slow_calls(self, _):
+        """Entries overtake the signatures of calls, which then close late, or only for some."""
+        world, end = self.world, self.world.now + 12.0
+
+        def hold_back(sender, receiver, frame):
+            if world.now < end and not world.calm and CALL.encode() in frame and self._random.random() < 0.6:
+                self._later(world.network.carry, sender, receiver.key, frame)
+                return []
+            return None
+
+        world.network.taps.append(hold_back)
+
     def _partition(self, laptop):
         laptops = self.world.laptops
         side = [each for each in laptops if each is laptop or self._random.random() < 0.3]
@@ -231,6 +243,7 @@ def _is_between(laptop):
 
 EVENTS = {
     Storm._weather: 2,
+    Storm._slow_calls: 2,
     Storm._partition: 3,
     Storm._firewall: 1,
     Storm._sleep: 2,
@@ -244,6 +257,6 @@ EVENTS = {
     Storm._quit: 1.5,
     Storm._vanish: 0.3,
     Storm._change_seat: 1.5,
-    Storm._drop: 1.5,
+    Storm._drop: 2.5,
     Storm._race_deals: 2,
 }
