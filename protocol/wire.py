@@ -59,7 +59,8 @@ def _parse(data: bytes) -> Any:
         data,
         use_list=False,
         list_hook=count,
-        object_hook=_refuse_map,
+        object_hook=_refuse,
+        ext_hook=_refuse,
         max_str_len=MAX_TEXT,
         max_bin_len=MAX_MESSAGE,
         max_array_len=MAX_ITEMS,
@@ -74,5 +75,6 @@ def _parse(data: bytes) -> Any:
     raise Malformed("nested too deeply")
 
 
-def _refuse_map(_: object) -> None:
-    raise Malformed("a map")
+def _refuse(*_: object) -> None:
+    """An empty map or extension passes the limits on length."""
+    raise Malformed("a map or an extension")

@@ -1,6 +1,6 @@
 """A second verifier of whole transcripts, which follows docs/log.md to show that the page is enough.
 
-It shares no code with `protocol/` and uses no signature library. Only the rules and the match are the engine's.
+It shares no code with `protocol/` and uses no signature library. The rules and the match are the engine's.
 """
 
 import hashlib

@@ -49,7 +49,7 @@ MUTANTS = [
 
 
 def limit(name):
-    return partial(test_wire.test_a_message_past_a_limit_or_in_another_spelling_is_refused, name)
+    return partial(test_wire.test_a_message_past_a_limit_is_refused_as_it_is_parsed, name)
 
 
 # Without most checks, some vector gets another verdict. These bound the work, or guard a peer before any
@@ -58,7 +58,7 @@ WITNESSES = {
     "len(data) > MAX_MESSAGE": limit("too long"),
     "too many arrays": limit("too many arrays"),
     "nested too deeply": limit("too deep"),
-    "_refuse_map": limit("an empty map"),
+    "_refuse: ": limit("an empty map"),
     "if not is_sound(key)": test_wire.test_the_signature_that_fits_every_message_is_refused,
     "without len(key) == 32": test_wire.test_no_key_of_small_order_is_sound_in_any_spelling,
     "without y < _P": test_wire.test_no_key_of_small_order_is_sound_in_any_spelling,
@@ -69,8 +69,8 @@ WITNESSES = {
     "a first step that follows another": test_replica.test_only_a_first_step_opens_a_table,
     "len(names) > MAX_NAMES": test_replica.test_a_line_has_room_for_so_many_names_and_no_more,
     "a call in place of an entry": test_replica.test_a_call_is_never_a_fault,
-    "check_header: if len(header)": test_tampering.test_another_kind_of_file_is_not_taken_for_a_newer_transcript,
-    "check_header: without": test_tampering.test_another_kind_of_file_is_not_taken_for_a_newer_transcript,
+    "check_header: if len(header)": test_tampering.test_another_file_is_not_taken_for_a_newer_transcript,
+    "check_header: without": test_tampering.test_another_file_is_not_taken_for_a_newer_transcript,
     "size > MAX_RECORD": test_tampering.test_no_more_than_a_record_is_ever_asked_for,
 }
 

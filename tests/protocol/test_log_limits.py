@@ -5,13 +5,16 @@ import json
 import subprocess
 import sys
 import tracemalloc
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
 import pytest
 
+from engine import RULE_SETS, make_terms
 from protocol import transcript
 from protocol.audit import audit
+from protocol.standing import MAX_NAMES
 from protocol.transcript import HEADER, MAX_RECORD, STEP
 from protocol.wire import MAX_ITEMS, MAX_MESSAGE, Malformed, pack, unpack
 from tests.protocol.dealing import seeded
@@ -19,6 +22,7 @@ from tests.protocol.log_cases import dealt
 from tests.protocol.scribe import Scribe, verify
 from tests.protocol.test_replica import crowded
 
+FIRST, *OTHERS = RULE_SETS
 MIB = 1 << 20
 CAPPED = f"""
 import resource, sys
@@ -40,69 +44,70 @@ def bombs(size):
 
 
 def traced(work):
-    """The bytes that its result keeps, and the most that it held."""
+    """Its result, and the most bytes that it held."""
     gc.collect()
     tracemalloc.start()
     try:
-        result = work()
-        gc.collect()
-        return result, *tracemalloc.get_traced_memory()
+        return work(), tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
 
 
-def growth(short, long):
-    """Of what `verify` holds as it reaches the end, for each record of the report."""
-    verify(long)  # Caches are filled.
+def held_at_the_end(data):
+    file, held = BytesIO(data), []
 
-    def at_the_end(data):
-        file, held = BytesIO(data), []
+    def read(size):
+        if not (chunk := file.read(size)):
+            gc.collect()
+            held.append(tracemalloc.get_traced_memory()[0])
+        return chunk
 
-        def read(size):
-            if not (chunk := file.read(size)):
-                gc.collect()
-                held.append(tracemalloc.get_traced_memory()[0])
-            return chunk
-
-        return len(traced(lambda: audit(read, seeded(0)))[0].records), held[0]
-
-    (few, less), (many, more) = at_the_end(short), at_the_end(long)
-    return (more - less) // max(1, many - few)
+    traced(partial(audit, read, seeded(0)))
+    return held[0]
 
 
-def repeated(scribe, times, play):
-    files = []
+def weight(value):
+    """The bytes of all that it refers to, shared or not."""
+    seen, todo = {}, [value]
+    while todo:
+        if id(item := todo.pop()) not in seen and not isinstance(item, type):
+            seen[id(item)] = sys.getsizeof(item)
+            todo += gc.get_referents(item)
+    return sum(seen.values())
+
+
+@pytest.mark.parametrize(("times", "kind"), [(100, "key"), (2, None)], ids=["calls", "hands"])
+def test_steps_cost_no_memory_once_they_are_checked(times, kind):
+    scribe, files = Scribe(), []
     for count in (times, 3 * times):
         for _ in range(count):
-            play(scribe)
+            scribe.call("An", "Bo").until(kind)
         files.append(scribe.file())
-    return files
+    short, long = files
+    assert held_at_the_end(long) - held_at_the_end(short) < (len(long) - len(short)) / 5
 
 
-def test_steps_cost_no_memory_once_they_are_checked():
-    short, long = repeated(dealt(), 100, lambda scribe: scribe.call("An", "Bo"))
-    assert len(long) - len(short) > 200_000
-    assert growth(short, long) < 2000
+@pytest.mark.parametrize("rule_set", [FIRST, *(pytest.param(key, marks=pytest.mark.soak) for key in OTHERS)])
+def test_a_finished_hand_leaves_only_a_small_summary(rule_set):
+    (record,) = verify(
+        dealt("An", "Bo", "Cy", "Di", "Ed", "Fy", terms=make_terms(*rule_set)).until().file()
+    ).records
+    print(f"{rule_set}, six players: {weight(record)} bytes")
+    assert weight(record) < 4000
 
 
-def test_a_finished_hand_leaves_only_a_small_summary():
-    size = growth(*repeated(Scribe(), 2, lambda scribe: scribe.call("An", "Bo").until()))
-    print(f"A finished hand of Catte for two: {size} bytes")
-    assert size < 2500
-
-
-@pytest.mark.parametrize(("names", "most"), [(6, 1000), (256, 10_000)])
-def test_a_void_hand_leaves_only_a_small_summary(names, most):
-    size = growth(*repeated(crowded(names), 10, lambda scribe: scribe.call("An", "Guest 0").call("An")))
-    print(f"A void hand at a table of {names} names: {size} bytes")
-    assert size < most
+def test_the_most_names_make_a_summary_only_a_little_larger():
+    *_, before, record = verify(crowded(MAX_NAMES).call("An", "Guest 0").call("An").file()).records
+    print(f"A void hand, {MAX_NAMES} names: {weight((before, record)) - weight(before)} bytes")
+    assert weight((before, record)) - weight(before) < 8000
 
 
 def test_no_message_costs_more_than_twenty_times_its_limit_to_refuse():
-    for bomb in bombs(MAX_MESSAGE):
-        refusal, _, peak = traced(lambda bomb=bomb: pytest.raises(Malformed, unpack, bomb, tuple[bytes, ...]))
-        assert refusal
-        assert peak < 20 * MAX_MESSAGE
+    def refuse(bomb):
+        with pytest.raises(Malformed):
+            unpack(bomb, tuple[bytes, ...])
+
+    assert max(traced(partial(refuse, bomb))[1] for bomb in bombs(MAX_MESSAGE)) < 20 * MAX_MESSAGE
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")

@@ -147,7 +147,7 @@ def test_evidence_that_a_call_names_cannot_be_left_out():
     assert is_refused(HEADER + b"".join(record for record in records if not record.startswith(EVIDENCE)))
 
 
-def test_another_kind_of_file_is_not_taken_for_a_newer_transcript():
+def test_another_file_is_not_taken_for_a_newer_transcript():
     for data in (MAGIC, b"A shopping list, which is long enough."):
         assert verify(data).reason == "This file is not a Dealerless transcript."
 

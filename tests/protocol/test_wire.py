@@ -25,8 +25,7 @@ REFUSED = {
     "a map": b"\x81\0\0",
     "a timestamp": b"\xd6\xff\0\0\0\0",
     "an array that promises four billion items": b"\xdd\xff\xff\xff\xff",
-    "a long integer": b"\xcc\1",
-    "a signed integer": b"\xd0\1",
+    "an empty extension": b"\xc7\0\1",
     "text that is not UTF-8": b"\xa1\xff",
     "a surrogate": b"\xa3\xed\xa0\x80",
     "nothing": b"",
@@ -37,9 +36,15 @@ TRICKY = st.text(
 
 
 @pytest.mark.parametrize("name", REFUSED)
-def test_a_message_past_a_limit_or_in_another_spelling_is_refused(name):
-    with pytest.raises(Malformed):
+def test_a_message_past_a_limit_is_refused_as_it_is_parsed(name):
+    with pytest.raises(Malformed, match=r"longer than|not in the expected form"):
         unpack(REFUSED[name], Any)
+
+
+@pytest.mark.parametrize("data", [b"\xcc\1", b"\xd0\1", b"\xd9\1a", b"\xc5\0\1a", b"\xdc\0\0"])
+def test_a_message_has_one_spelling(data):
+    with pytest.raises(Malformed, match="shortest"):
+        unpack(data, Any)
 
 
 def test_a_message_at_each_limit_is_read():

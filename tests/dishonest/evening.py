@@ -1,0 +1,130 @@
+"""Production peers at one table: An, Bo, the watcher Wu, and Mal, who signs what a test tells it to."""
+
+from msgspec.structs import replace
+
+from p2p.frames import Proof, Push, Reply, Told
+from p2p.snapshot import Caught, Voided
+from p2p.status import Status, sign_said
+from protocol.calls import Call, PackedTerms, Place
+from protocol.entries import CALL, pack_entries, sign_entry, step_point
+from protocol.evidence import Evidence
+from protocol.identity import SIGNATURE_SIZE
+from protocol.records import Finished
+from protocol.wire import pack, unpack
+from tests.sim.game import LOW_CARD
+from tests.sim.referee import Referee
+from tests.sim.world import World, finished, read_frame
+
+
+class Evening:
+    def __init__(self, terms=LOW_CARD, bend=None, seed=0):
+        """`bend(world, laptop)` makes Mal's own peer dishonest. Mal has seat 2."""
+        world = self.world = World(seed)
+        self.referee = Referee(world)
+        self.an, self.mal, self.bo = world.add("An"), world.add("Mal", honest=False), world.add("Bo")
+        self.wu = world.add("Wu", wish="watch")
+        self.friends, self.honest = [self.an, self.bo], [self.an, self.bo, self.wu]
+        if bend:
+            bend(world, self.mal)
+        world.open(self.an, terms)
+        for laptop in (self.mal, self.bo, self.wu):
+            world.join(laptop)
+
+    @property
+    def line(self):
+        return self.an.peer.books.line
+
+    def play(self, hands=1):
+        self.world.play(hands, among=self.honest)
+
+    def hold(self, laptop):
+        """Deals, and returns when all are waiting for that player's move."""
+        laptop.habits.moves = False
+        self.an.habits.hands = finished(self.an) + 1
+        self.world.until(lambda: laptop.table.phase == "playing" and laptop.table.view.legal)
+        self.world.run(0.1)
+
+    def entry(self, by, kind="move", payload=b"", after=None, table=None):
+        return sign_entry(by.identity, table or self.world.table, after or self.line.tip, kind, payload)
+
+    def entries_of(self, laptop):
+        """Those on the line, which anyone has."""
+        steps = map(self.line.step, range(1, self.line.tip.number + 1))
+        return [entry for step in steps for entry in step.entries if entry.author == laptop.key]
+
+    def call(self, *laptops, tallies=None, names=None, after=None):
+        """A call with their current tickets, and the signatures of those who are not honest."""
+        after = after or self.line.tip
+        standing, keys = self.line.standing_at(after.number), [laptop.key for laptop in laptops]
+        tallies = tallies or standing.tallies_for(keys, standing.terms, set())
+        names, tickets = names or map(str, laptops), [laptop.peer.status().ticket for laptop in laptops]
+        call = Call(tuple(map(Place, keys, names, tickets, tallies)), PackedTerms.of(standing.terms))
+        return [self.entry(laptop, CALL, pack(call), after) for laptop in laptops if not laptop.honest]
+
+    def push(self, *entries, by=None):
+        for entry in entries:
+            (by or self.mal).send(Push(entry.data))
+        self.world.run(0.1)
+
+    def allege(self, *entries, path=(), by=None):
+        evidence = pack_entries(sorted(entries, key=lambda entry: entry.body))
+        (by or self.mal).send(Proof(tuple(map(pack_entries, path)), evidence))
+        self.world.run(0.1)
+
+    def serve(self, *steps, proofs=(), by=None):
+        """Says that it is ahead, and answers each honest peer's question with these steps."""
+        by, asked = by or self.mal, set()
+        head = step_point(steps[-1][0].previous, [entry.body for entry in steps[-1]])
+        proofs = tuple(Proof((), pack_entries(Evidence.of(*each).entries)) for each in proofs)
+        reply = pack(Reply(tuple(map(pack_entries, steps)), (), proofs, head, head, ()))
+
+        def lie(sender, receiver, data):
+            match read_frame(data) if sender is by else None:
+                case Reply():
+                    asked.add(receiver)
+                    return [reply]
+                case Told(signed, age) if (
+                    status := unpack(signed[:-SIGNATURE_SIZE], Status)
+                ).author == by.key:
+                    return [pack(Told(sign_said(by.identity, replace(status, head=head)), age))]
+
+        self.world.network.taps.append(lie)
+        self.world.until(lambda: asked.issuperset(self.honest))
+        self.world.network.taps.remove(lie)
+        self.world.run(0.1)
+
+    def only_mal_is_named(self, reason):
+        """At every honest peer and in its transcript, and then the others finish a hand by themselves."""
+        self.world.until(lambda: all(laptop.told(Caught) for laptop in self.honest), within=600)
+        self.play()
+        for laptop in self.honest:
+            (caught,), report = laptop.told(Caught), laptop.verdict()
+            assert (caught.charge.culprit, caught.charge.key, caught.charge.reason) == (
+                "Mal",
+                self.mal.key,
+                reason,
+            )
+            assert (report.verdict, report.charges) == ("cheated", (caught.charge,))
+            last = [record for record in report.records if isinstance(record, Finished)][-1]
+            assert last.players == ("An", "Bo")
+        self._agree()
+        return report
+
+    def nobody_is_named(self, voids=0):
+        """And the hand is played to its end, with Mal in it."""
+        for laptop in self.world.laptops:
+            laptop.habits.moves = True
+        self.play()
+        for laptop in self.honest:
+            report = laptop.verdict()
+            assert (report.verdict, laptop.told(Caught), len(laptop.told(Voided))) == ("fair", [], voids)
+            assert report.records[-1].players == ("An", "Mal", "Bo")
+        self._agree()
+        return report
+
+    def hung_up_on(self, laptop):
+        return all(laptop.key in each.dropped for each in self.honest)
+
+    def _agree(self):
+        assert len({laptop.transcript() for laptop in self.honest}) == 1
+        assert not any(each.key in laptop.dropped for laptop in self.honest for each in self.honest)

@@ -1,0 +1,102 @@
+"""Mal signs one false key, shuffle, proof, show, reveal, mix or move, and is named by all."""
+
+import json
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from engine import make_terms
+from p2p.frames import Push
+from protocol.entries import recall_entry
+from protocol.records import Void
+from protocol.wire import pack
+from tests.dishonest.evening import Evening
+from tests.protocol.cheat import FAULTS
+from tests.sim.crook import break_the_deal
+from tests.sim.game import LOW_CARD
+from tests.sim.world import read_frame
+
+CATTE = make_terms("catte")
+
+
+def needs_a_real_game(name):
+    """The small game shows each seat one card, and has no mix and no move that names a card."""
+    return FAULTS[name].kind in ("mix", "move") or "across a show" in name
+
+
+def cases():
+    for name, fault in FAULTS.items():
+        is_slow = not needs_a_real_game(name) or (fault.kind == "mix" and "duplicated" not in name)
+        terms = make_terms(fault.game, fault.rules)
+        yield pytest.param(name, terms, id=f"{name} in {fault.game}", marks=[pytest.mark.soak] * is_slow)
+        if not needs_a_real_game(name):
+            yield pytest.param(name, LOW_CARD, id=name)
+
+
+def cheated(name, terms):
+    evening = Evening(terms, partial(break_the_deal, fault=name))
+    evening.an.habits.hands = 20  # Until its chance comes.
+    return evening, evening.only_mal_is_named(FAULTS[name].reason)
+
+
+@pytest.mark.parametrize(("name", "terms"), cases())
+def test_a_false_entry_voids_the_hand_and_its_author_forfeits(name, terms):
+    _, report = cheated(name, terms)
+    (void,) = [record for record in report.records if isinstance(record, Void)]
+    assert (void.by, void.dropped, void.forfeits, void.cheats) == (("An", "Bo"), *[("Mal",)] * 3)
+
+
+def test_a_move_out_of_turn_is_named():
+    evening = Evening()
+    evening.hold(evening.bo)
+    evening.push(evening.entry(evening.mal, "move", pack(["fold", None])))
+    evening.bo.habits.moves = True
+    evening.only_mal_is_named("an entry out of turn")
+
+
+def test_an_entry_of_another_kind_is_named():
+    evening = Evening()
+    evening.hold(evening.mal)
+    evening.push(evening.entry(evening.mal, "reveal"))
+    evening.only_mal_is_named("an entry of another kind than the table was waiting for")
+
+
+def test_nobody_lifts_a_layer_from_a_stacked_deck():
+    evening, kinds = Evening(CATTE, partial(break_the_deal, fault="substituted card")), []
+
+    def note(sender, receiver, data):
+        if sender.honest and isinstance(frame := read_frame(data), Push):
+            kinds.append(recall_entry(frame.entry).kind)
+
+    evening.world.network.taps.append(note)
+    evening.an.habits.hands = 1
+    evening.world.until(lambda: all(laptop.table.roster == ("An", "Bo") for laptop in evening.honest))
+    after_the_cut = kinds[len(kinds) - kinds[::-1].index("reveal") :]
+    assert "proof" in after_the_cut
+    assert "show" not in kinds
+
+
+def test_the_verify_command_names_the_cheat_and_nobody_once_the_file_is_changed(tmp_path):
+    evening, _ = cheated("duplicated card", CATTE)
+    path, data = tmp_path / "friday.transcript", evening.wu.transcript()
+
+    def verify(*options):
+        command = [sys.executable, "-m", "cli", "verify", str(path), *options]
+        done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, timeout=300)
+        assert done.stderr == b""
+        return done.returncode, done.stdout.decode()
+
+    path.write_bytes(data)
+    status, words = verify()
+    assert (status, words.split()[:2]) == (1, ["CHEATED.", "Mal"])
+    status, line = verify("--json")
+    found = json.loads(line)
+    assert (status, found["verdict"], found["culprit"], found["hands"]) == (1, "cheated", "Mal", 1)
+    assert found["tally"]["Mal"] == -40
+
+    path.write_bytes(data[:-1] + bytes([data[-1] ^ 1]))
+    status, line = verify("--json")
+    assert (status, json.loads(line)["verdict"], json.loads(line)["culprit"]) == (2, "damaged", None)

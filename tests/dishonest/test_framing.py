@@ -1,0 +1,162 @@
+"""Mal, or a stranger, tries to have an honest player blamed or a hand voided."""
+
+import pytest
+from msgspec.structs import replace
+
+from p2p.frames import Proof, Push, Told
+from protocol.entries import CALL, entry_body, make_step, recall_entry
+from protocol.transcript import EVIDENCE, HEADER, SIDE, STEP
+from protocol.wire import pack
+from tests.dishonest.evening import Evening
+from tests.protocol.log_cases import NEUTRAL
+from tests.protocol.scribe import record, verify
+
+
+@pytest.fixture
+def evening():
+    evening = Evening()
+    evening.hold(evening.mal)
+    return evening
+
+
+def stranger(evening, name="Zed"):
+    return evening.world.join(evening.world.add(name, wish="watch", honest=False))
+
+
+def forged(evening):
+    body = entry_body(evening.world.table, evening.line.tip, evening.bo.key, "move", b"")
+    return [recall_entry(body + evening.mal.identity.sign("entry", body))]
+
+
+def altered(evening):
+    entry = evening.entries_of(evening.bo)[-1]
+    body = entry.body[:-1] + bytes([entry.body[-1] ^ 1])
+    return [entry, recall_entry(body + entry.data[len(body) :])]
+
+
+def stale(evening):
+    """Sound where it was made, and out of turn now."""
+    return evening.entries_of(evening.bo)[-1:]
+
+
+def of_two_steps(evening):
+    return [entry for entry in evening.entries_of(evening.bo) if entry.kind == "shuffle"]
+
+
+def repeated(evening):
+    return stale(evening) * 2
+
+
+def a_call(evening):
+    return evening.entries_of(evening.bo)[:1]
+
+
+@pytest.mark.parametrize("make", [forged, altered, stale, of_two_steps, repeated, a_call])
+def test_what_proves_nothing_costs_its_sender_the_link(evening, make):
+    entries = sorted(make(evening), key=lambda entry: entry.body)
+    assert verify(evening.an.transcript() + record(EVIDENCE, entries)).verdict == "damaged"
+    evening.allege(*entries)
+    assert evening.hung_up_on(evening.mal)
+    evening.nobody_is_named()
+
+
+def test_every_entry_of_the_night_may_be_replayed(evening):
+    evening.nobody_is_named()
+    evening.hold(evening.mal)
+    for laptop in evening.friends:
+        laptop.kill()  # So that neither remembers having seen them.
+        laptop.start()
+        evening.world.run(2)
+    evening.push(*evening.entries_of(evening.an), *evening.entries_of(evening.bo))
+    evening.nobody_is_named()
+
+
+def test_a_player_who_writes_a_step_again_after_a_crash_is_not_blamed():
+    evening, sent = Evening(), []
+    world, bo = evening.world, evening.bo
+    evening.hold(bo)
+    world.network.taps.append(lose := lambda sender, receiver, data: [] if sender is bo else None)
+    backup = bo.disk.backup()
+    bo.do("move", "stay")
+    sent += [bo.peer.signer.last_entry]
+    bo.kill()
+    world.network.taps.remove(lose)
+    evening.referee.twinned.add(bo.key)
+    evening.referee.excuse(bo)
+    bo.disk = backup
+    bo.start()
+    world.until(lambda: evening.line.standing.call.number > sent[0].previous.number and bo.table.view.legal)
+    bo.do("move", "fold")
+    world.until(lambda: bo.peer.signer.last_entry.payload == pack(["fold", None]))
+    evening.push(*sent)
+    evening.allege(*sent, bo.peer.signer.last_entry)
+    assert evening.hung_up_on(evening.mal)
+    evening.nobody_is_named()
+
+
+def test_a_players_entry_and_call_after_one_step_are_not_taken_for_two_entries():
+    """Mal holds back its key, and puts An's signature of a call into a step beside an entry of its own."""
+    evening = Evening()
+    world, an, mal = evening.world, evening.an, evening.mal
+    an.habits.hands = 1
+    world.until(lambda: mal.peer.signer.opens)
+    world.network.taps.append(
+        withhold := lambda sender, receiver, data: [] if b"\xa3key" in data and sender is mal else None
+    )
+    world.until(lambda: all(an.key in laptop.peer.keeper.inbox.pending for laptop in evening.honest))
+    an.do("drop", "Mal")
+    evening.bo.do("drop", "Mal")
+    world.network.taps.append(lose := lambda sender, receiver, data: [] if b"\xa4call" in data else None)
+    world.until(lambda: an.peer.signer.opens)
+    (call,) = an.peer.signer.opens.values()
+    assert (call.kind, call.previous) == (CALL, an.peer.signer.last_entry.previous)
+    world.network.taps[:] = [
+        lambda sender, receiver, data: lose(sender, receiver, data) if sender.honest else None,
+        withhold,
+    ]
+    an.do("drop", "Mal", False)
+    evening.bo.do("drop", "Mal", False)
+    evening.serve([evening.entry(stranger(evening), "x"), call])
+    assert not any(laptop.table.charges for laptop in evening.honest)
+    world.network.taps.clear()
+    evening.nobody_is_named()
+
+
+def test_a_watchers_throwaway_key_cannot_void_a_hand(evening):
+    zed = stranger(evening)
+    one, other = evening.entry(zed), evening.entry(zed, "key")
+    evening.push(one, other, by=zed)
+    evening.allege(one, other, by=zed)
+    assert evening.hung_up_on(zed)
+    evening.nobody_is_named()
+
+
+@pytest.mark.parametrize("way", ["as a path", "as a line"])
+def test_a_stranger_cannot_cheat_on_a_line_of_their_own_under_a_friends_name(evening, way):
+    yan, zed, start = stranger(evening, "Yan"), stranger(evening), evening.line.point(1)
+    call = evening.call(yan, zed, names=["Yan", "Bo"], after=start)
+    false = evening.entry(zed, after=make_step(call).point)
+    if way == "as a path":
+        evening.allege(false, path=[call], by=zed)
+    else:
+        evening.serve(call, proofs=[[false]], by=zed)
+    evening.nobody_is_named()
+
+    first, rest = record(STEP, evening.line.step(1)), record(EVIDENCE, [false])
+    assert verify(HEADER + first + record(SIDE, call) + rest).verdict == "damaged"
+    # As a file of its own it holds, but against the stranger's key.
+    assert [charge.key for charge in verify(HEADER + first + record(STEP, call) + rest).charges] == [zed.key]
+
+
+@pytest.mark.parametrize("what", ["status", "entry", "evidence"])
+def test_a_key_of_small_order_signs_nothing(evening, what):
+    fits_all = NEUTRAL + bytes(32)
+    status = pack(replace(evening.mal.peer.status(), author=NEUTRAL, counter=1)) + fits_all
+    entry = entry_body(evening.world.table, evening.line.tip, NEUTRAL, "move", b"") + fits_all
+    evening.mal.send(
+        {"status": Told(status, 0), "entry": Push(entry), "evidence": Proof((), pack([entry]))}[what]
+    )
+    evening.world.run(0.1)
+    assert evening.hung_up_on(evening.mal)
+    assert all(len(laptop.table.people) == 4 for laptop in evening.honest)
+    evening.nobody_is_named()

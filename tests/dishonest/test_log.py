@@ -1,0 +1,161 @@
+"""Mal signs twice, writes false calls and replays statuses."""
+
+from functools import partial
+
+import pytest
+
+from engine import make_terms
+from p2p.frames import Told
+from protocol.entries import make_step
+from protocol.evidence import TWO_ENTRIES
+from protocol.records import Finished
+from protocol.transcript import SIDE, STEP
+from protocol.wire import pack
+from tests.dishonest.evening import Evening
+from tests.protocol.scribe import record, verify
+from tests.sim.crook import sign_twice
+from tests.sim.world import read_frame
+
+CATTE = make_terms("catte")
+
+
+def other_move(evening, entry):
+    """Sound, as the one that Mal made there was."""
+    moves = {pack([verb, None]) for verb in ("stay", "fold")} - {entry.payload}
+    return evening.entry(evening.mal, "move", moves.pop(), entry.previous)
+
+
+def mals_move(evening):
+    return next(entry for entry in evening.entries_of(evening.mal) if entry.kind == "move")
+
+
+@pytest.mark.parametrize("kind", ["key", "shuffle", "proof", "reveal", "show", "move"])
+def test_two_entries_sent_to_different_peers_are_found(kind):
+    evening = Evening(bend=partial(sign_twice, chosen=kind.__eq__))
+    evening.an.habits.hands = 1
+    report = evening.only_mal_is_named(TWO_ENTRIES)
+    assert report.records[0].cheats == ("Mal",)
+
+
+def test_a_second_entry_sent_hands_later_to_one_peer_leaves_the_finished_hands_standing():
+    evening = Evening()
+    evening.play(hands=2)
+    before = evening.line.records
+    evening.hold(evening.mal)
+    evening.world.network.cut([evening.mal], [evening.an, evening.wu])
+    evening.push(other_move(evening, mals_move(evening)))
+    report = evening.only_mal_is_named(TWO_ENTRIES)
+    assert (report.records[:2], report.records[2].cheats, report.charges[0].hand) == (before, ("Mal",), 1)
+
+
+def test_a_second_entry_before_the_next_call_voids_the_hand_that_has_just_ended():
+    evening = Evening()
+    evening.play()
+    evening.push(other_move(evening, mals_move(evening)))
+    report = evening.only_mal_is_named(TWO_ENTRIES)
+    assert [isinstance(record, Finished) for record in report.records] == [False, True]
+
+
+def test_evidence_off_the_line_is_kept_with_the_steps_that_lead_to_it():
+    evening = Evening()
+    evening.play()
+    evening.hold(evening.mal)
+    side = make_step([other_move(evening, mals_move(evening))])
+    evening.allege(evening.entry(evening.mal, "key", after=side.point), path=[side.entries])
+    evening.world.run(1)
+    evening.only_mal_is_named(evening.an.table.charges[0].reason)
+    assert record(SIDE, side) in evening.wu.transcript()
+
+
+def test_a_flood_of_evidence_leaves_one_piece_in_each_transcript():
+    evening = Evening()
+    evening.hold(evening.bo)
+    evening.push(*(evening.entry(evening.mal, "move", bytes([number])) for number in range(50)))
+    evening.bo.habits.moves = True
+    evening.only_mal_is_named("an entry out of turn")
+    assert len(evening.an.peer.books.docket.hashes) < 10
+
+
+def test_a_second_entry_for_another_table_does_not_spoil_the_transcript():
+    evening = Evening()
+    evening.world.network.cut([evening.bo], [evening.an, evening.mal, evening.wu])
+    evening.world.network.heal()
+    evening.hold(evening.mal)
+    evening.serve([evening.entry(evening.mal, table=bytes(32))])
+    assert evening.hung_up_on(evening.mal)
+    evening.nobody_is_named()
+
+
+@pytest.mark.parametrize(
+    ("lie", "signed"),
+    [({}, True), ({"tallies": [0, 5, 0]}, False), ({"names": ["An", "ＡN", "Bo"]}, False)],
+    ids=["no lie", "a wrong tally", "a friend's name"],
+)
+def test_nobody_signs_a_false_call(lie, signed):
+    evening = Evening()
+    (entry,) = evening.call(evening.an, evening.mal, evening.bo, **lie)
+    evening.push(entry)
+    evening.nobody_is_named()
+    assert [entry.payload in laptop.disk.read("journal") for laptop in evening.friends] == [signed] * 2
+
+
+@pytest.mark.parametrize("invented", [True, False], ids=["with a forfeit", "without"])
+def test_a_minority_moves_nobodys_line_and_can_invent_no_forfeit(invented):
+    evening = Evening(CATTE)
+    evening.hold(evening.mal)
+    call = evening.call(evening.mal, tallies=[40 * invented])
+    own = verify(evening.an.transcript() + record(STEP, call))
+    evening.push(*call)
+    evening.serve(call)
+    evening.nobody_is_named()
+    if invented:
+        assert (own.verdict, own.charges) == ("damaged", ())
+    else:
+        (void,) = own.records
+        assert (void.dropped, void.by, void.forfeits, set(void.tally.values())) == (
+            ("An", "Bo"),
+            ("Mal",),
+            (),
+            {0},
+        )
+
+
+def test_an_old_wish_to_leave_does_not_put_a_player_out():
+    evening, heard = Evening(), []
+    world, an, bo, mal = evening.world, evening.an, evening.bo, evening.mal
+
+    def overhear(sender, receiver, data):
+        if (sender, receiver) == (bo, mal) and isinstance(frame := read_frame(data), Told):
+            heard.append(frame)
+
+    evening.hold(bo)
+    world.network.taps.append(overhear)
+    bo.exit(leave=True)
+    world.until(lambda: bo.peer is None and an.table.phase == "between")
+    world.network.taps.remove(overhear)
+    world.join(bo)
+    evening.hold(bo)
+
+    # An has forgotten every counter, and hears of Bo only what Mal chooses.
+    an.kill()
+    world.network.cut([an], [bo, evening.wu])
+    world.network.taps.append(mute := lambda sender, receiver, data: [] if sender is bo else None)
+    world.network.taps.append(old := partial(only_the_old, bo, heard))
+    an.start()
+    world.until(lambda: mal.key in an.links)
+    for frame in heard:
+        mal.send(frame, an)
+    world.run(3)
+    assert an.peer.company.status(bo.key).wishes.leave
+    assert an.table.roster == ("An", "Mal", "Bo")
+    assert all(bo.key in entry.payload for entry in an.peer.signer.opens.values())
+
+    world.network.heal()
+    world.network.taps[:] = [tap for tap in world.network.taps if tap not in (mute, old)]
+    evening.nobody_is_named(voids=1)
+
+
+def only_the_old(laptop, heard, sender, receiver, data):
+    frame = read_frame(data)
+    is_new = isinstance(frame, Told) and laptop.key == frame.status[37:69] and frame not in heard
+    return [] if is_new else None
