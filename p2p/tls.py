@@ -4,6 +4,7 @@ import asyncio
 import os
 import socket
 import ssl
+import sys
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,6 +25,11 @@ from protocol.wire import Malformed
 CONNECT_TIMEOUT = 3.5  # Long enough for two lost SYNs.
 CHUNK = 1 << 16
 
+_TCP_OPTIONS = [socket.TCP_NODELAY]  # asyncio sets it only on sockets that it made itself.
+if sys.platform == "linux":
+    # TCP_THIN_LINEAR_TIMEOUTS. Otherwise each loss doubles the wait, and a move can stall for seconds.
+    _TCP_OPTIONS.append(16)
+
 
 class Channel:
     """One TCP connection. Its methods raise OSError or Malformed.
@@ -43,8 +49,9 @@ class Channel:
             self.abort()
             raise ConnectionResetError
         self.local, self.remote = map(from_socket, names)
-        with suppress(OSError):  # asyncio sets this only on sockets that it made itself.
-            writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for option in _TCP_OPTIONS:
+            with suppress(OSError):
+                writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, option, 1)
 
     async def receive(self) -> None:
         """Waits for more bytes."""
