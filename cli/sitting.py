@@ -79,8 +79,15 @@ class Sitting:
     async def _close(self) -> Path:
         await asyncio.wait(self._flights)
         # A bot that can't close must not keep its host from closing.
-        await asyncio.gather(*(bot.close(self.leaving) for bot in self._bots), return_exceptions=True)
-        return await self.client.close(self.leaving)
+        bots = asyncio.gather(*(bot.close(self.leaving) for bot in self._bots), return_exceptions=True)
+        # The host relays for its bots, so it outstays them. But from a hand all leave at once, or the host
+        # would be on record as going on without them.
+        if not self.leaving:
+            await bots
+        try:
+            return await self.client.close(self.leaving)
+        finally:
+            await bots
 
     def _seat_bot(self, bot: Client) -> None:
         own = self.pilot.habits

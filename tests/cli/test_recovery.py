@@ -97,6 +97,15 @@ def test_leaving_in_mid_hand_voids_it_at_once(start):
         assert peer.exit() == 0
 
 
+def test_a_host_who_leaves_takes_their_bots_along_in_one_void_hand(start):
+    an = start("An", "open", "catte", "--players", "4", "--bots", "2", "--clock", "0")
+    bao = start("Bao", "join", an.address, "--hands", "1").play_on()
+    an.expect("turn")
+    an.send(do="leave")
+    assert an.exit() == 0
+    assert sorted(bao.expect("void")["dropped"]) == ["An", "Bot Ada", "Bot Bao"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 def test_a_full_disk_stops_a_peer_before_it_sends_its_move(start):
     import resource
