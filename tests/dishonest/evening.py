@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from p2p.frames import Proof, Push, Reply, Told
 from p2p.snapshot import Caught, Voided
 from p2p.status import Status, sign_said
-from protocol.calls import Call, PackedTerms, Place
-from protocol.entries import CALL, pack_entries, sign_entry, step_point
+from protocol.calls import TICKET_SIZE, Call, PackedTerms, Place
+from protocol.entries import CALL, pack_entries, recall_entry, sign_entry, step_point
 from protocol.evidence import Evidence
 from protocol.identity import SIGNATURE_SIZE
 from protocol.records import Finished
@@ -14,6 +14,10 @@ from protocol.wire import pack, unpack
 from tests.sim.game import LOW_CARD
 from tests.sim.referee import Referee
 from tests.sim.world import World, finished, read_frame
+
+
+def status_in(told):
+    return unpack(told.status[:-SIGNATURE_SIZE], Status)
 
 
 class Evening:
@@ -59,7 +63,26 @@ class Evening:
         tallies = tallies or standing.tallies_for(keys, standing.terms, set())
         names, tickets = names or map(str, laptops), [laptop.peer.status().ticket for laptop in laptops]
         call = Call(tuple(map(Place, keys, names, tickets, tallies)), PackedTerms.of(standing.terms))
-        return [self.entry(laptop, CALL, pack(call), after) for laptop in laptops if not laptop.honest]
+        signers = [laptop for laptop in laptops if not laptop.honest]
+        for laptop in signers:
+            laptop.peer.signer.ticket = laptop.random.randbytes(TICKET_SIZE)
+        return [self.entry(laptop, CALL, pack(call), after) for laptop in signers]
+
+    def stall_at_the_keys(self, laptop):
+        """Deals, but no entry after the call reaches or leaves `laptop`. Returns the tap that sees to it."""
+
+        def withhold(sender, receiver, data):
+            match read_frame(data) if laptop in (sender, receiver) else None:
+                case Push(entry) if recall_entry(entry).previous.number > 1:
+                    return []
+                case Reply() as reply:
+                    return [pack(replace(reply, steps=(), loose=()))]
+
+        self.world.network.taps.append(withhold)
+        self.an.habits.hands = 1
+        self.world.until(lambda: self.an.table.awaited == (laptop.name,) and self.line.tip.number == 2)
+        self.world.run(0.1)
+        return withhold
 
     def push(self, *entries, by=None):
         for entry in entries:
@@ -83,9 +106,7 @@ class Evening:
                 case Reply():
                     asked.add(receiver)
                     return [reply]
-                case Told(signed, age) if (
-                    status := unpack(signed[:-SIGNATURE_SIZE], Status)
-                ).author == by.key:
+                case Told(_, age) as told if (status := status_in(told)).author == by.key:
                     return [pack(Told(sign_said(by.identity, replace(status, head=head)), age))]
 
         self.world.network.taps.append(lie)

@@ -24,7 +24,7 @@ CATTE = make_terms("catte")
 
 def needs_a_real_game(name):
     """The small game shows each seat one card, and has no mix and no move that names a card."""
-    return FAULTS[name].kind in ("mix", "move") or "across a show" in name
+    return FAULTS[name].kind in ("mix", "move") or "cancel across" in name
 
 
 def cases():
@@ -42,7 +42,7 @@ def cheated(name, terms):
     return evening, evening.only_mal_is_named(FAULTS[name].reason)
 
 
-@pytest.mark.parametrize(("name", "terms"), cases())
+@pytest.mark.parametrize(("name", "terms"), list(cases()))
 def test_a_false_entry_voids_the_hand_and_its_author_forfeits(name, terms):
     _, report = cheated(name, terms)
     (void,) = [record for record in report.records if isinstance(record, Void)]
@@ -91,7 +91,8 @@ def test_the_verify_command_names_the_cheat_and_nobody_once_the_file_is_changed(
 
     path.write_bytes(data)
     status, words = verify()
-    assert (status, words.split()[:2]) == (1, ["CHEATED.", "Mal"])
+    assert (status, words.split()[0]) == (1, "CHEATED.")
+    assert "Mal signed a shuffle whose proof is false" in " ".join(words.split())
     status, line = verify("--json")
     found = json.loads(line)
     assert (status, found["verdict"], found["culprit"], found["hands"]) == (1, "cheated", "Mal", 1)

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from p2p.frames import Proof, Push, Told
-from protocol.entries import CALL, entry_body, make_step, recall_entry
+from protocol.entries import entry_body, make_step, recall_entry
 from protocol.transcript import EVIDENCE, HEADER, SIDE, STEP
 from protocol.wire import pack
 from tests.dishonest.evening import Evening
@@ -72,13 +72,13 @@ def test_every_entry_of_the_night_may_be_replayed(evening):
 
 
 def test_a_player_who_writes_a_step_again_after_a_crash_is_not_blamed():
-    evening, sent = Evening(), []
+    evening = Evening()
     world, bo = evening.world, evening.bo
     evening.hold(bo)
     world.network.taps.append(lose := lambda sender, receiver, data: [] if sender is bo else None)
     backup = bo.disk.backup()
     bo.do("move", "stay")
-    sent += [bo.peer.signer.last_entry]
+    sent = [bo.peer.signer.last_entry]
     bo.kill()
     world.network.taps.remove(lose)
     evening.referee.twinned.add(bo.key)
@@ -95,30 +95,17 @@ def test_a_player_who_writes_a_step_again_after_a_crash_is_not_blamed():
 
 
 def test_a_players_entry_and_call_after_one_step_are_not_taken_for_two_entries():
-    """Mal holds back its key, and puts An's signature of a call into a step beside an entry of its own."""
     evening = Evening()
-    world, an, mal = evening.world, evening.an, evening.mal
-    an.habits.hands = 1
-    world.until(lambda: mal.peer.signer.opens)
-    world.network.taps.append(
-        withhold := lambda sender, receiver, data: [] if b"\xa3key" in data and sender is mal else None
-    )
-    world.until(lambda: all(an.key in laptop.peer.keeper.inbox.pending for laptop in evening.honest))
-    an.do("drop", "Mal")
-    evening.bo.do("drop", "Mal")
-    world.network.taps.append(lose := lambda sender, receiver, data: [] if b"\xa4call" in data else None)
-    world.until(lambda: an.peer.signer.opens)
+    an, zed = evening.an, stranger(evening)
+    withhold = evening.stall_at_the_keys(evening.mal)
+    an.kill()
+    an.start()
+    evening.world.until(lambda: an.peer.signer.opens)
     (call,) = an.peer.signer.opens.values()
-    assert (call.kind, call.previous) == (CALL, an.peer.signer.last_entry.previous)
-    world.network.taps[:] = [
-        lambda sender, receiver, data: lose(sender, receiver, data) if sender.honest else None,
-        withhold,
-    ]
-    an.do("drop", "Mal", False)
-    evening.bo.do("drop", "Mal", False)
-    evening.serve([evening.entry(stranger(evening), "x"), call])
-    assert not any(laptop.table.charges for laptop in evening.honest)
-    world.network.taps.clear()
+    assert call.previous == evening.bo.peer.keeper.inbox.pending[an.key].previous
+    evening.serve([evening.entry(zed), call])
+    assert evening.hung_up_on(evening.mal)
+    evening.world.network.taps.remove(withhold)
     evening.nobody_is_named()
 
 

@@ -8,10 +8,9 @@ from engine import make_terms
 from p2p.frames import Told
 from protocol.entries import make_step
 from protocol.evidence import TWO_ENTRIES
-from protocol.records import Finished
 from protocol.transcript import SIDE, STEP
 from protocol.wire import pack
-from tests.dishonest.evening import Evening
+from tests.dishonest.evening import Evening, status_in
 from tests.protocol.scribe import record, verify
 from tests.sim.crook import sign_twice
 from tests.sim.world import read_frame
@@ -51,9 +50,11 @@ def test_a_second_entry_sent_hands_later_to_one_peer_leaves_the_finished_hands_s
 def test_a_second_entry_before_the_next_call_voids_the_hand_that_has_just_ended():
     evening = Evening()
     evening.play()
+    (ended,) = evening.line.records
     evening.push(other_move(evening, mals_move(evening)))
     report = evening.only_mal_is_named(TWO_ENTRIES)
-    assert [isinstance(record, Finished) for record in report.records] == [False, True]
+    assert ended not in report.records
+    assert (report.records[0].number, report.records[0].forfeits) == (1, ("Mal",))
 
 
 def test_evidence_off_the_line_is_kept_with_the_steps_that_lead_to_it():
@@ -78,11 +79,10 @@ def test_a_flood_of_evidence_leaves_one_piece_in_each_transcript():
 
 def test_a_second_entry_for_another_table_does_not_spoil_the_transcript():
     evening = Evening()
-    evening.world.network.cut([evening.bo], [evening.an, evening.mal, evening.wu])
-    evening.world.network.heal()
-    evening.hold(evening.mal)
-    evening.serve([evening.entry(evening.mal, table=bytes(32))])
+    withhold = evening.stall_at_the_keys(evening.bo)
+    evening.serve([evening.entry(evening.mal, "key", table=bytes(32))])
     assert evening.hung_up_on(evening.mal)
+    evening.world.network.taps.remove(withhold)
     evening.nobody_is_named()
 
 
@@ -105,9 +105,15 @@ def test_a_minority_moves_nobodys_line_and_can_invent_no_forfeit(invented):
     evening.hold(evening.mal)
     call = evening.call(evening.mal, tallies=[40 * invented])
     own = verify(evening.an.transcript() + record(STEP, call))
+    head = evening.line.tip
     evening.push(*call)
     evening.serve(call)
-    evening.nobody_is_named()
+    assert {laptop.peer.books.head for laptop in evening.honest} == {head}
+    for laptop in evening.friends:
+        laptop.do("drop", "Mal")
+    evening.play()
+    for report in (laptop.verdict() for laptop in evening.honest):
+        assert (report.verdict, report.records[0].forfeits, report.tally["Mal"]) == ("fair", ("Mal",), -40)
     if invented:
         assert (own.verdict, own.charges) == ("damaged", ())
     else:
@@ -157,5 +163,5 @@ def test_an_old_wish_to_leave_does_not_put_a_player_out():
 
 def only_the_old(laptop, heard, sender, receiver, data):
     frame = read_frame(data)
-    is_new = isinstance(frame, Told) and laptop.key == frame.status[37:69] and frame not in heard
+    is_new = isinstance(frame, Told) and status_in(frame).author == laptop.key and frame not in heard
     return [] if is_new else None
