@@ -1,0 +1,213 @@
+"""Each target gives seeds, and a function that raises only if an input has found a fault.
+
+A fuzzer can't make a signature or a checksum, so those are waved through, to reach what lies behind them.
+"""
+
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
+
+from engine import RULE_SETS, IllegalMove, PlainDealer, best_move, make_terms, why_not
+from engine.scenario import BadScenario, run_scenario
+from p2p import beacon
+from p2p.address import Address
+from p2p.errors import ProfileError
+from p2p.frames import Proof, Push
+from p2p.peer import Peer
+from p2p.status import Wishes
+from protocol import identity
+from protocol.audit import audit
+from protocol.entries import pack_entries
+from protocol.replica import Fault
+from protocol.text import MAX_TITLE, is_clean, is_safe
+from protocol.wire import pack
+from tests.dishonest.evening import Evening
+from tests.protocol.dealing import seeded
+from tests.protocol.log_cases import dealt
+from tests.protocol.log_vectors import stored
+from tests.protocol.scribe import verify
+from tests.sim.game import low_card
+from tests.sim.memo import shared_checks
+
+ROOT = Path(__file__).parents[2]
+GAP = b"\n--\n"  # Between the frames, or the moves, of one input.
+TARGETS = {}
+
+
+def target(make):
+    TARGETS[make.__name__] = contextmanager(make)
+    return make
+
+
+@contextmanager
+def anyone_signs(but=None):
+    def is_signed(key, *rest):
+        return identity.is_signed(key, *rest) if key == but else identity.is_sound(key)
+
+    with patch("protocol.entries.is_signed", is_signed), patch("p2p.status.is_signed", is_signed):
+        yield
+
+
+def restarted(laptop, disk, table):
+    wishes = Wishes(laptop.name, "play")
+    return Peer(laptop.identity, table, disk, wishes, entropy=seeded(0), counter=1, now=0.0)
+
+
+@target
+def beacons():
+    def run(data):
+        read = beacon.decode(data)
+        if isinstance(read, beacon.Beacon | beacon.Knock):
+            assert len(beacon.encode(read)) <= beacon.MAX_DATAGRAM
+        if isinstance(read, beacon.Beacon) and read.summary and read.summary.title:
+            assert is_clean(read.summary.title, MAX_TITLE)
+
+    summary = beacon.Summary("Friday", "catte", "house", "stake 20", ("An", "علی"), 1, 2, True, 60)
+    knocks = [beacon.Knock(None, 47811, bytes(32), Address(host, 1)) for host in ("127.0.0.1", "::1")]
+    yield (
+        map(beacon.encode, (beacon.Query(), beacon.Beacon(b"t" * 32, 1, bytes(32), False, summary), *knocks)),
+        run,
+    )
+
+
+@target
+def frames():
+    """A seated peer in mid-hand, and what another player sends it. Its transcript must never be damaged."""
+    with low_card(), shared_checks():
+        evening, heard = Evening(), []
+        an, mal, world = evening.an, evening.mal, evening.world
+        evening.hold(mal)
+        disk, false, side = an.disk.backup(), evening.entry(mal, "key"), evening.line.step(3)
+        made = [
+            Push(false.data),
+            *(Proof(path, pack_entries([false])) for path in ((), (pack_entries(side.entries),))),
+        ]
+        world.network.taps.append(lambda _, receiver, data: heard.append(data) if receiver is an else None)
+        an.kill()
+        an.start()
+        evening.bo.do("say", "good luck")
+        evening.nobody_is_named()
+        an.kill()
+        an.disk = disk.backup()
+        world.watchers.clear()
+        an.start()
+        world.run(2)
+        heard = [data for data in dict.fromkeys(heard) if len(data) < 8000]
+
+        def run(data):
+            peer, now = restarted(an, disk.backup(), world.table), 0.0
+            peer.tick(now)
+            for frame in data.split(GAP)[:8]:
+                peer.linked(mal.key, now)
+                for _ in range(2):
+                    peer.tick(now := now + 0.3)
+                peer.receive(mal.key, frame, now)
+                peer.tick(now)
+            assert peer.failure is None
+            if peer.books.journal.size > disk.size("journal"):
+                report = verify(b"".join(peer.books.transcript(peer.books.head)))
+                assert report.verdict != "damaged", report.reason
+                assert an.key not in [charge.key for charge in report.charges]
+
+        with anyone_signs(but=an.key):
+            yield [*map(pack, made), *(GAP.join(heard[at : at + 3]) for at in range(len(heard)))], run
+
+
+@target
+def transcripts():
+    def run(data):
+        report = audit(BytesIO(data).read, seeded(0))
+        assert bool(report.charges) == (report.verdict == "cheated")
+
+    with shared_checks(), anyone_signs():
+        yield [data for data, _ in stored().values() if len(data) < 8000], run
+
+
+@target
+def payloads():
+    """Each kind of step, which a fuzzer of whole transcripts could not reach along the chain of hashes."""
+    games = [("catte", kind) for kind in ("key", "shuffle", "proof", "reveal", "show", "move")]
+    games += [("ratatat", "move"), ("cockroach", "move"), ("cockroach", "mix")]
+    scenes = []
+    for game, kind in games:
+        lines = (dealt(terms=make_terms(game, "classic"), seed=seed).until(kind) for seed in range(50))
+        scribe = next(line for line in lines if line.replica.awaited)
+        scenes.append((scribe.replica, scribe.write()[0]))
+
+    def run(data):
+        replica, sound = scenes[data[0] % len(scenes) if data else 0]
+        with suppress(Fault):
+            replica.check(replace(sound, payload=data[1:]))
+            assert data[1:] == sound.payload or sound.kind in ("shuffle", "move"), "A false proof has passed."
+
+    yield [bytes([number]) + sound.payload for number, (_, sound) in enumerate(scenes)], run
+
+
+@target
+def journals():
+    """A journal, or the secrets or faces beside it, is either refused in a sentence or can be played from."""
+    with low_card(), shared_checks(), patch("p2p.ledger._checksum", lambda length, data: b"sum!"):
+        evening = Evening()
+        an, disks = evening.an, []
+        for play in (
+            evening.play,
+            lambda: evening.hold(evening.bo),
+            lambda: evening.push(evening.entry(evening.mal)),
+        ):
+            play()
+            disks.append(an.disk.backup())
+        files = [(disk, name) for disk in disks for name in sorted(disk.files)]
+
+        def run(data):
+            disk, name = files[data[0] % len(files) if data else 0]
+            disk = disk.backup()
+            disk.files[name] = data[1:]
+            with suppress(ProfileError):
+                peer = restarted(an, disk, evening.world.table)
+                for now in (0.0, 4.0):
+                    peer.tick(now)
+                if peer.snapshot and not peer.failure:
+                    b"".join(peer.books.transcript(peer.books.end_for(an.key)))
+
+        yield [bytes([number]) + disk.read(name) for number, (disk, name) in enumerate(files)], run
+
+
+@target
+def scenarios():
+    def run(data):
+        with suppress(BadScenario):
+            run_scenario(data).as_json()
+
+    yield [path.read_bytes() for path in sorted(ROOT.glob("seeds/*/*.toml"))], run
+
+
+@target
+def moves():
+    """What the screen says of a typed move is what the rules then do with it."""
+    games = [make_terms(*key) for key in RULE_SETS]
+
+    def run(data):
+        dealer = PlainDealer(games[data[0] % len(games) if data else 0], 3)
+        for typed in data[1:].split(GAP):
+            if dealer.turn is None:
+                return
+            text = typed.decode(errors="surrogateescape")
+            reason, refusal = why_not(dealer.view(dealer.turn), text), None
+            try:
+                dealer.play(text)
+            except IllegalMove as error:
+                refusal = str(error)
+            assert bool(reason) == bool(refusal)
+            assert is_safe(f"{reason} {refusal}")
+
+    def played(terms):
+        dealer, chance = PlainDealer(terms, 3), Random(0)
+        for _ in range(20):
+            if dealer.turn:
+                dealer.play(move := best_move(dealer.view(dealer.turn), chance))
+                yield move.encode()
+
+    yield [bytes([number]) + GAP.join(played(terms)) for number, terms in enumerate(games)], run
