@@ -20,6 +20,6 @@ corpus.mkdir(parents=True, exist_ok=True)
 with TARGETS[name]() as (seeds, run):
     for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
-    limits = ["-timeout=10", "-rss_limit_mb=512", f"-artifact_prefix={corpus}-"]
+    limits = ["-timeout=10", "-rss_limit_mb=512", "-keep_seed=1", f"-artifact_prefix={corpus}-"]
     atheris.Setup([sys.argv[0], str(corpus), *limits, *sys.argv[3:]], run)
     atheris.Fuzz()

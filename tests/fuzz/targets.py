@@ -3,11 +3,14 @@
 A fuzzer can't make a signature or a checksum, so those are waved through, to reach what lies behind them.
 """
 
+import zlib
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 from random import Random
+from typing import Any
 from unittest.mock import patch
 
 from engine import RULE_SETS, IllegalMove, PlainDealer, best_move, make_terms, why_not
@@ -16,6 +19,7 @@ from p2p import beacon
 from p2p.address import Address
 from p2p.errors import ProfileError
 from p2p.frames import Proof, Push
+from p2p.ledger import Ledger
 from p2p.peer import Peer
 from p2p.status import Wishes
 from protocol import identity
@@ -146,25 +150,33 @@ def payloads():
     yield [bytes([number]) + sound.payload for number, (_, sound) in enumerate(scenes)], run
 
 
+def spans(disk, name):
+    """Of each record of a ledger."""
+    ledger = Ledger(disk, name, Any)
+    starts = [offset for offset, _ in ledger.scan()]
+    return pairwise((*starts, ledger.size))
+
+
 @target
 def journals():
-    """A journal, or the secrets or faces beside it, is either refused in a sentence or can be played from."""
-    with low_card(), shared_checks(), patch("p2p.ledger._checksum", lambda length, data: b"sum!"):
+    """One record of a journal, or of the secrets or faces, is replaced, with or without a true checksum."""
+    with low_card(), shared_checks():
         evening = Evening()
         an, disks = evening.an, []
-        for play in (
-            evening.play,
-            lambda: evening.hold(evening.bo),
-            lambda: evening.push(evening.entry(evening.mal)),
-        ):
-            play()
-            disks.append(an.disk.backup())
-        files = [(disk, name) for disk in disks for name in sorted(disk.files)]
+        evening.play()
+        evening.hold(evening.bo)
+        disks.append(an.disk.backup())
+        evening.push(evening.entry(evening.mal))
+        disks.append(an.disk.backup())
+        places = [(disk, name, *span) for disk in disks for name in disk.files for span in spans(disk, name)]
 
         def run(data):
-            disk, name = files[data[0] % len(files) if data else 0]
-            disk = disk.backup()
-            disk.files[name] = data[1:]
+            number, is_raw = divmod(int.from_bytes(data[:2]), 2)
+            disk, name, start, end = places[number % len(places)]
+            disk, record = disk.backup(), data[2:]
+            length = len(record).to_bytes(4)
+            framed = record if is_raw else length + zlib.crc32(length + record).to_bytes(4) + record
+            disk.files[name] = disk.files[name][:start] + framed + disk.files[name][end:]
             with suppress(ProfileError):
                 peer = restarted(an, disk, evening.world.table)
                 for now in (0.0, 4.0):
@@ -172,7 +184,8 @@ def journals():
                 if peer.snapshot and not peer.failure:
                     b"".join(peer.books.transcript(peer.books.end_for(an.key)))
 
-        yield [bytes([number]) + disk.read(name) for number, (disk, name) in enumerate(files)], run
+        records = (disk.files[name][start + 8 : end] for disk, name, start, end in places)
+        yield [(2 * number).to_bytes(2) + record for number, record in enumerate(records)], run
 
 
 @target
