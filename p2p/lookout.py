@@ -62,7 +62,8 @@ class Lookout:
             awaited=tuple(names[key] for key in awaited),
             waiting=tuple(names[key] for key in self._waiting(seating, awaited)),
             ask=None if standing.playing else ask_of(seating, peer.caller.starts_at),
-            apart=self.side and Apart(tuple(names[key] for key in self.side.players), self.side.majority),
+            apart=self.side
+            and Apart(tuple(sorted(names[key] for key in self.side.players)), self.side.majority),
             tally=standing.tally,
             records=shown.records if shown.standing else peer.books.line.records,
             charges=peer.books.docket.charges,

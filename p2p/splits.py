@@ -18,7 +18,7 @@ class Split(NamedTuple):
 
 
 class Side(NamedTuple):
-    players: tuple[bytes, ...]
+    players: frozenset[bytes]
     guides: tuple[bytes, ...]  # Who is here to send their line, the best first.
     majority: bool
 
@@ -65,7 +65,7 @@ class Splits:
         if known:
             players = set().union(*known.values())
             guides = sorted(known, key=lambda key: (key not in players, key))
-            return Side(tuple(sorted(players)), tuple(guides), self._outnumber(players, guides))
+            return Side(frozenset(players), tuple(guides), self._outnumber(players, guides))
         # Anyone can sign a line of their own, so strangers can't interrupt a hand with it.
         strangers = tuple(sorted(present.keys() - muted - self._books.docket.cheats))
         if not strangers or (self._books.standing.playing and not self._is_alone()):
@@ -73,7 +73,7 @@ class Splits:
         loses_nothing = all(
             present[key].signers and present[key].root == self._books.head.number for key in strangers
         )
-        return Side(strangers, strangers, loses_nothing and self._is_alone())
+        return Side(frozenset(strangers), strangers, loses_nothing and self._is_alone())
 
     def _known(self, key: bytes, split: Split) -> set[bytes]:
         """Who played with this peer, now or where the lines part, and went on along the line of `key`."""

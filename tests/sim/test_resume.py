@@ -1,0 +1,222 @@
+"""Crashes, backups, copies and full disks."""
+
+import pytest
+
+from p2p.errors import ProfileError
+from p2p.snapshot import Notice, Stopped, Voided
+from tests.sim.disk import FULL
+from tests.sim.scenes import person, play_on, sit_down, stop_in_mid_hand
+from tests.sim.world import CATTE
+
+
+def stage(laptop):
+    deal = laptop.peer.books.line.replica.deal
+    return "call" if laptop.peer.signer.opens else deal.kind if deal and deal.awaited else "between"
+
+
+@pytest.mark.parametrize("everyone", [False, True], ids=["one", "everyone"])
+@pytest.mark.parametrize("when", ["between", "call", "key", "shuffle", "proof", "show", "move", "reveal"])
+def test_a_power_cut_at_any_stage_costs_no_hand(world, when, everyone):
+    an, bo, cy = sit_down(world)
+    an.habits.hands = 1
+    world.until(lambda: stage(bo) == when)
+    victims = (an, bo, cy) if everyone else (bo,)
+    for laptop in victims:
+        laptop.lose_power()
+    world.run(1)
+    for laptop in victims:
+        laptop.start()
+    world.until(lambda: all(each.table.records for each in (an, bo, cy)), within=5)
+    assert [record.players for record in bo.verdict().records] == [("An", "Bo", "Cy")]
+    assert not an.told(Voided)
+
+
+@pytest.mark.parametrize("write", range(1, 40))
+def test_a_crash_between_any_two_writes_costs_no_hand(world, write):
+    an, bo = sit_down(world, 2, hands=1, think=0.5)
+    bo.disk.crash_at = bo.disk.writes + write
+    world.until(lambda: bo.peer is None)
+    bo.start()
+    world.until(lambda: an.table.records and bo.table.records, within=5)
+    assert (an.verdict().verdict, an.verdict().hands, an.told(Voided)) == ("fair", 1, [])
+
+
+def test_a_player_returns_to_the_same_seat_and_cards(world):
+    laptops = sit_down(world, terms=CATTE)
+    mover = stop_in_mid_hand(world, laptops)
+    before = mover.table
+    mover.lose_power()
+    world.run(20)
+    mover.start()
+    world.until(lambda: (mover.table.view, mover.table.words) == (before.view, before.words), within=5)
+    play_on(world, laptops)
+    assert mover.verdict().records[0].words == before.words
+
+
+def test_a_move_made_before_the_others_are_back_is_held(world):
+    laptops = sit_down(world)
+    mover = stop_in_mid_hand(world, laptops)
+    for laptop in laptops:
+        laptop.kill()
+    mover.start()
+    mover.do("move", "fold")
+    assert not mover.table.view.legal
+    for laptop in laptops:
+        if laptop is not mover:
+            laptop.start()
+    world.until(lambda: all(each.table.view.turn != mover.table.view.seat for each in laptops), within=5)
+    assert laptops[0].table.view.history[-1].move == "fold"
+
+
+@pytest.mark.parametrize("lost", [1, 9, 60])
+def test_a_torn_last_record_is_repaired(world, lost):
+    an, bo = laptops = sit_down(world, 2)
+    stop_in_mid_hand(world, laptops)
+    bo.kill()
+    bo.disk.files["journal"] = bo.disk.files["journal"][:-lost]
+    bo.start()
+    play_on(world, laptops)
+    assert bo.transcript() == an.transcript()
+    assert not [name for name in bo.disk.files if name.endswith(".damaged")]
+
+
+def test_damage_in_the_middle_of_a_journal_is_kept_aside_and_fetched_again(world):
+    an, bo = sit_down(world, 2)
+    world.play(2)
+    bo.kill()
+    journal = bytearray(bo.disk.files["journal"])
+    journal[len(journal) // 2] ^= 1
+    bo.disk.files["journal"] = bytes(journal)
+    world.referee.twinned.add(bo.key)
+    bo.start()
+    world.play()
+    assert bo.transcript() == an.transcript()
+    assert [name for name in bo.disk.files if name.endswith(".damaged")]
+
+
+def test_a_journal_from_a_newer_release_is_refused_and_left_alone(world):
+    (an,) = sit_down(world, 1)
+    an.kill()
+    newer = an.disk.files["journal"].replace(b"journal\n\0\1", b"journal\n\0\2")
+    an.disk.files["journal"], an.honest = newer, False
+    with pytest.raises(ProfileError, match="Upgrade"):
+        an.start()
+    assert an.disk.files["journal"] == newer
+
+
+def restore(world, laptop, backup):
+    laptop.kill()
+    laptop.disk = backup
+    world.referee.twinned.add(laptop.key)
+    laptop.start()
+
+
+def test_a_backup_from_before_a_move_makes_no_cheat(world):
+    laptops = sit_down(world)
+    mover = stop_in_mid_hand(world, laptops)
+    backup = mover.disk.backup()
+    mover.do("move", "stay")
+    world.run(1)
+    restore(world, mover, backup)
+    mover.do("move", "fold")
+    play_on(world, laptops)
+    assert {laptop.verdict().verdict for laptop in laptops} == {"fair"}
+    assert next(line.move for line in mover.table.view.history if line.move) == "stay"
+
+
+def test_a_backup_without_the_hands_secret_leaves_that_hand_and_plays_the_next(world):
+    an, bo, _ = laptops = sit_down(world)
+    backup = bo.disk.backup()
+    stop_in_mid_hand(world, laptops)
+    restore(world, bo, backup)
+    world.until(lambda: an.told(Voided))
+    assert an.told(Voided)[0].record.dropped == ("Bo",)
+    assert "lacks a secret" in bo.told(Notice)[0].text
+    play_on(world, laptops)
+    world.play()
+    assert (bo.table.roster, bo.verdict().verdict) == (("An", "Bo", "Cy"), "fair")
+
+
+def test_two_copies_that_move_differently_make_no_cheat(world):
+    laptops = sit_down(world)
+    mover = stop_in_mid_hand(world, laptops)
+    one, other = (laptop for laptop in laptops if laptop is not mover)
+    copy = world.copy(mover)
+    world.referee.twinned.add(mover.key)
+    world.network.cut([copy], [one])
+    world.network.cut([mover], [other])
+    copy.start()
+    mover.do("move", "stay")
+    copy.do("move", "fold")
+    world.run(20)
+    copy.kill()
+    world.network.heal()
+    play_on(world, laptops)
+    assert {laptop.verdict().verdict for laptop in laptops} == {"fair"}
+
+
+def test_copies_that_take_the_table_from_each_other_are_told(world):
+    an, bo = sit_down(world, 2)
+    copy = world.copy(bo)
+    copy.start()
+    for away in (bo, copy) * 5:
+        world.network.heal()
+        world.network.cut([away], [an])
+        world.run(12)
+    assert [notice.text[:22] for notice in bo.told(Notice)] == ["A copy of this profile"]
+
+
+def test_a_laptop_whose_clock_went_back_is_still_heard(world):
+    an, bo = sit_down(world, 2)
+    bo.kill()
+    bo.skew, bo.wish = -900.0, "watch"
+    bo.start()
+    world.run(2)
+    assert (person(an, "Bo").wish, bo.told(Notice)) == ("watch", [])
+
+
+@pytest.mark.parametrize("write", range(1, 30, 2))
+def test_a_full_disk_stops_its_peer_and_loses_nothing(world, write):
+    an, bo = sit_down(world, 2, hands=1, think=0.5)
+    bo.disk.full_at = bo.disk.writes + write
+    world.until(lambda: bo.peer is None)
+    assert bo.events[-1] == Stopped(FULL)
+    bo.disk.full_at = None
+    bo.start()
+    world.until(lambda: an.table.records and bo.table.records, within=5)
+    assert (bo.verdict().verdict, bo.verdict().hands) == ("fair", 1)
+
+
+def test_secrets_last_until_the_next_call_closes(world):
+    an, bo = sit_down(world, 2)
+    world.play()
+    first = bo.disk.read("secrets")
+    assert first
+    an.do("deal")
+    world.until(lambda: bo.table.phase == "dealing")
+    assert first[-32:] not in bo.disk.read("secrets")
+    assert bo.disk.durable["faces"]
+
+
+def test_exiting_keeps_secrets_in_mid_hand_and_erases_them_between_hands(world):
+    _, bo = laptops = sit_down(world, 2)
+    stop_in_mid_hand(world, laptops)
+    bo.exit()
+    world.until(lambda: bo.peer is None)
+    assert bo.disk.size("secrets")
+    bo.start()
+    play_on(world, laptops)
+    bo.exit()
+    world.until(lambda: bo.peer is None)
+    assert not bo.disk.size("secrets")
+
+
+def test_a_player_who_exits_waits_for_the_others_to_reach_their_head(world):
+    an, bo = sit_down(world, 2, hands=1)
+    world.network.weather.delay = 0.3
+    world.until(lambda: an.table.records or bo.table.records)
+    first, second = (an, bo) if an.table.records else (bo, an)
+    world.network.weather.loss = 0.3
+    first.exit()
+    world.until(lambda: first.peer is None)
+    assert second.table.records

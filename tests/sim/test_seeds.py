@@ -1,0 +1,54 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.sim.referee import Foul
+from tests.sim.sabotage import RULES
+from tests.sim.storm import simulate
+
+QUICK = range(40)
+STORY = """
+import hashlib
+from tests.sim.storm import simulate
+for seed in (3, 7):
+    world = simulate(seed, print)
+    print(world.now, [hashlib.sha256(each.disk.read("journal")).hexdigest() for each in world.laptops])
+"""
+
+
+@pytest.mark.parametrize("seed", QUICK)
+def test_seed(seed):
+    simulate(seed)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(len(QUICK), 400))
+def test_more_seeds(seed):
+    simulate(seed)
+
+
+def test_a_seed_tells_the_same_story_whatever_the_hash_seed():
+    def story(hash_seed):
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+        root = Path(__file__).parents[2]
+        return subprocess.check_output([sys.executable, "-c", STORY], cwd=root, env=environment)
+
+    assert story("1") == story("2")
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_simulator_notices_a_rule_that_is_switched_off(rule):
+    switch, promise, likely_seed = RULES[rule]
+
+    def is_noticed(seed):
+        try:
+            simulate(seed)
+        except Foul as foul:
+            return foul.promise == promise
+        return False
+
+    with switch:
+        assert any(map(is_noticed, (likely_seed, *range(400))))
