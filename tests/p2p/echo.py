@@ -8,6 +8,7 @@ import re
 import sys
 from pathlib import Path
 
+from p2p import listener
 from p2p.mesh import Mesh
 from tests.p2p.meshes import SUMMARY, identity
 
@@ -39,6 +40,7 @@ async def serve(table):
 
 
 if __name__ == "__main__":
+    listener.HANDSHAKE_TIMEOUT = 3600  # So that only the limits on numbers can end a call.
     if sys.platform != "win32":
         import resource
 

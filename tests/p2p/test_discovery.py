@@ -1,5 +1,6 @@
 """Listing tables. Other tests may beacon on loopback at the same time, so each looks for its own table."""
 
+import asyncio
 import random
 from types import SimpleNamespace
 
@@ -110,6 +111,7 @@ async def test_errors_left_by_earlier_datagrams_cost_no_later_one(net):
     speaker = radio.Radio(lambda *_: None)
     net.push_async_callback(speaker.close)
     await speaker.tune([LOOPBACK])
+    await asyncio.sleep(0)  # The reader now waits for a datagram, and sees no error until one comes.
     for _ in range(3):
         speaker._own[LOOPBACK]._stream._excq.put_nowait(ConnectionResetError())
     with Loudhailer() as ear:

@@ -119,6 +119,11 @@ async def test_a_caller_with_the_listeners_own_key_is_refused(net):
     assert not await is_taken(an, channel, proof(an.identity, an.key, greeting))
 
 
+async def test_a_caller_that_says_nothing_is_hung_up_on(net, monkeypatch):
+    monkeypatch.setattr("p2p.listener.HANDSHAKE_TIMEOUT", 0.05)
+    assert await closed(await net.socket(await net.node("An")))
+
+
 async def test_older_tls_is_refused(net):
     an = await net.node("An")
     context = tls.dialling_context.__wrapped__()

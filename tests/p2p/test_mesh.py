@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import socket
+import threading
 
 import pytest
 
@@ -197,6 +198,25 @@ async def test_a_shut_port_is_explained(net, monkeypatch):
     await an.mesh.close()
     with pytest.raises(Unreachable, match=f"No table is open at {an.address}"):
         await linh.mesh.reach([an.address])
+
+
+@pytest.mark.parametrize("resolver", ["knows no such name", "never answers"])
+async def test_a_name_that_cannot_be_looked_up_is_explained(monkeypatch, resolver):
+    over = threading.Event()
+
+    def look_up(*_, **__):
+        if resolver == "never answers":
+            over.wait()
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    monkeypatch.setattr(approach, "PATIENCE", 0.2)
+    search = approach.Approach([Address("an.example", 1)], [], loopback=False)
+    try:
+        with pytest.raises(Unreachable, match=r"No laptop is known as an\.example"):
+            await search.run(None, lambda: None)
+    finally:
+        over.set()
 
 
 async def test_a_confined_mesh_dials_and_looks_up_nothing_beyond_loopback(net, monkeypatch):
