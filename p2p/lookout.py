@@ -86,7 +86,15 @@ class Lookout:
             set(peer.post.links),
             self.absent,
             self.side,
+            self._leaving(),
         )
+
+    def _leaving(self) -> set[bytes]:
+        """One who is further on may have seen the hand end, and must not forfeit it."""
+        peer, books = self._peer, self._peer.books
+        statuses = filter(None, map(peer.company.status, books.standing.roster))
+        others = {each.author for each in statuses if each.wishes.leave and books.line.holds(each.head)}
+        return others | {peer.key} if peer.will.wishes.leave else others
 
     def _seating(self) -> Seating:
         peer = self._peer
@@ -104,7 +112,8 @@ class Lookout:
             if status.call != START and books.line.holds(status.call) and (has_room or key in standing.names)
         }
         cheats = books.docket.cheats | standing.cheats
-        return Seating(peer.key, standing, statuses, following, cheats, bool(books.docket.unanswered()))
+        unanswered = bool(books.docket.unanswered())
+        return Seating(peer.key, standing, statuses, following, self._leaving(), cheats, unanswered)
 
     def _is_settled(self) -> bool:
         peer, side = self._peer, self.side

@@ -33,6 +33,7 @@ from protocol.identity import Entropy, Identity
 from protocol.wire import Malformed
 
 TICK = 0.2
+LONG_GONE = 20.0  # Nobody who exits waits for a player who has been silent for so long.
 LOST = "This profile lacks a secret of this hand, so you play from a later one."
 COPIED = "A copy of this profile is at the table too. Close one of the two."
 
@@ -183,12 +184,16 @@ class Peer:
         """Whether the other players have all that they need of this peer."""
         if self.failure or self.snapshot is None or self.key not in self.books.players:
             return True
-        books, others = self.books, self.books.players - {self.key} - self.lookout.absent.keys()
-        statuses = [status for key in others if (status := self.company.status(key))]
+        books, absent = self.books, self.lookout.absent
+        others = [
+            each for each in map(self.company.status, books.players) if each and not each.wishes.exiting
+        ]
         if self.will.wishes.leave and books.standing.playing:
-            return not statuses
-        behind = [status for status in statuses if books.line.holds(status.head) and status.head < books.head]
-        return not behind and not self.post.parcels
+            return all(each.author in absent for each in others)  # Else they have yet to void the hand.
+        behind = (each.author for each in others if books.line.holds(each.head) and each.head < books.head)
+        return not self.post.parcels and all(
+            self.now - absent.get(key, self.now) > LONG_GONE for key in behind
+        )
 
     def finish(self) -> None:
         """Raises `ProfileError`."""

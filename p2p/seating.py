@@ -35,6 +35,7 @@ class Seating:
     standing: Standing  # At the head.
     statuses: Mapping[bytes, Status]  # Of this peer, the last call's players, and whoever else is present.
     following: Set[bytes]  # Those whose last call is on this peer's line.
+    leaving: Set[bytes]  # Who wants to leave now, and holds no step that this peer lacks.
     cheats: Set[bytes]
     unanswered: bool  # There is evidence that no call has named.
 
@@ -153,13 +154,12 @@ class Seating:
 
     def _staying(self) -> list[bytes]:
         honest = [key for key in self.standing.roster if key not in self.cheats]
-        known = {key: self.statuses[key] for key in honest if key in self.statuses}
-        leaving = [key for key, status in known.items() if status.wishes.leave and self._knows_call(status)]
+        leaving = [key for key in honest if key in self.leaving and self._knows_call(self.statuses[key])]
         staying = [key for key in honest if key not in leaving]
         if any(key not in self.drops(self.me) for key in staying):
             return staying
         # Somebody must void a hand that nobody can finish: the first who left it but is still here.
-        return [key for key in leaving if not known[key].wishes.exiting][:1]
+        return [key for key in leaving if not self.statuses[key].wishes.exiting][:1]
 
     def _going_on(self, players: Iterable[bytes]) -> tuple[bytes, ...]:
         """Without the most of those whom this player would drop, that all of the rest would drop too."""

@@ -40,7 +40,7 @@ class Talk:
         self._counter, self._clock = counter, clock
         self._last: Status | None = None
         self._data = b""
-        self._sent_at = self._repeated_at = 0.0
+        self._sent_at = self._repeated_at = self._hurry_until = 0.0
         self._owed = self._warned = False
         self._allowances: dict[tuple[str, bytes], Allowance] = {}
 
@@ -52,7 +52,7 @@ class Talk:
             self._post.send(_told(heard, now), [key])
 
     def tell(self, status: Status, now: float) -> None:
-        if now < self._sent_at + self._wait_before(status):
+        if now < self._sent_at + self._wait_before(status, now):
             return
         self._last, self._sent_at, self._owed = replace(status, counter=self._count()), now, False
         self._data = sign_said(self._identity, self._last)
@@ -88,8 +88,10 @@ class Talk:
             heard = Heard(status, told.status, now - min(told.age / 1000, MAX_AGE), source)
             company.hear(heard)
             self._post.relay(_told(heard, now), status.author, source)
-            # A player who is exiting waits to hear that the others have reached their head.
-            self._owed |= status.wishes.exiting and status.author in players and not self._is_exiting
+            if status.wishes.exiting and status.author in players:
+                self._hurry_until = (
+                    now + 2 * PERIOD
+                )  # They wait to hear that this peer has reached their head.
 
     def finds_a_copy(self) -> bool:
         """True once: when statuses of this profile have kept coming from elsewhere."""
@@ -124,13 +126,11 @@ class Talk:
             self._post.relay(spoke, chat.author, source)
         return chat
 
-    @property
-    def _is_exiting(self) -> bool:
-        return self._last is not None and self._last.wishes.exiting
-
-    def _wait_before(self, status: Status) -> float:
+    def _wait_before(self, status: Status, now: float) -> float:
         """A new wish goes at once, other news soon, and a moved head with the next heartbeat."""
         if self._last is None or self._last.wishes != status.wishes or self._owed:
+            return 0.0
+        if self._last.head != status.head and now < self._hurry_until:
             return 0.0
         return PERIOD if _news(self._last) == _news(status) else LAZY
 

@@ -3,6 +3,8 @@
 from contextlib import suppress
 
 from p2p.errors import Refused
+from protocol.entries import MAX_SEATS
+from protocol.records import Finished
 from tests.sim.game import LOW_CARD
 from tests.sim.habits import Habits
 from tests.sim.network import Weather
@@ -22,7 +24,7 @@ def calm(world, referee, gone, log):
         return
     began, old = world.now, {record.head for laptop in friends for record in _hands(laptop)}
     talk_at = began + TALK_AFTER
-    while not _have_played(friends, old):
+    while not _have_played(friends, old) and not _are_stranded(friends):
         if world.now > began + GIVE_UP:
             raise Foul("play goes on", "\n" + "\n".join(map(describe, world.laptops)))
         for laptop in friends:
@@ -81,22 +83,27 @@ def _agree_on_a_line(friends, log):
     """The one that has got furthest."""
     leader = max(friends, key=lambda laptop: laptop.peer.status().call)
     for laptop in friends:
-        if laptop.table and laptop.table.apart and not leader.peer.books.line.holds(laptop.peer.books.head):
+        if laptop.table and laptop.table.apart and laptop.peer.status().call != leader.peer.status().call:
             log(f"{laptop} is asked to rejoin {leader}")
-            with suppress(Refused):
-                laptop.do("rejoin")
-        elif laptop.table and laptop.table.apart and laptop.peer.status().call != leader.peer.status().call:
-            log(f"{laptop} is asked to catch up with {leader}")
-            with suppress(Refused):
-                laptop.do("rejoin")
+            laptop.do("rejoin")
+
+
+def _are_stranded(friends):
+    """Only a hand's players can end it, so a table dies if all of them vanish in mid-hand."""
+    if not all(laptop.table and laptop.table.phase in ("dealing", "playing") for laptop in friends):
+        return False
+    players = {
+        key for laptop in friends for key in laptop.peer.books.players - laptop.peer.books.docket.cheats
+    }
+    return not any(laptop.key in players for laptop in friends)
 
 
 def _hands(laptop):
-    return [record for record in laptop.peer.books.line.records if hasattr(record, "head")]
+    return [record for record in laptop.peer.books.line.records if isinstance(record, Finished)]
 
 
 def _have_played(friends, old):
     hands = [_hands(laptop)[-1:] for laptop in friends]
     if not hands[0] or any(each != hands[0] for each in hands):
         return False
-    return hands[0][0].head not in old and len(hands[0][0].players) >= min(len(friends), 6)
+    return hands[0][0].head not in old and len(hands[0][0].players) >= min(len(friends), MAX_SEATS)

@@ -46,7 +46,7 @@ class Referee:
         self._next = {}
         self._secrets = set()
         self._pens = set()
-        self._stood = set()  # Each key that asked to be left out, with the call that it was under.
+        self._stood = set()  # Who asked to be left out, under which call, and whether in mid-hand.
         self._droppers = set()
         world.watchers.append(self._watch)
 
@@ -126,7 +126,9 @@ class Referee:
         standing, wishes = laptop.peer.books.standing, laptop.peer.will.wishes
         free = {*call.roster, *wishes.drops, *laptop.peer.books.docket.cheats, *standing.match.out}
         unasked = [
-            key for key in standing.roster if key not in free and (key, standing.call) not in self._stood
+            key
+            for key in standing.roster
+            if key not in free and (key, standing.call, standing.playing) not in self._stood
         ]
         require(not self._any_honest(unasked), "consent", f"{laptop} left out a player whom nobody dropped")
         agreed = call.terms.unpacked() == standing.terms or (wishes.ask and wishes.ask.terms == call.terms)
@@ -143,9 +145,13 @@ class Referee:
             require(not lost, "no needless split", f"{laptop} refuses a call that it signed")
 
     def _note_wishes(self, peer):
-        wishes = peer.will.wishes
+        wishes, standing = peer.will.wishes, peer.books.standing
         if wishes.wish != "play" or wishes.leave:
-            self._stood.update((peer.key, call) for call in (peer.books.standing.call, *peer.signer.opens))
+            self._stood.add((peer.key, standing.call, False))
+            self._stood.update((peer.key, call, False) for call in peer.signer.opens)
+        if wishes.leave:
+            self._stood.add((peer.key, standing.call, standing.playing))
+            self._stood.update((peer.key, call, True) for call in peer.signer.opens)
         if wishes.drops:
             self._droppers.add(peer.key)
 

@@ -17,6 +17,16 @@ def stop_in_mid_hand(world, laptops):
     return next(laptop for laptop in laptops if laptop.table.view.legal)
 
 
+def finish_alone(world, laptops, first):
+    """A hand ends for `first`, whose last entry reaches nobody until the taps are cleared."""
+    stop_in_mid_hand(world, laptops)
+    world.network.taps.append(lambda sender, _, frame: [] if sender is first and b"reveal" in frame else None)
+    for _ in laptops:
+        next(laptop for laptop in laptops if laptop.table.view.legal).do("move", "stay")
+        world.run(0.1)
+    assert [laptop for laptop in laptops if laptop.table.records] == [first]
+
+
 def play_on(world, laptops):
     """To the end of the running hand."""
     hand = max(laptop.table.hand for laptop in laptops)

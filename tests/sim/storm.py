@@ -205,6 +205,12 @@ class Storm:
             self.gone.append(laptop)
         self._later(self._restart_when_off, laptop)
 
+    def _quit_after_the_hand(self, laptop):
+        """At once, as `--hands` does, when the others may still lack its last step."""
+        with suppress(Stalled):
+            self.world.until(lambda: _is_between(laptop), within=5.0)
+            self._quit(laptop)
+
     def _vanish(self, laptop):
         laptop.lose_power()
         self.gone.append(laptop)
@@ -254,7 +260,8 @@ EVENTS = {
     Storm._back_up: 1.5,
     Storm._copy: 0.5,
     Storm._arrive: 1,
-    Storm._quit: 1.5,
+    Storm._quit: 1,
+    Storm._quit_after_the_hand: 1,
     Storm._vanish: 0.3,
     Storm._change_seat: 1.5,
     Storm._drop: 2.5,

@@ -26,7 +26,7 @@ leaves = st.sampled_from([0, 1, 2, 7, -1, 2**48, 2**63 - 1, True, None, "", "An"
 
 
 class Evening:
-    """A hand, a cheat, and a hand without them, with every frame that An was sent and her disk at the time."""
+    """A hand, a cheat, and a hand without them, with each frame that An was sent and her disk then."""
 
     def __init__(self):
         world = self.world = World(seed=2)

@@ -155,14 +155,16 @@ def test_two_copies_that_move_differently_make_no_cheat(world):
     assert {laptop.verdict().verdict for laptop in laptops} == {"fair"}
 
 
-def test_copies_that_take_the_table_from_each_other_are_told(world):
+def test_a_player_is_told_of_a_copy_that_keeps_taking_their_place(world):
     an, bo = sit_down(world, 2)
     copy = world.copy(bo)
-    copy.start()
-    for away in (bo, copy) * 5:
+    for _ in range(5):
+        world.network.cut([bo], [an])
+        copy.start()
+        world.run(10)
+        copy.kill()
         world.network.heal()
-        world.network.cut([away], [an])
-        world.run(12)
+        world.run(2)
     assert [notice.text[:22] for notice in bo.told(Notice)] == ["A copy of this profile"]
 
 
@@ -209,14 +211,3 @@ def test_exiting_keeps_secrets_in_mid_hand_and_erases_them_between_hands(world):
     bo.exit()
     world.until(lambda: bo.peer is None)
     assert not bo.disk.size("secrets")
-
-
-def test_a_player_who_exits_waits_for_the_others_to_reach_their_head(world):
-    an, bo = sit_down(world, 2, hands=1)
-    world.network.weather.delay = 0.3
-    world.until(lambda: an.table.records or bo.table.records)
-    first, second = (an, bo) if an.table.records else (bo, an)
-    world.network.weather.loss = 0.3
-    first.exit()
-    world.until(lambda: first.peer is None)
-    assert second.table.records

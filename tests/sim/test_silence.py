@@ -4,7 +4,7 @@ import pytest
 
 from p2p.errors import Refused
 from p2p.snapshot import Apart, Voided
-from tests.sim.scenes import person, play_on, sit_down, stop_in_mid_hand
+from tests.sim.scenes import finish_alone, person, play_on, sit_down, stop_in_mid_hand
 from tests.sim.world import CATTE
 
 
@@ -105,13 +105,8 @@ def test_both_sides_of_a_split_go_on_and_their_lines_are_never_merged(world):
 
 def test_no_guide_can_take_back_a_hand_that_a_player_finished(world):
     an, bo = laptops = sit_down(world, 2)
-    world.network.taps.append(
-        lambda sender, _, frame: [] if sender is bo and bo.table.view and b"reveal" in frame else None
-    )
-    an.do("deal")
-    world.until(lambda: bo.table.records)
+    finish_alone(world, laptops, bo)
     bo.do("stand")
-    assert not an.table.records
     drop(world, [an], "Bo")
     world.network.taps.clear()
     world.run(20)
@@ -152,6 +147,29 @@ def test_leaving_in_mid_hand_forfeits_and_nobody_need_say_yes(world):
     assert bo.told(Voided)[0].record.forfeits == ("An",)
     assert not an.disk.size("secrets")
     play_on(world, [bo, cy])
+
+
+def test_one_who_exits_with_the_last_step_forfeits_nothing(world):
+    an, bo, cy = laptops = sit_down(world)
+    finish_alone(world, laptops, an)
+    an.exit()
+    world.run(1)
+    world.network.taps.clear()
+    world.until(lambda: an.peer is None)
+    assert bo.table.records == cy.table.records == an.verdict().records
+
+
+def test_one_who_exits_waits_for_a_player_who_has_just_fallen_silent(world):
+    an, bo = laptops = sit_down(world, 2)
+    finish_alone(world, laptops, an)
+    bo.sleep()
+    world.until(lambda: person(an, "Bo").silent_since)
+    world.network.taps.clear()
+    an.exit()
+    world.run(1)
+    bo.wake()
+    world.until(lambda: an.peer is None)
+    assert bo.table.records == an.verdict().records
 
 
 def test_a_last_wish_that_only_one_player_heard_reaches_the_rest(world):
