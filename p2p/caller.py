@@ -12,7 +12,7 @@ from p2p.seating import Plan, Seating
 from p2p.signer import Signer
 from p2p.status import Status
 from protocol.calls import BadCall, Call, PackedTerms, Place
-from protocol.entries import Entry, Point
+from protocol.entries import Point
 from protocol.text import fold
 
 COUNTDOWN = 5.0
@@ -53,17 +53,17 @@ class Caller:
         """A call that hangs over a finished hand would hide its end, and no new call is due to replace it."""
         head = self._books.head
         if not seating.standing.playing and self._signer.may_be_replaced(head):
-            self._signer.forget(
-                lambda point, entry: entry.previous != head and self._is_dead(point, entry, seating)
-            )
+            self._signer.forget(lambda point, entry: entry.previous != head and self._is_dead(point, seating))
 
     def unsigned(self) -> tuple[bytes, ...]:
         """Who has yet to sign the last call that this player signed."""
-        last = next(reversed(self._signer.opens), None)
-        proposal = self._inbox.proposals.get(last) if last else None
-        return (
-            tuple(key for key in proposal.call.roster if key not in proposal.signatures) if proposal else ()
-        )
+        if (proposal := self._last_signed()) is None:
+            return ()
+        return tuple(key for key in proposal.call.roster if key not in proposal.signatures)
+
+    def _last_signed(self) -> Proposal | None:
+        opens = self._signer.opens
+        return self._inbox.proposals.get(next(reversed(opens))) if opens else None
 
     def _agrees(self, key: bytes, seating: Seating, now: float) -> bool:
         counted_down = self.starts_at is not None and now >= self.starts_at
@@ -77,7 +77,7 @@ class Caller:
             return False
         try:
             seating.standing.after_call(
-                call, proposal.point, self._books.docket.culprits_by(self._books.head)
+                call, proposal.point, self._books.docket.culprits_by(proposal.previous)
             )
         except BadCall:
             return False
@@ -86,9 +86,7 @@ class Caller:
     def _fits(self, call: Call, plan: Plan) -> bool:
         docket = self._books.docket
         named = {docket.culprits.get(piece) for piece in call.evidence}
-        return (call.roster, call.terms.unpacked()) == (plan.roster, plan.terms) and named == set(
-            docket.unanswered()
-        )
+        return Plan(call.roster, call.terms.unpacked()) == plan and named == docket.unanswered().keys()
 
     def _is_time_to_write(self, plan: Plan, seating: Seating, absent: Set[bytes], now: float) -> bool:
         if self._under != seating.standing.call:
@@ -98,9 +96,8 @@ class Caller:
             return False
         if not all(key not in absent and self._is_ready(self._company.status(key)) for key in others):
             return False
-        last = next(reversed(self._signer.opens), None)
-        proposal = self._inbox.proposals.get(last) if last and self._signer.is_live(last) else None
-        return not (proposal and self._may_yet_close(proposal, plan))
+        last = self._last_signed()
+        return not (last and self._signer.is_live(last.point) and self._may_yet_close(last, plan))
 
     def _is_ready(self, status: Status | None) -> bool:
         """They are not ahead, and the ticket that they showed is not known to be spent."""
@@ -131,16 +128,19 @@ class Caller:
         self._keeper.offer(self._signer.sign_call(call, previous), self._signer.key)
         return True
 
-    def _is_dead(self, point: Point, entry: Entry, seating: Seating) -> bool:
-        proposal = self._inbox.proposals.get(point)
-        for key in proposal.call.roster if proposal else ():
-            status = self._company.status(key)
-            passed = (
-                status and self._books.line.holds(status.head) and status.head.number > entry.previous.number
-            )
-            if key in seating.drops(self._signer.key) or (passed and status and point not in status.opens):
-                return True
-        return proposal is None
+    def _is_dead(self, point: Point, seating: Seating) -> bool:
+        if (proposal := self._inbox.proposals.get(point)) is None:
+            return True
+        roster, dropped = proposal.call.roster, seating.drops(self._signer.key)
+        return any(
+            key in dropped or self._has_passed_by(self._company.status(key), proposal) for key in roster
+        )
+
+    def _has_passed_by(self, status: Status | None, proposal: Proposal) -> bool:
+        """Their head is beyond it and they have not signed it, so they never will."""
+        if status is None or proposal.point in status.opens:
+            return False
+        return self._books.line.holds(status.head) and status.head.number > proposal.previous.number
 
 
 def _has_fair_names(call: Call, seating: Seating) -> bool:

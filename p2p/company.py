@@ -58,11 +58,7 @@ class Company:
         heard.chatted = old.chatted if old else new.counter
         if old:
             heard.at = max(heard.at, old.at)
-        if not old or (new.wishes, new.call, new.opens) != (
-            old.status.wishes,
-            old.status.call,
-            old.status.opens,
-        ):
+        if not old or _gist(new) != _gist(old.status):
             self.version += 1
         self.heard[new.author] = heard
 
@@ -91,3 +87,7 @@ class Company:
     def _forget(self, key: bytes) -> None:
         del self.heard[key]
         self.version += 1
+
+
+def _gist(status: Status) -> tuple[object, ...]:
+    return status.wishes, status.call, status.opens

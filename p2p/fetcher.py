@@ -11,7 +11,7 @@ from p2p.guide import Guide
 from p2p.keeper import Keeper
 from p2p.post import Post
 from p2p.splits import Splits
-from p2p.status import MAX_HOLDS, short
+from p2p.status import MAX_HOLDS, Status, short
 from protocol.calls import BadCall, closed_call
 from protocol.entries import START, Point, Step, read_entry, read_step, recall_step
 from protocol.evidence import read_evidence
@@ -19,7 +19,7 @@ from protocol.evidence import read_evidence
 GRACE = 0.25  # What seems to be missing is most often on its way.
 TIMEOUT = 2.0
 FIRST_REST, LONGEST_REST = 0.5, 4.0  # After a reply that did not help. It doubles.
-GIVE_UP = 3.0
+GIVE_UP = 3.0  # With no progress for so long, a peer shows what it has.
 
 Permit = Callable[[], bool]
 
@@ -31,6 +31,11 @@ class _Errand:
     rest: float = FIRST_REST
     asked: bool = False
     cursor: Point = START  # How far the neighbour's line is known.
+
+    def answered(self, helped: bool, now: float) -> None:
+        self.asked = False
+        self.not_before = now if helped else now + self.rest
+        self.rest = FIRST_REST if helped else min(2 * self.rest, LONGEST_REST)
 
 
 class Fetcher:
@@ -56,17 +61,14 @@ class Fetcher:
 
     def review(self, now: float) -> None:
         guide = self._guide
-        if self.joining and self._line.tip != START:
-            status = self._company.status(guide.key) if guide.key else None
-            if (
-                status and status.head != START and self._line.holds(status.head)
-            ) or now - self._gained_at > GIVE_UP:
-                self._arrive()
+        if self.joining and (self._has_caught_up() or now - self._gained_at > GIVE_UP):
+            self._arrive()
         only = guide.key if self.joining and guide.following and guide.key in self._errands else None
         for key, errand in self._errands.items():
-            if not self._lacks(key):
-                if self._company.status(key):
-                    errand.due, errand.rest = None, FIRST_REST
+            if (status := self._company.status(key)) is None:
+                continue
+            if not self._lacks(status):
+                errand.due, errand.rest = None, FIRST_REST
             elif errand.due is None:
                 errand.due = now + GRACE
             elif now >= max(errand.due, errand.not_before) and only in (None, key):
@@ -78,12 +80,10 @@ class Fetcher:
         errand, line = self._errands[source], self._line
         if not errand.asked:
             return
-        errand.asked, before = False, (line.tip, errand.cursor.number)
+        tip, cursor, was_joining = line.tip, errand.cursor, self.joining
         trusted = self._guide.trusts(source)
-        known = trusted or (line.tip != START and source in line.standing.roster)
-        more = known and bool(reply.steps) and recall_step(reply.steps[-1]).point.number < reply.head.number
-        was_joining = self.joining
-        self.joining = was_joining or more
+        has_more = (trusted or source in self._books.players) and _stops_short(reply)
+        self.joining |= has_more  # Before the steps are taken, so that they are not shown as news.
         stuck = self._take_steps(reply, source, errand, may_judge)
         for data in reply.loose if line.tip != START else ():
             self._keeper.offer(read_entry(data), source)
@@ -91,16 +91,12 @@ class Fetcher:
             self.take_proof(proof, may_judge)
         if stuck and not self._splits.is_ours(reply.call, reply.opens):
             self._splits.note(source, stuck.previous.number, self._signers(stuck), now)
-        gained = not stuck and (line.tip != before[0] or errand.cursor.number > before[1])
-        errand.not_before = now if gained else now + errand.rest
-        errand.rest = FIRST_REST if gained else min(2 * errand.rest, LONGEST_REST)
-        if line.tip != before[0] and more and not stuck:
+        grew = not stuck and line.tip != tip
+        helped = grew or (not stuck and errand.cursor.number > cursor.number)
+        errand.answered(helped, now)
+        if has_more and (helped if trusted else grew):
             self._gained_at, self.target = now, reply.head.number
-        elif not was_joining:
-            self.joining = False
-        elif more and gained:
-            self._gained_at = now if trusted else self._gained_at
-        elif trusted or not self._guide.following:
+        elif trusted or not (was_joining and self._guide.following):
             self._arrive()
 
     def take_proof(self, proof: Proof, may_judge: Permit) -> None:
@@ -115,22 +111,27 @@ class Fetcher:
         line = self._line
         for data in reply.steps:
             step = recall_step(data)
-            if not line.holds(step.point):
-                step = read_step(data)
-                # A guide whose last call is on this line is only behind, and must not move it back.
-                trusted = self._guide.trusts(source) and not line.holds(reply.call)
-                if not self._keeper.offer_step(step, source, trusted):
-                    # A call may name evidence that could not be judged until now.
-                    for proof in reply.proofs if step.is_call else ():
-                        self.take_proof(proof, may_judge)
-                    retried = step.is_call and self._keeper.offer_step(step, source, trusted)
-                    if not retried and not line.has_set_aside(step.point):
-                        return step
+            if not line.holds(step.point) and not self._take_step(read_step(data), reply, source, may_judge):
+                return step
             errand.cursor = step.point
         if not line.holds(errand.cursor) and errand.cursor.number >= reply.head.number:
             errand.cursor = START  # All of it was set aside. It may be wanted again under another guide.
             return recall_step(reply.steps[-1]) if reply.steps else None
         return None
+
+    def _take_step(self, step: Step, reply: Reply, source: bytes, may_judge: Permit) -> bool:
+        """Whether the steps after it are worth reading."""
+        # A guide whose last call is on this line is only behind, and must not move it back.
+        trusted = self._guide.trusts(source) and not self._line.holds(reply.call)
+        if self._keeper.offer_step(step, source, trusted):
+            return True
+        if step.is_call:
+            # It may name evidence that could not be judged until now.
+            for proof in reply.proofs:
+                self.take_proof(proof, may_judge)
+            if self._keeper.offer_step(step, source, trusted):
+                return True
+        return self._line.has_set_aside(step.point)
 
     def _signers(self, step: Step) -> tuple[bytes, ...]:
         with suppress(BadCall):
@@ -142,11 +143,13 @@ class Fetcher:
         if not self.joining:
             self._guide.release()
 
-    def _lacks(self, key: bytes) -> bool:
-        status, inbox = self._company.status(key), self._keeper.inbox
-        if status is None:
-            return False
-        if not self._line.holds(status.head) or inbox.has_early(key):
+    def _has_caught_up(self) -> bool:
+        status = self._company.status(self._guide.key) if self._guide.key else None
+        return status is not None and status.head != START and self._line.holds(status.head)
+
+    def _lacks(self, status: Status) -> bool:
+        inbox = self._keeper.inbox
+        if not self._line.holds(status.head) or inbox.has_early(status.author):
             return True
         evidence = set(map(short, self._books.docket.hashes))
         return not all(inbox.has_seen(held) or held in evidence for held in status.holds)
@@ -156,3 +159,7 @@ class Fetcher:
         tip = self._line.tip.number
         numbers = [tip + 1 - (1 << power) for power in range(min(tip.bit_length(), MAX_LOCATOR - 1))]
         return (cursor, *map(self._line.point, numbers))
+
+
+def _stops_short(reply: Reply) -> bool:
+    return bool(reply.steps) and recall_step(reply.steps[-1]).point.number < reply.head.number

@@ -102,7 +102,7 @@ class Line:
         if step.previous == START:
             replica = Replica(Standing.opened_by(step), self._entropy)
         else:
-            replica = self.replica if step.previous == self.tip else self.replica_at(step.previous.number)
+            replica = self.replica if step.previous == self.tip else self._replica_before(step, culprits)
             record = replica.advance(step, culprits)
         if record and not step.is_call:
             deal = replica.deal
@@ -133,6 +133,12 @@ class Line:
             self._mark(*self.standing.after_call(call, kept.point, self.culprits))
         elif kept.ending:
             self._mark(*self.standing.after_hand(_outcome(self.standing, kept.ending), kept.point.hash))
+
+    def _replica_before(self, step: Step, culprits: Mapping[bytes, bytes]) -> Replica:
+        standing = self.standing_at(step.previous.number)
+        if step.is_call:  # A bad one is refused before a whole hand is checked again for it.
+            standing.after_call(closed_call(step, standing.table), step.point, culprits)
+        return self.replica_at(step.previous.number)
 
     def _index(self, point: Point, offset: int) -> None:
         if point.number <= self.tip.number:

@@ -1,12 +1,8 @@
-"""Keeps the seating up to date with what a peer knows, and draws the snapshot from it."""
+"""Keeps the seating up to date with what a peer knows."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from engine import View
-from p2p.portrait import ask_of, people_of
 from p2p.seating import Seating
-from p2p.snapshot import Apart, Person, Phase, Snapshot
 from p2p.splits import Side
 from protocol.entries import MAX_SEATS, START
 from protocol.standing import MAX_NAMES
@@ -22,7 +18,6 @@ class Lookout:
         self.absent: dict[bytes, float] = {}  # Silent, or on another line; since when.
         self.side: Side | None = None
         self._peer = peer
-        self._people: dict[bytes, Person] = {}
         self._reviewed: tuple[object, ...] = ()
 
     def review(self, now: float) -> None:
@@ -36,41 +31,6 @@ class Lookout:
             self._reviewed, seating = inputs, self._seating()
             peer.guide.choose(seating, apart)
             peer.will.review(seating, self.absent.keys(), peer.guide.key, self._is_settled())
-            self._people = {}
-
-    def snapshot(self) -> Snapshot | None:
-        peer = self._peer
-        if peer.books.line.tip == START:
-            return None
-        seating, shown, clock = peer.will.seating, peer.presenter, peer.will.wishes.clock
-        standing, names = shown.standing or seating.standing, seating.names
-        self._people = self._people or people_of(seating, self.absent, peer.will.muted)
-        awaited = self._awaited(seating)
-        return Snapshot(
-            table=peer.table.hex(),
-            title=standing.title,
-            terms=standing.terms,
-            phase=self._phase(standing.playing),
-            me=self._people[peer.key],
-            people=tuple(self._people.values()),
-            roster=tuple(standing.names[key] for key in standing.roster),
-            hand=standing.hands + standing.playing,
-            view=self._view(),
-            turn=shown.turn,
-            shuffled=shown.shuffled,
-            words=shown.words,
-            awaited=tuple(names[key] for key in awaited),
-            waiting=tuple(names[key] for key in self._waiting(seating, awaited)),
-            ask=None if standing.playing else ask_of(seating, peer.caller.starts_at),
-            apart=self.side
-            and Apart(tuple(sorted(names[key] for key in self.side.players)), self.side.majority),
-            tally=standing.tally,
-            records=shown.records if shown.standing else peer.books.line.records,
-            charges=peer.books.docket.charges,
-            clock=clock.seconds,
-            paused_by=clock.paused_by or None,
-            progress=self._progress(),
-        )
 
     def _inputs(self) -> tuple[object, ...]:
         peer = self._peer
@@ -122,43 +82,3 @@ class Lookout:
         else:
             astray = bool(peer.splits.apart)
         return not peer.fetcher.joining and not astray
-
-    def _phase(self, playing: bool) -> Phase:
-        if self._peer.fetcher.joining:
-            return "joining"
-        return "between" if not playing else "playing" if self._peer.presenter.view else "dealing"
-
-    def _view(self) -> View | None:
-        peer, view = self._peer, self._peer.presenter.view
-        chosen = peer.seat.chosen and peer.seat.chosen[0] == peer.presenter.turn
-        if view and view.legal and (chosen or peer.books.has_left):
-            return replace(view, legal=())
-        return view
-
-    def _awaited(self, seating: Seating) -> tuple[bytes, ...]:
-        peer = self._peer
-        if peer.fetcher.joining:
-            return ()
-        if seating.plan or peer.scribe.frozen:
-            unsigned = tuple(key for key in peer.caller.unsigned() if key in seating.names)
-            return (
-                seating.plan.roster
-                if seating.plan and not (unsigned and set(unsigned) <= set(seating.plan.roster))
-                else unsigned
-            )
-        if not seating.standing.playing:
-            return ()
-        return tuple(key for key in peer.books.line.replica.awaited if key not in peer.keeper.inbox.pending)
-
-    def _waiting(self, seating: Seating, awaited: tuple[bytes, ...]) -> tuple[bytes, ...]:
-        """Once anyone holds the table up, all the silent are named: no call could close without each."""
-        needed = dict.fromkeys((*awaited, *(seating.plan.roster if seating.plan else ())))
-        if not any(key in self.absent for key in needed):
-            return ()
-        if seating.standing.playing and not seating.plan:
-            needed |= dict.fromkeys(seating.standing.roster)
-        return tuple(key for key in needed if key in self.absent)
-
-    def _progress(self) -> tuple[int, int] | None:
-        fetcher, done = self._peer.fetcher, self._peer.books.line.tip.number
-        return (done, max(done, fetcher.target)) if fetcher.joining else None

@@ -17,6 +17,7 @@ from p2p.gossip import Gossip
 from p2p.guide import Guide
 from p2p.keeper import Keeper
 from p2p.lookout import Lookout
+from p2p.portrait import Portrait
 from p2p.post import Parcel, Post
 from p2p.presenter import Presenter
 from p2p.scribe import Scribe
@@ -79,7 +80,7 @@ class Peer:
         self.scribe = Scribe(books, signer, self.keeper, self.seat)
         self.presenter = Presenter(books, self.seat, self.events)
         self.lookout = Lookout(self)
-        self._folder = folder
+        self._portrait, self._folder = Portrait(self), folder
         for entry in filter(None, (signer.last_entry, *signer.opens.values())):
             self.keeper.offer(entry, self.key)
         if self.guide.following:
@@ -131,7 +132,7 @@ class Peer:
             self.supplier.serve()
             self.talk.tell(self.status(), now)
             self.talk.repeat(self.books.players, now)
-            before, self.snapshot = self.snapshot, self.lookout.snapshot()
+            before, self.snapshot = self.snapshot, self._portrait.snapshot()
             if self.snapshot != before or self.events:
                 self.events.append(Changed())
 

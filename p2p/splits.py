@@ -70,9 +70,8 @@ class Splits:
         strangers = tuple(sorted(present.keys() - muted - self._books.docket.cheats))
         if not strangers or (self._books.standing.playing and not self._is_alone()):
             return None
-        loses_nothing = all(
-            present[key].signers and present[key].root == self._books.head.number for key in strangers
-        )
+        head = self._books.head.number
+        loses_nothing = all(present[key].signers and present[key].root == head for key in strangers)
         return Side(frozenset(strangers), strangers, loses_nothing and self._is_alone())
 
     def _known(self, key: bytes, split: Split) -> set[bytes]:
@@ -83,13 +82,11 @@ class Splits:
         return {each for each in played.intersection((key, *split.signers)) if not self._is_with_us(each)}
 
     def _outnumber(self, players: Set[bytes], guides: Iterable[bytes]) -> bool:
-        standing = self._books.standing
-        if self._me in standing.roster and len(players) == len(standing.roster) == len(
-            players - set(standing.roster)
-        ):
+        standing, roster = self._books.standing, self._books.players
+        if self._me in roster and len(players) == len(roster) and roster.isdisjoint(players):
             # Equal sides both went on. Only one may give way.
             return max(self._company.heard[key].status.call for key in guides) > standing.call
-        return len(players) > len(set(standing.roster) - players - {self._me})
+        return len(players) > len(roster - players - {self._me})
 
     def _is_with_us(self, key: bytes) -> bool:
         return self._company.is_present(key) and key not in self.apart

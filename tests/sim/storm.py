@@ -39,12 +39,15 @@ class Storm:
         self.referee = Referee(self.world)
         self.gone = []  # Laptops that won't come back.
         self._random, self._log = self.world.random, log
-        self._backups = {}
+        self._stranger, self._sent = None, []
+        self.world.network.taps.append(lambda sender, receiver, frame: self._sent.append(frame))
         self._names = list(NAMES)
 
     def gather(self):
         world, random = self.world, self._random
-        laptops = [self._add("play", crooked=False) for _ in range(random.choice((2, 2, 3, 3, 3, 4)))]
+        laptops = [
+            self._add("play", crooked=False) for _ in range(random.choice((2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 5)))
+        ]
         if random.random() < 0.3:
             laptops.append(self._add("play", crooked=True))
         random.shuffle(laptops)
@@ -112,6 +115,8 @@ class Storm:
         if laptop.peer is None and laptop not in self.gone:
             self._log(f"{self.world.now:.3f} restart {laptop}")
             laptop.disk.crash_at = laptop.disk.full_at = None
+            if self._random.random() < 0.15:
+                laptop.skew = self._random.uniform(-900, 900)
             laptop.start()
 
     def _restart_when_off(self, laptop, tries=10):
@@ -141,6 +146,14 @@ class Storm:
             return None
 
         world.network.taps.append(hold_back)
+
+    def _replay_old_frames(self, door):
+        """A stranger sends everyone what others once sent: statuses, entries, calls and all."""
+        if self._stranger is None:
+            self._stranger = self.world.add("Zed", wish="watch", honest=False)
+            self._stranger.start(door=door)
+        for frame in self._random.choices(self._sent, k=40 * bool(self._sent)):
+            self._later(self._stranger.send, frame)
 
     def _partition(self, laptop):
         laptops = self.world.laptops
@@ -250,6 +263,7 @@ def _is_between(laptop):
 EVENTS = {
     Storm._weather: 2,
     Storm._slow_calls: 2,
+    Storm._replay_old_frames: 1,
     Storm._partition: 3,
     Storm._firewall: 1,
     Storm._sleep: 2,
