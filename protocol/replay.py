@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from engine import Choose, Hand, Reveal, Seat
+from engine import RULE_SETS, Choose, Face, Hand, IllegalMove, Reveal, Seat
 from protocol.deal import Deal
 from protocol.standing import Standing
+from protocol.wire import Malformed
 
 Answers = bytes
 """A line for each reveal and each move: the move's name, if any, then the faces, with tabs between."""
@@ -15,19 +16,28 @@ def answers_of(deal: Deal) -> Answers:
 
 
 def retell(standing: Standing, first: Seat, answers: Answers) -> Iterator[Hand]:
-    """The hand that `standing` began, after each request that it got past."""
-    tally = [standing.match.tally[key] for key in standing.roster]
-    hand = Hand(standing.terms, len(tally), first, tally)
-    lines = (line.split("\t") for line in answers.decode().splitlines())
+    """The hand that `standing` began, after each request that it got past. Raises `Malformed`."""
+    terms, tally = standing.terms, [standing.match.tally[key] for key in standing.roster]
+    hand, deck = Hand(terms, len(tally), first, tally), set(RULE_SETS[terms.game, terms.rules].deck)
+    lines = (line.split("\t") for line in answers.decode(errors="replace").splitlines())
     while hand.request is not None:
         if isinstance(hand.request, Reveal | Choose):
             if (answer := next(lines, None)) is None:
                 return
             name, *faces = answer
-            if name:
-                hand.play(hand.find(name), faces)
-            else:
-                hand.revealed(faces)
+            if not deck.issuperset(faces):
+                raise Malformed("an answer with a face that the deck lacks")
+            _answer(hand, name, faces)
         else:
             hand.done()
         yield hand
+
+
+def _answer(hand: Hand, name: str, faces: list[Face]) -> None:
+    if isinstance(hand.request, Reveal) and not name and len(faces) == len(hand.request.cards):
+        hand.revealed(faces)
+        return
+    try:
+        hand.play(hand.find(name), faces)
+    except IllegalMove as error:
+        raise Malformed("an answer that the rules did not ask for") from error
