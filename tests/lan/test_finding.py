@@ -106,8 +106,9 @@ def test_a_forbidden_port_gives_way_to_another(lan, friends):
     an, linh = lan.laptops("An Linh")
     an.enter = [*an.enter, "setpriv", "--bounding-set=-net_bind_service"]
     opener = friends.open(an, 2, "--port", 80)
-    assert opener.first("table")["port"] == USUAL_PORTS[0]
-    agree(opener, friends.join(linh))
+    assert friends.listed(linh, opener)["address"] == f"{an.host}:{USUAL_PORTS[0]}"
+    assert (friends.join(linh).wait(), opener.wait()) == (0, 0)
+    assert f"this table is on {USUAL_PORTS[0]}" in opener.errors
 
 
 @pytest.mark.soak

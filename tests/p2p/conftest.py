@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from p2p.limits import Allowance
 from tests.p2p.meshes import Network
 
 
@@ -13,7 +14,8 @@ async def net():
 
 @pytest.fixture
 def clock(monkeypatch):
-    """Stops time for every allowance. The test moves it by adding to `now`."""
+    """Stops time for allowances and turnstiles. The test moves it by adding to `now`."""
     stopped = SimpleNamespace(now=1000.0)
+    monkeypatch.setattr(Allowance.__init__, "__defaults__", (lambda: stopped.now,))
     monkeypatch.setattr("p2p.limits.time", SimpleNamespace(monotonic=lambda: stopped.now))
     return stopped
