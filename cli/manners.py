@@ -4,12 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from engine import Terms
 from p2p.client import Client
 from p2p.errors import Refused
 from p2p.snapshot import Snapshot
 
 AUTO_PATIENCE = 60.0
 RESULT_PAUSE = 3.0
+SCRIPT_PAUSE = 0.2  # For a script to answer a result with a change of game, before a yes is said for it.
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,14 @@ class Manners:
         self._first_deal = habits.players is not None
         self._between_since: float | None = None
         self._dropping: set[str] = set()
+        self._change: Terms | None = None
+
+    def change_game(self, terms: Terms) -> None:
+        """If a hand is running, or another deal gets in first, it is asked for when that hand ends."""
+        table = self._client.snapshot
+        if table.phase == "between" or not table.me.chair:
+            self._client.deal(terms)
+        self._change = terms
 
     def mind(self, table: Snapshot, now: float) -> list[float]:
         """Says what is due, and returns the times at which more may be."""
@@ -45,22 +55,30 @@ class Manners:
         if table.phase != "between":
             self._between_since = None
             self._first_deal = False
+            if self._change == table.terms:
+                self._change = None
             return []
         if self._between_since is None:
             self._between_since = now
+            if self._change and _attempt(self._client.deal, self._change):
+                return []
+        if not (table.ask and table.ask.terms == self._change):
+            self._change = None  # Refused, withdrawn or outbid.
         if table.me.wish != "play" or table.me.ready:
             return []
         eager = self._habits.auto or self._habits.hands is not None
         if self._first_deal and self._enough(table):
             self._first_deal = not _attempt(self._client.deal)
-        elif eager and table.ask:
-            _attempt(self._client.deal)
-        elif eager and table.records and not self._host:
-            due = self._between_since + (0 if self._habits.hurry else RESULT_PAUSE)
-            if now < due:
+        elif eager and (table.ask or (table.records and not self._host)):
+            if now < (due := self._between_since + self._pause(table)):
                 return [due]
             _attempt(self._client.deal)
         return []
+
+    def _pause(self, table: Snapshot) -> float:
+        if not self._habits.hurry:
+            return 0 if table.ask else RESULT_PAUSE
+        return SCRIPT_PAUSE if table.records and not self._habits.auto else 0
 
     def _enough(self, table: Snapshot) -> bool:
         keen = sum(person.wish == "play" and person.silent_since is None for person in table.people)

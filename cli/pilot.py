@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from cli.clock import Stopwatch
 from cli.manners import Habits, Manners
-from engine import View, best_move, modest_move, normal_move
+from engine import Terms, View, best_move, modest_move, normal_move
 from p2p.client import Client
 from p2p.errors import Refused
 from p2p.snapshot import Changed, Ended, Event, Notice, Snapshot
@@ -84,6 +84,9 @@ class Pilot:
         else:
             self._send(text)
         self._lapses = 0
+
+    def change_game(self, terms: Terms) -> None:
+        self._manners.change_game(terms)
 
     def take_back(self) -> None:
         self.held = None

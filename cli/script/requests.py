@@ -31,7 +31,7 @@ def _do(sitting: Sitting, action: str, request: dict[str, Any]) -> None:
     client = sitting.client
     if action == "deal" and len(request) > 1:
         _only(request, "do", *_TERMS)
-        client.deal(_terms(request, client.snapshot.terms))
+        sitting.pilot.change_game(_terms(request, client.snapshot.terms))
     elif action in BARE:
         _only(request, "do")
         BARE[action](sitting)

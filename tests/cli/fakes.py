@@ -68,8 +68,8 @@ class FakeClient:
         self.dealer.play(text)
         self.change()
 
-    def deal(self):
-        self.asked.append("deal")
+    def deal(self, terms=None):
+        self.asked.append(f"deal {terms.game}" if terms else "deal")
 
     def stand(self):
         self.asked.append("stand")

@@ -129,6 +129,16 @@ def test_a_change_of_game_needs_everyone(start):
     an.expect("dealt", number=1, game="catte")
 
 
+def test_a_change_of_game_sent_in_mid_hand_stops_a_table_that_deals_by_itself(start):
+    an = start("An", "open", "catte", "--players", "2", "--clock", "0", "--hands", "2")
+    bao = start("Bao", "join", an.address, "--auto", "--hands", "2")
+    an.expect("turn")
+    an.send(do="deal", game="ratatat")
+    an.play_on()
+    assert [peer.exit() for peer in (an, bao)] == [0, 0]
+    assert [hand["game"] for hand in bao.events("hand")] == ["catte", "ratatat"]
+
+
 def test_the_clock_moves_for_an_absent_player_who_then_stands_up(start):
     an = start("An", "play", "ratatat", "--bots", "1", "--clock", "1")
     for _ in range(2):

@@ -1,6 +1,6 @@
 import pytest
 
-from cli.manners import AUTO_PATIENCE, RESULT_PAUSE, Habits, Manners
+from cli.manners import AUTO_PATIENCE, RESULT_PAUSE, SCRIPT_PAUSE, Habits, Manners
 from engine import make_terms
 from p2p.snapshot import Apart, Ask
 from tests.cli.fakes import NAMES, FakeClient, person, snapshot
@@ -33,7 +33,8 @@ def said(habits, table, *times, host=None):
     ],
 )
 def test_who_asks_for_a_deal_and_who_says_yes(habits, changes, deals):
-    assert said(habits, snapshot(**changes)) == ["deal"] * deals
+    times = (0, SCRIPT_PAUSE) if changes is PLAYED and not habits.auto else (0,)
+    assert said(habits, snapshot(**changes), *times) == ["deal"] * deals
 
 
 def test_players_counts_neither_watchers_nor_the_silent():
@@ -44,6 +45,40 @@ def test_players_counts_neither_watchers_nor_the_silent():
 def test_a_result_stays_up_for_a_person_to_read():
     assert said(Habits(hands=3), snapshot(**PLAYED), 0, RESULT_PAUSE - 0.1) == []
     assert said(Habits(hands=3), snapshot(**PLAYED), 0, RESULT_PAUSE) == ["deal"]
+
+
+def test_a_script_has_a_moment_to_answer_a_result():
+    script, table = Habits(hands=3, hurry=True), snapshot(**PLAYED, **ASKED)
+    assert said(script, table, 0, SCRIPT_PAUSE / 2) == []
+    assert said(script, table, 0, SCRIPT_PAUSE) == ["deal"]
+
+
+RATATAT = make_terms("ratatat")
+CHANGING = snapshot(
+    person("An", ready=True), person("Bao"), ask=Ask("An", RATATAT, True, ("An", "Bao"), ("Bao",), None)
+)
+BETWEEN, PLAYING = snapshot(), snapshot(phase="playing")
+
+
+@pytest.mark.parametrize(
+    ("at", "then", "asks"),
+    [
+        pytest.param(PLAYING, [PLAYING], 0, id="not in mid-hand"),
+        pytest.param(PLAYING, [PLAYING, BETWEEN, CHANGING], 1, id="when the hand ends"),
+        pytest.param(BETWEEN, [CHANGING, PLAYING, BETWEEN], 2, id="again if a deal got in first"),
+        pytest.param(BETWEEN, [CHANGING, BETWEEN, PLAYING, BETWEEN], 1, id="not after a no"),
+        pytest.param(BETWEEN, [CHANGING, snapshot(phase="playing", terms=RATATAT), BETWEEN], 1, id="done"),
+    ],
+)
+def test_a_change_of_game_is_kept_until_it_is_answered(at, then, asks):
+    client = FakeClient()
+    client.snapshot = at
+    manners = Manners(client, Habits(), None)
+    manners.mind(at, 0)
+    manners.change_game(RATATAT)
+    for table in then:
+        manners.mind(table, 0)
+    assert client.asked == ["deal ratatat"] * asks
 
 
 def test_a_bot_says_yes_and_never_asks():
