@@ -8,9 +8,9 @@ def start(tmp_path):
     """Starts a peer whose profile is named `who`, and ends it with the test."""
     peers = []
 
-    def start(who, *arguments, plain=False):
+    def start(who, *arguments, plain=False, **more):
         name = () if "--name" in arguments or "resume" in arguments else ("--name", who)
-        peers.append((Peer if plain else Script)(tmp_path / who, *arguments, *name))
+        peers.append((Peer if plain else Script)(tmp_path / who, *arguments, *name, **more))
         return peers[-1]
 
     yield start

@@ -39,7 +39,7 @@ def run(home, *arguments, typed="", **variables):
 class Peer:
     """`expect` reads on from where it last stopped. `reply` is shown each line as it comes."""
 
-    def __init__(self, home, *arguments):
+    def __init__(self, home, *arguments, command=COMMAND):
         self.home = home
         self.lines = []
         self._place = 0
@@ -47,7 +47,7 @@ class Peer:
         self._news = threading.Condition()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
-            [*COMMAND, *map(str, arguments)],
+            [*command, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -126,10 +126,10 @@ class Peer:
 class Script(Peer):
     """A peer in `--ui json`. It makes no move until it is told to `play_on`."""
 
-    def __init__(self, home, *arguments):
+    def __init__(self, home, *arguments, command=COMMAND):
         self._random = None
         self._turn = None
-        super().__init__(home, *arguments, "--ui", "json")
+        super().__init__(home, *arguments, "--ui", "json", command=command)
 
     def send(self, **request):
         self.type(json.dumps(request))
