@@ -1,6 +1,7 @@
 """Standard output and error, whatever their encoding, and whether or not anyone still reads them."""
 
 import codecs
+import errno
 import io
 import os
 import sys
@@ -9,7 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TextIO
 
-from cli.errors import Problem
+from cli.errors import Problem, cause
 
 _STAND_INS = dict(zip("♠♥♦♣×–—−‘’“”·", "SHDCx---''\"\"-", strict=True))
 # Players' text is cleaned where it enters. Paths and arguments are quoted back without that.
@@ -56,8 +57,11 @@ def wrapped(lines: Iterable[str]) -> list[str]:
 
 
 def say(*lines: str) -> bool:
-    """False if nobody reads any more."""
-    return _write(sys.stdout, lines)
+    """False if nobody reads any more, which is no error. A file that can't take the lines is one."""
+    error = _write(sys.stdout, lines)
+    if error and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        raise Problem(f"Can't write to standard output: {cause(error)}. Make room, or send it elsewhere.")
+    return error is None
 
 
 def warn(*lines: str) -> None:
@@ -77,16 +81,16 @@ def as_line(value: object) -> str:
     return json.dumps(value)
 
 
-def _write(stream: TextIO, lines: Iterable[str]) -> bool:
+def _write(stream: TextIO, lines: Iterable[str]) -> OSError | None:
     try:
         stream.write("".join(f"{line.translate(_CONTROLS)}\n" for line in lines))
         stream.flush()
-    except OSError:
+    except OSError as error:
         # Python flushes once more as it exits, and would complain.
         with open(os.devnull, "w") as nowhere:
             os.dup2(nowhere.fileno(), stream.fileno())
-        return False
-    return True
+        return error
+    return None
 
 
 def _approximate(error: UnicodeError) -> tuple[str, int]:

@@ -1,20 +1,31 @@
 """The `dealerless` command. Each subcommand is a module of cli.commands, loaded only when it is asked for."""
 
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from cli import console
-from cli.arguments import parse
 from cli.errors import BAD_INPUT, UNFINISHED, Problem, fault
-from engine import BadTerms
-from p2p.errors import ProfileError, Refused, TableError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    console.prepare()
     try:
-        arguments = parse(sys.argv[1:] if argv is None else argv)
+        console.prepare()
+        return _run(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second one must not become a traceback.
+        return _fail("Interrupted.", UNFINISHED)
+
+
+def _run(argv: Sequence[str]) -> int:
+    # These take long enough to load that a Ctrl-C may fall among them.
+    from cli.arguments import parse
+    from engine import BadTerms
+    from p2p.errors import ProfileError, Refused, TableError
+
+    try:
+        arguments = parse(argv)
         status: int = import_module(f"cli.commands.{arguments.module}").run(arguments)
     except Problem as problem:
         return _fail(str(problem), problem.status)
@@ -22,8 +33,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error), BAD_INPUT)
     except TableError as error:
         return _fail(str(error), UNFINISHED)
-    except KeyboardInterrupt:
-        return _fail("Interrupted.", UNFINISHED)
     except Exception as error:
         return _fail(fault(error), UNFINISHED)
     return status

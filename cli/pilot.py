@@ -13,6 +13,7 @@ from engine import Terms, View, best_move, modest_move, normal_move
 from p2p.client import Client
 from p2p.errors import Refused
 from p2p.snapshot import Changed, Ended, Event, Notice, Snapshot
+from protocol.records import Finished
 
 __all__ = ["Habits", "Pilot", "Seen"]
 
@@ -140,14 +141,22 @@ class Pilot:
             if isinstance(event, Changed):
                 self._follow(self._client.snapshot)
                 self._woken.set()
-                continue
-            self._tell(event)
-            if isinstance(event, Ended):
-                self.hands += 1
-                if self.hands == self.habits.hands:
-                    with suppress(Refused):
-                        self._client.stand()  # At once, or the next deal may count this seat in.
-                    return
+            else:
+                self._tell(event)
+                self.hands += isinstance(event, Ended)
+            if self.hands == self.habits.hands or (isinstance(event, Changed) and self._is_left_alone()):
+                with suppress(Refused):
+                    self._client.stand()  # At once, or the next deal may count this seat in.
+                return
+
+    def _is_left_alone(self) -> bool:
+        """One who came late or resumed has counted fewer hands than the rest, and would wait for good."""
+        table, wanted = self._table, self.habits.hands
+        if not (wanted and self.hands and table.phase == "between"):
+            return False
+        if any(person.wish != "watch" for person in table.people if person.name != table.me.name):
+            return False
+        return sum(isinstance(record, Finished) for record in table.records) >= wanted
 
     def _follow(self, table: Snapshot) -> None:
         now = time.monotonic()

@@ -17,7 +17,7 @@ from p2p.address import Address
 from p2p.client import Client, join_table, open_table, resume_table
 from p2p.discovery import Listing
 from p2p.profile import Profile
-from p2p.snapshot import Event, Stopped
+from p2p.snapshot import Dealt, Event, Stopped
 from protocol.text import MAX_NAME, clean
 
 BOT_NAMES = ("Bot Ada", "Bot Bao", "Bot Cyrus", "Bot Dara", "Bot Emil")
@@ -32,6 +32,7 @@ class Sitting:
         self.failure: str | None = None
         self.over = False
         self.leaving = False
+        self.kept = False  # Once closed: a seat waits in a running hand.
         self._bots: list[Client] = []
         self._flights: list[asyncio.Task[None]] = []
         self._untold: deque[Event] = deque()
@@ -70,6 +71,15 @@ class Sitting:
         self._closing = self._closing or asyncio.create_task(self._close())
         return await self._closing
 
+    async def last_events(self) -> AsyncIterator[Event]:
+        """Closes, and tells how the hand went on meanwhile: the last move sent may have ended it."""
+        await self.close()
+        if self.pilot.hands != self.pilot.habits.hands:
+            async for event in self.client.events():
+                if isinstance(event, Dealt):
+                    return
+                yield event
+
     def invitation(self) -> list[str]:
         """What a friend who can't see the table may type, best address first."""
         code = f" --code {self.client.code}" if self.client.code else ""
@@ -78,6 +88,7 @@ class Sitting:
 
     async def _close(self) -> Path:
         await asyncio.wait(self._flights)
+        keeping = self.in_hand and not self.leaving
         # A bot that can't close must not keep its host from closing.
         bots = asyncio.gather(*(bot.close(self.leaving) for bot in self._bots), return_exceptions=True)
         # The host relays for its bots, so it outstays them. But from a hand all leave at once, or the host
@@ -87,6 +98,7 @@ class Sitting:
         try:
             return await self.client.close(self.leaving)
         finally:
+            self.kept = keeping and self.in_hand
             await bots
 
     def _seat_bot(self, bot: Client) -> None:

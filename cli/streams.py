@@ -14,6 +14,7 @@ from contextlib import suppress
 from typing import cast
 
 from cli import console
+from cli.errors import Problem
 
 MAX_LINE = 16_384
 MAX_UNWRITTEN = 8192
@@ -46,6 +47,7 @@ class Printer:
     def __init__(self, unread: Callable[[], None]) -> None:
         self._loop = asyncio.get_running_loop()
         self._unread = unread
+        self._problem: Problem | None = None
         self._queue: queue.Queue[tuple[str, ...]] = queue.Queue(MAX_UNWRITTEN)
         self._thread = threading.Thread(target=self._write, daemon=True)
         self._thread.start()
@@ -57,10 +59,16 @@ class Printer:
     def close(self) -> None:
         self._queue.put(())
         self._thread.join()
+        if self._problem:
+            raise self._problem
 
     def _write(self) -> None:
         while lines := self._queue.get():
-            if not console.say(*lines):
+            try:
+                written = console.say(*lines)
+            except Problem as problem:
+                self._problem, written = problem, False
+            if not written:
                 self._loop.call_soon_threadsafe(self._unread)
 
 

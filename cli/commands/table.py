@@ -115,9 +115,8 @@ async def _sit(sitting: Sitting, arguments: Namespace, printer: streams.Printer)
     try:
         await _show(sitting, arguments, printer)
     finally:
-        kept = sitting.in_hand and not sitting.leaving
-        cheated = bool(sitting.client.snapshot.charges)
         path = await sitting.close()
+    kept, cheated = sitting.kept, bool(sitting.client.snapshot.charges)
     try:
         path = _copy(path, arguments.transcript)
     finally:

@@ -24,6 +24,8 @@ class ScriptFace(LineFace):
     async def run(self, unattended: bool) -> None:
         await super().run(unattended)
         self._introduce(self.sitting.client.snapshot)
+        async for event in self.sitting.last_events():
+            self.show(event)
 
     def is_ready_for(self, line: bytes | None) -> bool:
         return self._early is None

@@ -53,6 +53,24 @@ def test_practice_resumes_with_its_bots(start):
     assert back.exit() == 0
 
 
+def test_one_who_resumes_with_the_same_hands_exits_with_the_rest(start):
+    an = start("An", "open", "catte", "--players", "2", "--clock", "0", "--hands", "2").play_on()
+    bao = start("Bao", "join", an.address).play_on()
+    bao.expect("hand", number=1)
+    bao.kill()
+    back = start("Bao", "resume", "--auto", "--hands", "2")
+    assert [peer.exit() for peer in (an, back)] == [0, 0]
+    assert verdict(back)["hands"] == 2
+
+
+def test_what_happens_while_a_script_leaves_is_still_told(start):
+    an, turn, _, _ = three(start)
+    an.type(f'{json.dumps({"move": turn["legal"][0]})}\n{{"do": "leave"}}')
+    assert an.exit() == 0
+    assert turn["seat"] in [move["seat"] for move in an.events("move")]
+    assert an.lines[-1]["event"] == "closed"
+
+
 def test_patience_goes_on_without_the_silent(start):
     an, _, bao, cy = three(start, "--patience", "1")
     an.kill()
@@ -140,3 +158,29 @@ def test_a_reader_that_goes_away_ends_the_stay(tmp_path):
             assert process.stderr.read() == b""
         finally:
             process.kill()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("command", ["rules catte", "play catte --bots 1 --auto --ui json"])
+def test_output_that_is_lost_to_a_full_disk_is_an_error(tmp_path, command):
+    with open("/dev/full", "w") as full:
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": full, "stderr": subprocess.PIPE}
+        done = subprocess.run(
+            [*COMMAND, *command.split()], env=environment(tmp_path), text=True, timeout=PATIENCE, **pipes
+        )
+    (sentence,) = done.stderr.splitlines()
+    assert (done.returncode, "standard output" in sentence) == (2, True)
+
+
+def test_ctrl_c_while_the_program_loads_is_no_traceback(tmp_path):
+    script = """
+import sys
+def interrupt(event, details):
+    if event == "import" and details[0] == "engine":
+        raise KeyboardInterrupt
+sys.addaudithook(interrupt)
+from cli.main import main
+sys.exit(main(["rules", "catte"]))
+"""
+    done = subprocess.run([sys.executable, "-c", script], env=environment(tmp_path), capture_output=True)
+    assert (done.returncode, done.stderr.strip()) == (3, b"Interrupted.")
