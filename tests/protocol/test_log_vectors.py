@@ -8,6 +8,7 @@ from tests.protocol.log_vectors import stored, summary
 from tests.protocol.scribe import verify
 
 VECTORS = stored()
+SLOW = {name for name, (data, _) in VECTORS.items() if len(data) > 15_000} - {"one-hand"}
 
 
 def check_case(case, data):
@@ -27,7 +28,9 @@ def test_a_vector_gets_its_verdict(name):
     assert summary(check_case(CASES[name], data)) == expected
 
 
-@pytest.mark.parametrize("name", VECTORS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.soak] * (name in SLOW)) for name in VECTORS]
+)
 def test_the_specification_is_enough_to_reach_the_same_verdict(name):
     data, expected = VECTORS[name]
     assert stranger_log.verify(data) == expected

@@ -36,6 +36,7 @@ def test_a_transcript_is_still_fair(name):
     assert (report.verdict, f"{record.terms.game}-{record.terms.rules}") == ("fair", name)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("name", NAMES)
 def test_the_specification_is_enough_to_verify_it(name):
     data, expected = TRANSCRIPTS[name]
