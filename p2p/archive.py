@@ -1,6 +1,7 @@
 """Past tables: listing them, and checking or replaying a transcript. None of it takes the profile's lock."""
 
 import os
+import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -100,7 +101,11 @@ def transcript_of(profile: Profile, table: str) -> Path:
     """After a crash, or while a client is at the table, it is first written again from the journal."""
     folder = profile.table(bytes.fromhex(table))
     if not (_fresh_digest(folder) and folder.size(TRANSCRIPT)):
-        publish(folder, _load(folder), profile.identity.key)
+        books, key = _load(folder), profile.identity.key
+        try:
+            publish(folder, books, key)
+        except ProfileError as error:
+            return _publish_elsewhere(books, key, error)
     return folder.path / TRANSCRIPT
 
 
@@ -145,6 +150,16 @@ def replay_file(path: Path, profile: Profile, progress: Progress | None = None) 
     if report.table not in profile.tables():
         return Replay(report.title, hands, None, None)
     return Replay(report.title, hands, profile.identity.key, Faces(profile.table(report.table)))
+
+
+def _publish_elsewhere(books: Books, key: bytes, why: ProfileError) -> Path:
+    """A full or read-only profile can still be checked. A transcript holds no secrets."""
+    try:
+        folder = DiskFolder(Path(tempfile.mkdtemp(prefix="dealerless-")))
+        folder.replace(TRANSCRIPT, books.transcript(books.end_for(key)))
+    except (OSError, ProfileError):
+        raise why from None
+    return folder.path / TRANSCRIPT
 
 
 def _audit(path: Path, progress: Progress | None, watch: Watcher) -> Report:

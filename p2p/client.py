@@ -11,7 +11,7 @@ import msgspec
 
 from engine import Terms
 from p2p.address import Address, parse_address
-from p2p.archive import LAST_TABLE, TRANSCRIPT, last_played, publish
+from p2p.archive import LAST_TABLE, TRANSCRIPT, last_played, publish, transcript_of
 from p2p.codes import new_code, normal_code
 from p2p.discovery import Listing
 from p2p.errors import ProfileError, Refused, Unreachable
@@ -138,6 +138,9 @@ class Client:
                     publish(self._folder, peer.books, peer.key)
         finally:
             _release(self._profile, self._folder)
+        if peer.failure and not peer.will.wishes.bot:
+            with suppress(ProfileError):
+                return transcript_of(self._profile, peer.table.hex())
         return self._folder.path / TRANSCRIPT
 
     def _ask(self, request: Callable[..., None], *arguments: object) -> None:

@@ -119,6 +119,9 @@ async def _sit(sitting: Sitting, arguments: Namespace, printer: streams.Printer)
     kept, cheated = sitting.kept, bool(sitting.client.snapshot.charges)
     try:
         path = _copy(path, arguments.transcript)
+    except Problem:
+        if not sitting.failure:  # That is the likely cause, and is told below.
+            raise
     finally:
         if arguments.ui == "json":
             printer.say(console.as_line({"event": "closed", "transcript": str(path), "resumable": kept}))

@@ -140,6 +140,33 @@ def test_a_full_disk_stops_a_peer_before_it_sends_its_move(start):
     assert start("An", "resume").expect("turn") == turn
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_a_peer_that_stops_still_writes_its_transcript(start, tmp_path):
+    import resource
+
+    file = tmp_path / "evening.log"
+    an = start("An", "open", "catte", "--players", "2", "--clock", "0", "--transcript", file)
+    start("Bao", "join", an.address, "--auto")
+    turn = an.expect("turn")
+    (journal,) = an.home.glob("tables/*/journal")
+    resource.prlimit(an.process.pid, resource.RLIMIT_FSIZE, (journal.stat().st_size,) * 2)
+    an.send(move=turn["legal"][0])
+    an.expect("stopped")
+    assert an.exit() == 3
+    assert json.loads(run(an.home, "verify", file, "--json").stdout)["verdict"] == "unfinished"
+
+
+def test_a_crashed_table_can_be_checked_in_a_profile_that_takes_no_transcript(start, tmp_path):
+    an = start("An", "play", "catte", "--bots", "1")
+    table = an.expect("table")["id"]
+    an.expect("turn")
+    an.kill()
+    (an.home / "tables" / table / "table.transcript").mkdir()  # Unlike a mode, this stops root too.
+    done = run(an.home, "verify", "--json", TMPDIR=str(tmp_path))
+    assert (done.returncode, json.loads(done.stdout)["table"]) == (3, table)
+    assert run(an.home, "history", TMPDIR=str(tmp_path)).returncode == 0
+
+
 def test_a_profile_that_cannot_be_written_is_one_sentence(tmp_path):
     (tmp_path / "file").touch()
     done = run(tmp_path / "file" / "home", "play", "catte", "--auto")
