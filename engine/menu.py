@@ -1,5 +1,6 @@
 """A seat's moves as people spell them, and the reason why any other is refused."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
@@ -7,11 +8,13 @@ from typing import NamedTuple
 from engine.moves import Choice, Sight
 from engine.spelling import listed, quoted
 
+Holding = tuple[int, Sequence[str]]  # How many cards a verb names at most, and the faces that it may name.
+
 
 class Menu(NamedTuple):
     legal: tuple[str, ...]  # Distinct and sorted.
     refused: Mapping[str, str]  # A verb and its cards, if their condition fails, and the reason.
-    holdings: Mapping[str, tuple[str, ...]]  # For a verb that names cards, the faces that it may name.
+    holdings: Mapping[str, Holding]  # By verb.
 
     def why_not(self, move: str) -> str | None:
         """The reason why `move`, already in its normal spelling, is not legal."""
@@ -22,9 +25,10 @@ class Menu(NamedTuple):
         if not move:
             return f"That is empty. Type a move, such as '{self.legal[0]}'."
         words = move.split(" ")
-        held = self.holdings.get(words[0])
-        if held is not None and len(words) > 1 and words[1] not in held:
-            return f"You do not hold {quoted(words[1])}. You hold {listed(held, 'and')}."
+        most, held = self.holdings.get(words[0], (0, ()))
+        if lacking := next(iter(Counter(words[1 : 1 + most]) - Counter(held)), None):
+            card = f"a second {quoted(lacking)}" if lacking in held else quoted(lacking)
+            return f"You do not hold {card}. You hold {listed(held, 'and')}."
         if reason := self.refused.get(move) or self.refused.get(words[0]):
             return reason
         return self._first_wrong_word(words)
@@ -49,11 +53,11 @@ NO_MENU = Menu((), {}, {})
 def menu_of(choices: Sequence[Choice], sight: Sight) -> Menu:
     legal: list[str] = []
     refused: dict[str, str] = {}
-    holdings: dict[str, tuple[str, ...]] = {}
+    holdings: dict[str, Holding] = {}
     for choice in choices:
         held = sorted(filter(None, map(sight, choice.cards)))
         if held:
-            holdings[choice.verb] = tuple(held)
+            holdings[choice.verb] = (max(each.count for each in choices if each.verb == choice.verb), held)
         endings = ["".join([f" {arg}" for arg in args]) for args in product(*choice.args)]
         shown = [sight(card) for card in choice.shows]
         for faces in set(combinations(held, choice.count)):

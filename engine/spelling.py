@@ -7,6 +7,7 @@ from collections.abc import Iterable
 MAX_MOVE = 200  # Characters. The longest real move has 35.
 
 _SIGNS = str.maketrans("♣♧♦♢♥♡♠♤‐‑–—−_,،", "ccddhhss------  ", "\ufe0e\ufe0f")
+_AFTER_SUIT = re.compile("(?<=[♣♧♦♢♥♡♠♤])")  # A suit's sign ends a card, as in A♠K♠.
 _LOOSE_SUIT = re.compile(r"\b(10|[2-9tjqka]) ([cdhs])\b")
 _PLAYING_CARD = re.compile(r"\b(10|[2-9tjqka])([cdhs])\b")
 _TWO_WORDS = re.compile(r"\b(?:(draw)[ -](two)|(stink)[ -](bug))\b")
@@ -23,7 +24,7 @@ def plain_text(text: str) -> str:
 
 def normal_words(text: str) -> list[str]:
     """The words of a move or a row of cards, each spelled as the rules spell it."""
-    text = " ".join(plain_text(text).translate(_SIGNS).split())
+    text = " ".join(_AFTER_SUIT.sub(" ", plain_text(text)).translate(_SIGNS).split())
     text = _TWO_WORDS.sub(lambda found: "".join(found.groups("")), text)
     text = _LOOSE_SUIT.sub(r"\1\2", _ROYAL.sub("royal-", text))
     return _PLAYING_CARD.sub(lambda found: found[0].replace("10", "t").upper(), text).split()

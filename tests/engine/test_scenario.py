@@ -35,6 +35,7 @@ AS_SAVED = {
     "no-break spaces": CLEAN.replace(" ", "\xa0"),
     "ten": CLEAN.replace("TH", "10h"),
     "suit signs": CLEAN.replace("TH", "T♥").replace("2S", "2♠️"),
+    "suit signs with no spaces": CLEAN.replace("AS KS QS TH", "A♠️K♠Q♠10♥"),
     "persian digits": CLEAN.translate(str.maketrans("0123456789,", "۰۱۲۳۴۵۶۷۸۹،")),
     "arabic digits": CLEAN.translate(str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩")),
     "direction marks": CLEAN.replace("= ", "= \u200f"),

@@ -40,6 +40,7 @@ def dealer_after(game, rules, deck, *moves):
 
 CATTE = ("catte", "house", "TS 2C 3C 4C 5C 6C KS 9S 2D 3D 4D 5D", "play TS")
 DRAWN = ("ratatat", "house", "", "draw")
+PAYING = ("cockroach", "classic", "joker toad", "offer joker 2 fly", "believe")
 
 
 @pytest.mark.parametrize(
@@ -59,6 +60,16 @@ DRAWN = ("ratatat", "house", "", "draw")
 def test_a_refusal_says_what_to_do(position, typed, reason):
     dealer = dealer_after(*position)
     assert why_not(dealer.view(dealer.turn), typed) == reason
+
+
+@pytest.mark.parametrize(
+    ("typed", "lacking"),
+    [("pay rat", "'rat'"), ("pay rat bat", "'rat'"), ("pay toad toad", "a second 'toad'")],
+)
+def test_a_refused_payment_names_the_card_that_is_not_in_the_hand(typed, lacking):
+    assert why_not(dealer_after(*PAYING).view(1), typed).startswith(
+        f"You do not hold {lacking}. You hold bat,"
+    )
 
 
 def test_only_the_seat_in_turn_has_a_move():
