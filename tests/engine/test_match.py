@@ -109,6 +109,16 @@ def test_a_latecomer_catches_up_once():
     assert match.deal("AC").tally == {"A": 5, "B": 46, "C": 10}
 
 
+def test_a_match_with_no_finished_hand_has_no_latecomers():
+    match = match_of("ratatat", "classic").deal("AB").void("A", "B")
+    assert match.deal("ABC").tally == {"A": 0, "B": 36, "C": 0}
+
+
+def test_a_void_hand_is_not_one_that_a_player_missed():
+    match = played(match_of("ratatat", "classic"), "ABC", [13, 9, 4]).deal("AB").void("A", "")
+    assert match.deal("ABC").tally == {"A": 13, "B": 9, "C": 4}
+
+
 def test_a_player_at_the_limit_sits_out_and_the_last_one_in_wins():
     match = played(match_of("ratatat", "classic", limit=20), "ABC", [20, 19, 3])
     assert (match.out, match.champions) == ({"A"}, ())
