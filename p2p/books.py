@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from engine import IllegalMove
 from p2p.docket import Docket, Exhibit
 from p2p.folder import Folder
 from p2p.journal import Aside, Proved, Stood, Taken, open_journal
@@ -65,7 +64,7 @@ class Books:
                     self.stood = kept
                 elif signer:
                     signer.recall(kept)
-        except (Malformed, BadCall, IllegalMove, UnicodeError) as error:
+        except (Malformed, BadCall) as error:
             raise self.journal.damaged() from error
         self.docket.review()
 

@@ -3,7 +3,6 @@
 from unittest.mock import patch
 
 from p2p.caller import Caller
-from p2p.guide import Guide
 from p2p.journal import Signed
 from p2p.keeper import Keeper
 from p2p.seat import Seat
@@ -63,7 +62,6 @@ RULES = {
     "write only under your last call": patch.object(Signer, "closed", _stay_live_under_older_calls),
     "write only under a call of this run": patch.object(Signer, "recall", _stay_live_after_a_restart),
     "only your own calls move your line": patch.object(Keeper, "_was_signed_elsewhere", _always),
-    "no guide takes back what you signed": patch.object(Guide, "floor", 1),
     "show nothing under an open call": patch.object(Signer, "may_be_replaced", lambda *_: False),
     "erase nothing under an open call": patch.object(Seat, "tidy", _erase_under_an_open_call),
     "people decide first": patch.object(Caller, "_fits", _always),

@@ -1,0 +1,85 @@
+"""What people do in a storm. Each takes the storm, and a laptop that is awake."""
+
+from contextlib import suppress
+
+from p2p.errors import Refused
+from protocol.entries import MAX_SEATS
+from tests.sim.game import KNOCKOUT, LOW_CARD
+from tests.sim.habits import pick
+from tests.sim.network import Weather
+from tests.sim.world import Stalled
+
+
+def arrive(storm, door):
+    if storm.names:
+        storm.add(storm.random.choice(("play", "play", "watch")), crooked=False).start(door=door)
+
+
+def walk_out(storm, laptop):
+    laptop.exit(leave=storm.random.random() < 0.5)
+    if storm.random.random() < 0.3:
+        storm.gone.append(laptop)
+    storm.later(storm.restart_when_off, laptop)
+
+
+def walk_out_after_the_hand(storm, laptop):
+    """At once, as `--hands` does, when the others may still lack its last step."""
+    with suppress(Stalled):
+        storm.world.until(lambda: _is_between(laptop), within=5.0)
+        walk_out(storm, laptop)
+
+
+def change_seat(storm, laptop):
+    laptop.do(storm.random.choice(("stand", "rest")))
+    storm.later(_sit, storm, laptop)
+
+
+def _sit(storm, laptop):
+    if laptop.is_awake and laptop.table and not laptop.peer.will.wishes.exiting:
+        with suppress(Refused):
+            laptop.do("sit", storm.random.randint(1, MAX_SEATS))
+
+
+def drop(storm, laptop, chance=None):
+    """All the others say yes, or only some."""
+    name, chance = laptop.table.me.name, chance or storm.random.choice((0.5, 1.0))
+    for other in storm.world.running:
+        if other.is_awake and other.table and storm.random.random() < chance:
+            with suppress(Refused):
+                other.do("drop", name)
+
+
+def race_a_move(storm, laptop):
+    """Something calls for a call just as a move is made, on a slow network."""
+    world, random = storm.world, storm.random
+    with suppress(Stalled):
+        world.until(lambda: any(map(_is_to_move, world.running)), within=5.0)
+        mover = next(filter(_is_to_move, world.running))
+        weather, world.network.weather = world.network.weather, Weather(0.05, 0.6, reorders=True)
+        world.at(world.now + random.uniform(0.0, 0.5), _move, storm, mover)
+        if (victim := random.choice((mover, laptop))).is_awake and victim.table:
+            drop(storm, victim, chance=1.0)
+        world.run(1.5)
+        world.network.weather = weather
+
+
+def _move(storm, laptop):
+    if _is_to_move(laptop) and not laptop.peer.will.wishes.exiting:
+        laptop.do("move", pick(laptop.table.view, laptop.random))
+
+
+def race_deals(storm, _):
+    with suppress(Stalled):
+        storm.world.until(lambda: any(_is_between(each) for each in storm.world.running), within=5.0)
+    for laptop in filter(_is_between, storm.world.running):
+        request = storm.random.choice((("deal", LOW_CARD), ("deal", KNOCKOUT), ("deal",), ("refuse_deal",)))
+        with suppress(Refused):
+            laptop.do(*request)
+
+
+def _is_to_move(laptop):
+    return laptop.is_awake and laptop.table and laptop.table.phase == "playing" and laptop.table.view.legal
+
+
+def _is_between(laptop):
+    return laptop.is_awake and laptop.table and laptop.table.phase == "between"
