@@ -3,7 +3,9 @@
 import argparse
 import time
 import traceback
+from collections import Counter
 
+from p2p.snapshot import Caught, Ended, Voided
 from tests.sim.storm import simulate
 
 
@@ -13,17 +15,28 @@ def main():
     parser.add_argument("last", type=int, nargs="?")
     asked = parser.parse_args()
     seeds = range(asked.first, (asked.first if asked.last is None else asked.last) + 1)
-    failed, started = [], time.process_time()
+    alone, passed, totals = len(seeds) == 1, 0, Counter()
     for seed in seeds:
         try:
-            simulate(seed, print) if len(seeds) == 1 else simulate(seed)
+            totals.update(count_up(simulate(seed, print) if alone else simulate(seed)))
+            passed += 1
         except Exception as error:
-            failed.append(seed)
-            story = traceback.format_exc() if len(seeds) == 1 else repr(error)[:150]
-            print(f"Seed {seed} failed: {story}", flush=True)
-    passed, spent = len(seeds) - len(failed), time.process_time() - started
-    print(f"{passed} of {len(seeds)} seeds passed, in {spent:.0f} CPU-seconds.")
-    return int(bool(failed))
+            print(f"Seed {seed} failed: {traceback.format_exc() if alone else repr(error)[:150]}", flush=True)
+    print(f"{passed} of {len(seeds)} seeds passed, in {time.process_time():.0f} CPU-seconds.")
+    print(", ".join(f"{count} {what}" for what, count in totals.items()))
+    return int(passed < len(seeds))
+
+
+def count_up(world):
+    events = [event for laptop in world.laptops if laptop.honest for event in laptop.events]
+    voids = [event.record for event in events if isinstance(event, Voided)]
+    return {
+        "hands finished": len({event.record.head for event in events if isinstance(event, Ended)}),
+        "hands void": len({(void.number, void.players, void.by) for void in voids}),
+        "cheats caught": len({event.charge.key for event in events if isinstance(event, Caught)}),
+        "restarts": sum(max(0, laptop.starts - 1) for laptop in world.laptops),
+        "rejoins": sum(laptop.rejoined for laptop in world.laptops),
+    }
 
 
 raise SystemExit(main())

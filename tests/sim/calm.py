@@ -56,7 +56,10 @@ def _stop_the_faults(world, gone):
         return []  # Nobody who is left ever had the table.
     for laptop in friends.values():
         laptop.habits = Habits(think=0.05, patience=PATIENCE, rejoins=True)
-        laptop.wake() if laptop.peer else laptop.start()
+        if laptop.peer:
+            laptop.wake()
+        else:
+            laptop.start()
     if len(friends) == 1:
         newcomer = world.add("Gus", think=0.05, patience=PATIENCE, rejoins=True)
         newcomer.start(door=next(iter(friends.values())))

@@ -27,7 +27,7 @@ class Laptop:
         self.links = {}
         self.events = []  # Of all its runs, without `Changed`.
         self.dropped = []  # The keys of links that sent it junk.
-        self.rejoined = 0  # How often.
+        self.starts = self.rejoined = 0  # How often.
         self.skew = 0.0  # Of its wall clock.
         self.random = Random(world.random.getrandbits(64))
         self._world = world
@@ -52,6 +52,7 @@ class Laptop:
     def start(self, first=None, door=None):
         """Also resumes. `door` is the laptop that a newcomer reaches the table through."""
         world = self._world
+        self.starts += 1
         self._asleep = self._thinking = False
         self._alarm = self._exit_by = None
         wishes = Wishes(self.name, self.wish, clock=Clock(int(first is not None), 60 if first else 0))

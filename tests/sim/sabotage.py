@@ -1,6 +1,7 @@
 """Ways to switch off each rule for signing, to show that the simulator would notice."""
 
-from unittest.mock import patch
+from collections.abc import Callable
+from typing import NamedTuple
 
 from p2p.caller import Caller
 from p2p.journal import Signed
@@ -55,17 +56,33 @@ def _always(*_):
     return True
 
 
+class Switch(NamedTuple):
+    owner: type
+    method: str
+    stand_in: Callable
+    promise: str  # The one that the referee should find broken.
+    seed: int  # Where to look first. A change to the core may move it.
+
+
 RULES = {
-    "a call must follow your head": patch.object(Signer, "follows_head", _always),
-    "a call must bear your ticket": patch.object(Signer, "bears_ticket", _always),
-    "a ticket is good for one call": patch.object(Signer, "sign_call", _keep_the_ticket),
-    "write only under your last call": patch.object(Signer, "closed", _stay_live_under_older_calls),
-    "write only under a call of this run": patch.object(Signer, "recall", _stay_live_after_a_restart),
-    "only your own calls move your line": patch.object(Keeper, "_was_signed_elsewhere", _always),
-    "show nothing under an open call": patch.object(Signer, "may_be_replaced", lambda *_: False),
-    "erase nothing under an open call": patch.object(Seat, "tidy", _erase_under_an_open_call),
-    "people decide first": patch.object(Caller, "_fits", _always),
-    "write another if a call fails": patch.object(Caller, "_is_time_to_write", _write_only_once),
-    "a call is never withdrawn": patch.object(Signer, "sign_call", _withdraw_older_calls),
-    "sync before sending": patch.object(Signer, "_record", _send_before_syncing),
+    "a call must follow your head": Switch(Signer, "follows_head", _always, "nothing taken back", 22),
+    "a call must bear your ticket": Switch(Signer, "bears_ticket", _always, "signs once", 10),
+    "a ticket is good for one call": Switch(Signer, "sign_call", _keep_the_ticket, "play goes on", 18),
+    "write only under your last call": Switch(
+        Signer, "closed", _stay_live_under_older_calls, "signs once", 2
+    ),
+    "write only under a call of this run": Switch(
+        Signer, "recall", _stay_live_after_a_restart, "signs once", 17
+    ),
+    "only your own calls move your line": Switch(
+        Keeper, "_was_signed_elsewhere", _always, "nothing taken back", 7
+    ),
+    "show nothing under an open call": Switch(
+        Signer, "may_be_replaced", lambda *_: False, "nothing taken back", 33
+    ),
+    "erase nothing under an open call": Switch(Seat, "tidy", _erase_under_an_open_call, "secrets kept", 5),
+    "people decide first": Switch(Caller, "_fits", _always, "consent", 3),
+    "write another if a call fails": Switch(Caller, "_is_time_to_write", _write_only_once, "play goes on", 3),
+    "a call is never withdrawn": Switch(Signer, "sign_call", _withdraw_older_calls, "no needless split", 33),
+    "sync before sending": Switch(Signer, "_record", _send_before_syncing, "durable first", 0),
 }

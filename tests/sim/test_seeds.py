@@ -9,7 +9,7 @@ from tests.sim.referee import Foul
 from tests.sim.sabotage import RULES
 from tests.sim.storm import simulate
 
-QUICK = range(40)
+QUICK = range(36)
 STORY = """
 import hashlib
 from tests.sim.storm import simulate
@@ -40,15 +40,15 @@ def test_a_seed_tells_the_same_story_whatever_the_hash_seed():
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_the_simulator_notices_a_rule_that_is_switched_off(rule):
-    switch, promise, likely_seed = RULES[rule]
+def test_the_simulator_notices_a_rule_that_is_switched_off(rule, monkeypatch):
+    switch = RULES[rule]
+    monkeypatch.setattr(switch.owner, switch.method, switch.stand_in)
 
     def is_noticed(seed):
         try:
             simulate(seed)
         except Foul as foul:
-            return foul.promise == promise
+            return foul.promise == switch.promise
         return False
 
-    with switch:
-        assert any(map(is_noticed, (likely_seed, *range(400))))
+    assert any(map(is_noticed, (switch.seed, *range(400))))

@@ -128,5 +128,5 @@ def describe(laptop):
     return (
         f"{laptop}: {table.phase}, hand {table.hand}, call {call}, head {head}, {len(status.opens)} open, "
         f"roster {table.roster}, wish {table.me.wish}, chair {table.me.chair}, awaits {table.awaited}, "
-        f"waits for {table.waiting}, {table.ask and table.ask.missing = }, {table.apart}"
+        f"waits for {table.waiting}, {table.ask}, {table.apart}"
     )
