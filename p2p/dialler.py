@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from p2p.address import Address
-from p2p.limits import greediest
+from p2p.limits import Allowance, greediest
 from p2p.tasks import Tasks
 
 STAGGER = 0.2  # Between one peer's addresses.
@@ -17,6 +17,7 @@ LONGEST_PAUSE = 4.0
 HINT_LIFE = 5.0
 MAX_HINTS = 64
 MAX_DIALS = 16  # At once, for the seated; and as many again for everyone else.
+GUEST_DIALS = (64, 32.0)  # At once, and then each second. A forged datagram can cost a TLS handshake.
 
 Route = tuple[bytes, Address]
 
@@ -40,6 +41,7 @@ class Dialler:
         self._hints: dict[Route, Address] = {}  # To the socket that each came from.
         self._seated: Set[bytes] = frozenset()
         self._running: set[Route] = set()
+        self._guest_dials = Allowance(*GUEST_DIALS)
         self._wake = asyncio.Event()
         self._tasks = Tasks()
 
@@ -114,8 +116,9 @@ class Dialler:
         for route in sorted(
             due, key=lambda each: (each not in self._hints, hosts[each[1].host], self._plans[each].due)
         ):
-            if busy[route[0] in self._seated] < MAX_DIALS:
-                busy[route[0] in self._seated] += 1
+            seated = route[0] in self._seated
+            if busy[seated] < MAX_DIALS and (seated or self._guest_dials.take()):
+                busy[seated] += 1
                 self._running.add(route)
                 self._tasks.start(self._attempt(route, self._plans[route]))
         return min(

@@ -140,10 +140,12 @@ class Network(AsyncExitStack):
     async def impostor(self, name, script):
         """The address of a listener that runs `script` on each channel, after TLS."""
 
+        context = listening_context(identity(name))
+
         async def serve(reader, writer):
             channel = Channel(reader, writer)
             with suppress(OSError):
-                await channel.secure(listening_context(identity(name)))
+                await channel.secure(context)
                 await script(channel)
             writer.close()
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from p2p import link, links
 from p2p.address import Address
-from p2p.dialler import MAX_DIALS, MAX_HINTS, Dialler
+from p2p.dialler import GUEST_DIALS, MAX_DIALS, MAX_HINTS, Dialler
 from p2p.handshake import Refusal
 from p2p.limits import Allowance, Turnstile, greediest
 from p2p.link import FRAME_COST, MAX_QUEUE, STUCK_TICKS, Link
@@ -138,6 +138,24 @@ async def test_a_flood_of_hints_is_bounded_and_holds_up_no_player(net):
     assert (len(dialled), len(dialler._plans)) == (MAX_DIALS, MAX_HINTS)
     dialler.know({b"Linh": [Address("friend", 1)]}, {b"Linh"})
     await until(lambda: b"Linh" in dialled)
+
+
+async def test_forged_hints_buy_few_dials_and_the_next_goes_to_a_friend(net, clock):
+    dialled = []
+
+    async def dial(address, key):
+        dialled.append(key)
+
+    dialler = Dialler(dial, lambda _: True)
+    dialler.start()
+    net.push_async_callback(dialler.close)
+    for number in range(1000):
+        dialler.hint(b"%d" % number, Address("stranger", 1), Address("stranger", 2))
+        await asyncio.sleep(0)
+    dialler.hint(b"Minh", Address("friend", 1), Address("friend", 2))
+    clock.now += 1 / GUEST_DIALS[1]
+    await until(lambda: b"Minh" in dialled)
+    assert dialled[GUEST_DIALS[0] :] == [b"Minh"]
 
 
 def test_an_allowance_gives_a_burst_and_then_a_rate(clock):
