@@ -37,6 +37,7 @@ TICK = 0.2
 LONG_GONE = 20.0  # Nobody who exits waits for a player who has been silent for so long.
 LOST = "This profile lacks a secret of this hand, so you play from a later one."
 COPIED = "A copy of this profile is at the table too. Close one of the two."
+UNKNOWN_RULES = "A player asks for rules that this release of Dealerless lacks. Upgrade to play them."
 
 
 class Peer:
@@ -250,8 +251,10 @@ class Peer:
         self._moved()
         self.presenter.accuse()
         self.seat.tidy()
-        if self.talk.finds_a_copy():
-            self.events.append(Notice(COPIED))
+        if self.talk.has_a_copy:
+            self.presenter.warn(COPIED)
+        if self.will.seating.has_unknown_ask:
+            self.presenter.warn(UNKNOWN_RULES)
 
     @contextmanager
     def _stopping_on_failure(self) -> Iterator[None]:

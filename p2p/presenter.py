@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine import View
 from p2p.books import Books
 from p2p.seat import Seat, turn_of
-from p2p.snapshot import Caught, Dealt, Ended, Event, Happened, Voided
+from p2p.snapshot import Caught, Dealt, Ended, Event, Happened, Notice, Voided
 from protocol.entries import START
 from protocol.records import Record, Void
 from protocol.standing import Standing
@@ -23,6 +23,7 @@ class Presenter:
         self._books, self._line, self._seat, self._events = books, books.line, seat, events
         self.shown = START
         self._accused: set[bytes] = set()
+        self._warnings: set[str] = set()
 
     def look_away(self) -> None:
         """Hands that pass while this peer catches up are not news."""
@@ -48,6 +49,12 @@ class Presenter:
             if charge.key not in self._accused:
                 self._accused.add(charge.key)
                 self._events.append(Caught(charge))
+
+    def warn(self, text: str) -> None:
+        """Only once."""
+        if text not in self._warnings:
+            self._warnings.add(text)
+            self._events.append(Notice(text))
 
     def _tell_hand(self, standing: Standing, aloud: bool) -> None:
         replica = self._line.replica

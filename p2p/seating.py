@@ -102,6 +102,10 @@ class Seating:
         by = tuple(key for key, ask in asks.items() if ask.terms == top.terms)
         return Request(top.number, top.terms.unpacked(), by)
 
+    @cached_property
+    def has_unknown_ask(self) -> bool:
+        return any(each.ask and not _is_playable(each.ask.terms.unpacked()) for each in self._voices.values())
+
     def said_yes(self, key: bytes) -> bool:
         ask = self._ask(key)
         return bool(self.request and ask and ask.terms.unpacked() == self.request.terms)

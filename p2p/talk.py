@@ -41,7 +41,7 @@ class Talk:
         self._last: Status | None = None
         self._data = b""
         self._sent_at = self._repeated_at = self._hurry_until = 0.0
-        self._owed = self._warned = False
+        self._owed = False
         self._allowances: dict[tuple[str, bytes], Allowance] = {}
 
     def greet(self, key: bytes, now: float) -> None:
@@ -93,11 +93,10 @@ class Talk:
                     now + 2 * PERIOD
                 )  # They wait to hear that this peer has reached their head.
 
-    def finds_a_copy(self) -> bool:
-        """True once: when statuses of this profile have kept coming from elsewhere."""
-        is_news = self._overtaken >= OVERTAKEN_TOO_OFTEN and not self._warned
-        self._warned |= is_news
-        return is_news
+    @property
+    def has_a_copy(self) -> bool:
+        """Statuses of this profile keep coming from elsewhere."""
+        return self._overtaken >= OVERTAKEN_TOO_OFTEN
 
     def say(self, text: str) -> str:
         line = clean(text, MAX_CHAT + 1)

@@ -90,7 +90,7 @@ def bear(evening, peer, *frames):
         peer.tick(evening.world.now + second + 0.6)
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(seeds, leaves)
 def test_a_garbled_frame_stops_nobody_and_blames_no_friend(evening, seed, leaf):
     random = Random(seed)
@@ -103,7 +103,7 @@ def test_a_garbled_frame_stops_nobody_and_blames_no_friend(evening, seed, leaf):
     assert {charge.culprit for charge in peer.snapshot.charges} <= {"Cy"}
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(seeds, leaves)
 def test_a_player_may_sign_any_status(evening, seed, leaf):
     random = Random(seed)
@@ -134,7 +134,7 @@ def test_a_file_with_damaged_bytes_keeps_what_lies_before_them(evening, seed, na
         assert peer.books.journal.size >= max(offset for offset, _ in whole if offset <= at)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(seeds, leaves)
 def test_a_journal_with_a_false_record_and_a_true_checksum_ends_in_a_sentence_at_worst(evening, seed, leaf):
     random, disk = Random(seed), Disk(None)

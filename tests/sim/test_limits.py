@@ -7,10 +7,10 @@ from types import FunctionType, MethodType, ModuleType
 
 import pytest
 
-from p2p.company import STRANGERS_PER_LINK
+from p2p.company import FORGET_AFTER, STRANGERS_PER_LINK
 from p2p.frames import Push, Reply, Spoke, Told, Want
 from p2p.snapshot import Said
-from p2p.status import Chat, Status, Wishes, sign_said
+from p2p.status import MAX_PEOPLE, Chat, Status, Wishes, sign_said
 from p2p.supplier import REPLIES
 from p2p.talk import AUTHORS_CHAT
 from protocol.calls import Call, PackedTerms, Place
@@ -177,3 +177,21 @@ def test_junk_ends_its_link_and_nothing_else(world, junk):
     zed.send(junk)
     play_on(world, laptops)
     assert [(laptop.dropped, laptop.table.charges) for laptop in laptops] == [([zed.key], ())] * 2
+
+
+def test_a_crowd_of_phantoms_keeps_no_friend_out_and_is_forgotten(world):
+    (an,) = sit_down(world, 1)
+    head = an.peer.books.head
+
+    def bring(key, *identities):
+        an.linked(key)
+        for identity in identities:
+            an.receive(key, pack(status_of(world, identity, head)))
+
+    for _ in range(MAX_PEOPLE):
+        bring(throwaway(world).key, *(throwaway(world) for _ in range(STRANGERS_PER_LINK)))
+    assert len(an.table.people) == 1 + MAX_PEOPLE
+    world.join(world.add("Bo"))
+    world.play()
+    world.run(FORGET_AFTER + 1)
+    assert len(an.peer.company.heard) == 1

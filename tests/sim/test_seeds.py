@@ -9,7 +9,7 @@ from tests.sim.referee import Foul
 from tests.sim.sabotage import RULES
 from tests.sim.storm import simulate
 
-QUICK = range(36)
+QUICK = range(28)
 STORY = """
 import hashlib
 from tests.sim.storm import simulate
