@@ -129,7 +129,7 @@ class Keeper:
 
     def _consider(self, call: Step, trusted: bool) -> bool:
         line, signer = self._line, self._signer
-        is_own = call.point in signer.opens
+        is_own = signer.still_stands_by(call, line.tip)
         vouched = (trusted and self._guide.following) or self._guide.vouches_for(call)
         if is_own:
             floor = 1

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from p2p.journal import Forgotten, Journal, Signed
 from protocol.calls import TICKET_SIZE, Call, read_call
-from protocol.entries import CALL, Entry, Point, recall_entry, sign_entry
+from protocol.entries import CALL, Entry, Point, Step, recall_entry, sign_entry
 from protocol.identity import Entropy, Identity
 from protocol.wire import pack
 
@@ -51,6 +51,10 @@ class Signer:
         """Whether an open call could still take back steps up to `head`."""
         return any(entry.previous != head for entry in self.opens.values())
 
+    def still_stands_by(self, call: Step, tip: Point) -> bool:
+        """A forgotten call is as good as an open one while it would take nothing back."""
+        return call.point in self.opens or (call.point.hash in self.forgotten and call.previous == tip)
+
     def sign_call(self, call: Call, previous: Point) -> Entry:
         if len(self.opens) == MAX_OPEN:
             oldest = next(iter(self.opens))
@@ -72,7 +76,7 @@ class Signer:
             del self.opens[next(iter(self.opens))]
 
     def forget(self, which: Callable[[Point, Entry], bool]) -> None:
-        """Stops waiting for open calls. If one closes after all, this peer is told that others went on."""
+        """Stops waiting for open calls, which can then take no step back."""
         for point in [point for point, entry in self.opens.items() if which(point, entry)]:
             self._journal.append(Forgotten(point.hash))
             self._journal.sync()

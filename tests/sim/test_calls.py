@@ -113,6 +113,7 @@ def test_a_first_step_is_refused_for_newer_rules_or_for_another_table(world, is_
     world.network.taps.append(swap)
     if is_the_tables:
         zed.peer.table = zed.peer.talk._table = world.table = first.point.hash
+        world.run(3)
     an.start(door=zed)
     world.run(3)
     assert (an.table, an.told(Stopped), an.dropped) == (
