@@ -115,8 +115,8 @@ class Seating:
         """Who would be dealt in."""
         players = [key for key in self.chairs if self.wish(key) == "play"]
         out = self.standing.match.change(self.request.terms if self.request else self.standing.terms).out
-        still_in = [key for key in players if key not in out]
-        return self._going_on(still_in if len(still_in) > 1 else players)
+        still_in = self._going_on(key for key in players if key not in out)
+        return still_in if len(still_in) > 1 else self._going_on(players)
 
     @cached_property
     def plan(self) -> Plan | None:

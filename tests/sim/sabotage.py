@@ -33,6 +33,7 @@ def _stay_live_after_a_restart(signer, kept):
 
 def _withdraw_older_calls(signer, call, previous):
     signer.forget(lambda point, entry: True)
+    signer.still_stands_by = lambda closed, tip: closed.point in signer.opens
     return _sign_call(signer, call, previous)
 
 

@@ -81,6 +81,16 @@ def test_the_rules_sit_a_player_out_and_they_watch(world):
     assert out[0].table.me.chair
 
 
+def test_one_who_is_out_is_dealt_a_new_match_when_too_few_are_left(world):
+    laptops = sit_down(world, terms=KNOCKOUT, patience=6)
+    while not any(laptop.table.me.out for laptop in laptops):
+        world.play()
+    gone, *left = sorted(laptops, key=lambda laptop: laptop.table.me.out)
+    gone.lose_power()
+    world.play(among=left)
+    assert set(left[0].table.roster) == {laptop.name for laptop in left}
+
+
 def test_a_newcomer_in_mid_hand_watches_and_is_dealt_into_the_next(world):
     laptops = sit_down(world, 2)
     stop_in_mid_hand(world, laptops)

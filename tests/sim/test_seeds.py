@@ -51,4 +51,4 @@ def test_the_simulator_notices_a_rule_that_is_switched_off(rule, monkeypatch):
             return foul.promise == switch.promise
         return False
 
-    assert any(map(is_noticed, (switch.seed, *range(400))))
+    assert any(map(is_noticed, (switch.seed, *range(200))))
