@@ -4,7 +4,6 @@ It prints one JSON object. The process does nothing else, so its memory is that 
 """
 
 import argparse
-import asyncio
 import json
 import os
 import sys
@@ -15,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 from deal import unit
 
+from cli import loop
 from cli.manners import Habits
 from cli.sitting import practise
 from engine import make_terms
@@ -57,7 +57,7 @@ def main() -> None:
     arguments = parser.parse_args()
     os.environ["DEALERLESS_NETWORK"] = "loopback"
     with TemporaryDirectory() as home:
-        figures = asyncio.run(play(arguments.home or Path(home), max(arguments.marks), arguments.marks))
+        figures = loop.run(play(arguments.home or Path(home), max(arguments.marks), arguments.marks))
     print(json.dumps(figures))
 
 

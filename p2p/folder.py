@@ -77,8 +77,10 @@ class DiskFolder(Folder):
                 return b""
 
     def append(self, name: str, data: bytes) -> None:
-        with explained("write", self.path / name):
+        try:
             _write_all(self._descriptor(name), data)
+        except OSError as error:  # As `explained` does, which would cost as much as the write.
+            raise _explain("write", self.path / name, error) from error
 
     def sync(self, name: str) -> None:
         with explained("write", self.path / name):
@@ -141,9 +143,13 @@ def explained(verb: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = (error.strerror or "the system refused").lower().rstrip(".")
-        usual = f"{cause}. Check that folder and its permissions, or set DEALERLESS_HOME to another."
-        raise ProfileError(f"Can't {verb} {path}: {_ADVICE.get(error.errno or 0, usual)}") from error
+        raise _explain(verb, path, error) from error
+
+
+def _explain(verb: str, path: Path, error: OSError) -> ProfileError:
+    cause = (error.strerror or "the system refused").lower().rstrip(".")
+    usual = f"{cause}. Check that folder and its permissions, or set DEALERLESS_HOME to another."
+    return ProfileError(f"Can't {verb} {path}: {_ADVICE.get(error.errno or 0, usual)}")
 
 
 def make_folder(path: Path) -> None:

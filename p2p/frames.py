@@ -7,7 +7,7 @@ from msgspec import Meta
 from p2p.signer import MAX_OPEN
 from p2p.status import MAX_HOLDS, Short
 from protocol.entries import Point
-from protocol.wire import MAX_ITEMS, Count, Message
+from protocol.wire import MAX_ITEMS, Count, Message, unpack
 
 MAX_LOCATOR = 66
 MAX_STEPS = 256
@@ -52,3 +52,8 @@ class Reply(Message, tag=6, frozen=True):
 
 
 Frame = Push | Told | Spoke | Proof | Want | Reply
+
+
+def read_frame(data: bytes) -> Frame:
+    frame: Frame = unpack(data, Frame)  # type: ignore[arg-type]
+    return frame

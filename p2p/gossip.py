@@ -13,7 +13,6 @@ from p2p.status import MAX_HOLDS, Chat, short
 from p2p.supplier import Supplier
 from p2p.talk import Talk
 from protocol.entries import START, read_entry
-from protocol.wire import unpack
 
 GUESTS_PROOFS = (4, 1.0)  # At once, and then each second. One may cost as much as checking a hand.
 
@@ -34,14 +33,13 @@ class Gossip:
         self._fetcher, self._supplier, self._talk = fetcher, supplier, talk
         self._guests_proofs = Allowance(*GUESTS_PROOFS, clock)
 
-    def receive(self, data: bytes, source: bytes, now: float) -> Chat | None:
+    def receive(self, frame: Frame, source: bytes, now: float) -> Chat | None:
         """Raises `Malformed` for junk."""
         players = self._books.players
 
         def may_judge() -> bool:
             return source in players or self._guests_proofs.take()
 
-        frame: Frame = unpack(data, Frame)  # type: ignore[arg-type]
         match frame:
             case Push(entry) if self._books.line.tip != START and not self._keeper.inbox.has_seen(entry):
                 self._keeper.offer(read_entry(entry), source)

@@ -13,6 +13,7 @@ from p2p.company import Company
 from p2p.errors import ProfileError, Refused, TableError, Unreachable
 from p2p.fetcher import Fetcher
 from p2p.folder import Folder
+from p2p.frames import Push, read_frame
 from p2p.gossip import Gossip
 from p2p.guide import Guide
 from p2p.keeper import Keeper
@@ -82,6 +83,9 @@ class Peer:
         self.presenter = Presenter(books, self.seat, self.events)
         self.lookout = Lookout(self)
         self._portrait, self._folder = Portrait(self), folder
+        self._calm_until = now
+        self._calm_footing: tuple[object, ...] = ()
+        self._drawn: tuple[object, ...] = ()
         for entry in filter(None, (signer.last_entry, *signer.opens.values())):
             self.keeper.offer(entry, self.key)
         if self.guide.following:
@@ -96,11 +100,13 @@ class Peer:
         self.books.journal.sync()
 
     def linked(self, key: bytes, now: float) -> None:
+        self._calm_until = now
         self.post.links.add(key)
         self.fetcher.linked(key, now)
         self.talk.greet(key, now)
 
     def unlinked(self, key: bytes) -> None:
+        self._calm_until = self.now
         self.post.links.discard(key)
         self.post.parcels = [parcel for parcel in self.post.parcels if parcel.to != key]
         self.fetcher.unlinked(key)
@@ -113,7 +119,10 @@ class Peer:
         self.now = now
         with self._stopping_on_failure():
             try:
-                chat = self.gossip.receive(frame, key, now)
+                message = read_frame(frame)
+                if not isinstance(message, Push):
+                    self._calm_until = now
+                chat = self.gossip.receive(message, key, now)
             except Malformed:
                 self.junk.append(key)
                 self.unlinked(key)
@@ -123,19 +132,17 @@ class Peer:
 
     def tick(self, now: float, idle: bool = False) -> None:
         """With `idle`, nothing else waits, so it may work ahead on its shuffle."""
-        self.now, self.deadline = now, now + TICK
+        self.now = now
         if self.failure:
+            self.deadline = now + TICK
             return
         with self._stopping_on_failure():
-            self._settle(now, idle)
-            self.fetcher.review(now)
-            self.gossip.spread()
-            self.supplier.serve()
-            self.talk.tell(self.status(), now)
-            self.talk.repeat(self.books.players, now)
-            before, self.snapshot = self.snapshot, self._portrait.snapshot()
-            if self.snapshot != before or self.events:
-                self.events.append(Changed())
+            while self.keeper.advance():
+                pass
+            if now < self._calm_until and self._footing() == self._calm_footing:
+                self._play_on(now, idle)
+            else:
+                self._attend_to_all(now, idle)
 
     def parcels(self) -> list[Parcel]:
         parcels, self.post.parcels = self.post.parcels, []
@@ -179,6 +186,7 @@ class Peer:
             head = self.books.head
             self._folder.replace(f"split-{head.hash[:4].hex()}.transcript", self.books.transcript(head))
             self.guide.pin(min(side.guides, key=lambda key: key not in self.post.links), rejoining=True)
+            self._calm_until = self.now
             self.splits.clear()
             self.fetcher.join(self.now)
 
@@ -217,23 +225,56 @@ class Peer:
         elif not self.scribe.frozen:
             self.presenter.show()
 
+    def _play_on(self, now: float, idle: bool) -> None:
+        """Most frames only carry a hand on. All else can wait for its next round, at most `TICK` away."""
+        self.deadline = now if self._work(now, idle) else self._calm_until
+        self.gossip.spread()
+        if self.events or (self.books.line.tip, self.seat.chosen) != self._drawn:
+            self._draw()
+
+    def _attend_to_all(self, now: float, idle: bool) -> None:
+        self.deadline = now + TICK
+        self._settle(now, idle)
+        self.fetcher.review(now)
+        self.gossip.spread()
+        self.supplier.serve()
+        self.talk.tell(self.status(), now)
+        self.talk.repeat(self.books.players, now)
+        self._draw()
+        if self.snapshot and self.books.standing.playing and not self.will.seating.plan:
+            self._calm_until, self._calm_footing = now + TICK, self._footing()
+        else:
+            self._calm_until = now
+
+    def _footing(self) -> tuple[object, ...]:
+        """All that a hand's own entries, or this peer's user, can change beyond the cards."""
+        books = self.books
+        return books.line.standing, books.docket.culprits, books.stood, self.will.wishes, self.will.muted
+
+    def _draw(self) -> None:
+        before, self.snapshot = self.snapshot, self._portrait.snapshot()
+        self._drawn = self.books.line.tip, self.seat.chosen
+        if self.snapshot != before or self.events:
+            self.events.append(Changed())
+
     def _settle(self, now: float, idle: bool) -> None:
         self.company.review(now, self.books.players - {self.key})
         if self.books.line.tip == START:
             self.guide.find_any()
             return
-        while self.keeper.advance():
-            pass
         self._review(now)
-        if not self.fetcher.joining and not self.will.wishes.exiting and self._work(now, idle):
+        if self._work(now, idle):
             self.deadline = now
 
     def _work(self, now: float, idle: bool) -> bool:
         """Does one thing. Returns whether there may be more."""
         seating = self.will.seating
+        if self.fetcher.joining or self.will.wishes.exiting:
+            return False
         if self.caller.act(seating, self.lookout.absent.keys(), now) if seating.plan else self.scribe.write():
             # What is signed goes out before any more work, but a step of one entry is already checked.
-            if len(self.books.line.replica.awaited) == 1 and self.keeper.advance():
+            closed = len(self.books.line.replica.awaited) == 1 and self.keeper.advance()
+            if closed and self.books.standing is not seating.standing:
                 self._review(now)
             return True
         if self.scribe.is_lost:

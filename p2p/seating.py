@@ -5,7 +5,7 @@ Peers that hold the same statuses reach the same plan. One that differs only mak
 
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from engine import BadTerms, Terms, check_terms
 from p2p.status import Asking, Status, Wishes
@@ -73,6 +73,10 @@ class Seating:
         askers = self.request.by if self.request else ()
         barred = {key for by in askers for key in self.drops(by) if key not in self.standing.names}
         return self._allot([key for key in self.queue if key not in barred][:MAX_SEATS])
+
+    @cached_property
+    def seated(self) -> frozenset[bytes]:
+        return frozenset((*self.standing.roster, *self.chairs))
 
     @cached_property
     def names(self) -> dict[bytes, str]:
@@ -177,6 +181,7 @@ class Seating:
             dropped = agreed
 
 
+@lru_cache(maxsize=16)
 def _is_playable(terms: Terms) -> bool:
     try:
         check_terms(terms)

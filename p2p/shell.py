@@ -112,13 +112,13 @@ class Shell:
             self.mesh.send(key, frame, urgent=urgent)
         table = peer.snapshot
         if table and not peer.failure:
-            seated = {*peer.books.standing.roster, *peer.will.seating.chairs}
+            seated = peer.will.seating.seated
             tuned_for = (seated, len(peer.company.heard))
             if tuned_for != self._tuned_for or peer.now - self._retuned_at > RETUNE:
                 self._tuned_for, self._retuned_at = tuned_for, peer.now
                 self._retune(peer, table, seated)
 
-    def _retune(self, peer: Peer, table: Snapshot, seated: set[bytes]) -> None:
+    def _retune(self, peer: Peer, table: Snapshot, seated: frozenset[bytes]) -> None:
         peer.addresses = tuple(map(str, self.mesh.addresses))
         self.peers = {key: addresses for key, addresses in self.peers.items() if key in seated}
         for key, heard in peer.company.heard.items():

@@ -17,8 +17,9 @@ Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33
 SCALAR_SIZE = 32
 
-_BUCKETS_FROM = 450  # Points in a sum. Below about this many, one multiplication each is faster.
+_BUCKETS_FROM = 320  # Points in a sum. Below about this many, one multiplication each is faster.
 _DIGIT_BITS = 5
+_TAGS = (b"\x02", b"\x03")  # For an even y, and an odd one.
 
 Point = NewType("Point", bytes)
 """Uncompressed, so that using one costs no square root. Equal points are equal bytes."""
@@ -59,7 +60,7 @@ def public_sum(terms: Iterable[Term]) -> Point:
     merged: dict[Point, int] = {}
     for scalar, point in terms:
         merged[point] = merged.get(point, 0) + scalar
-    live = {point: scalar % Q for point, scalar in merged.items() if point and scalar % Q}
+    live = {point: reduced for point, scalar in merged.items() if point and (reduced := scalar % Q)}
     if not live:
         return IDENTITY
     if len(live) >= _BUCKETS_FROM:
@@ -68,17 +69,27 @@ def public_sum(terms: Iterable[Term]) -> Point:
 
 
 def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
-    """Pippenger's method, which the library lacks: points that share a digit are added up first."""
-    terms = [(scalar, keys.parse(point)) for point, scalar in scalars.items()]
-    top = (1 << _DIGIT_BITS) - 1
+    """Pippenger's method, which the library lacks: points that share a digit are added up first.
+
+    Digits run from -16 to 15, and a negative one adds the point's negation, so 16 buckets do for each place.
+    """
+    half, mask = 1 << _DIGIT_BITS - 1, (1 << _DIGIT_BITS) - 1
+    shifts = range(0, Q.bit_length() + 2, _DIGIT_BITS)
+    bias = sum(half << shift for shift in shifts)
+    places: list[list[list[CData]]] = [[[] for _ in range(half + 1)] for _ in shifts]
+    by_biased_digit = [[buckets[abs(digit - half)] for digit in range(mask + 1)] for buckets in places]
+    for point, scalar in scalars.items():
+        plus, minus, rest = keys.parse(point), keys.parse(point), scalar + bias
+        lib.secp256k1_ec_pubkey_negate(context.ctx, minus)
+        for buckets in by_biased_digit:
+            digit = rest & mask
+            buckets[digit].append(plus if digit >= half else minus)
+            rest >>= _DIGIT_BITS
     total: list[CData] = []
-    for shift in reversed(range(0, Q.bit_length(), _DIGIT_BITS)):
-        buckets: list[list[CData]] = [[] for _ in range(top + 1)]
-        for scalar, parsed in terms:
-            buckets[scalar >> shift & top].append(parsed)
-        sums = [(digit, parsed) for digit in range(1, top + 1) for parsed in _collapse(buckets[digit])]
+    for buckets in reversed(places):
+        sums = [(size, parsed) for size in range(1, half + 1) for parsed in _collapse(buckets[size])]
         for bit in reversed(range(_DIGIT_BITS)):
-            total = _collapse(total + total + [parsed for digit, parsed in sums if digit >> bit & 1])
+            total = _collapse(total + total + [parsed for size, parsed in sums if size >> bit & 1])
     return Point(keys.serialize(total[0], compressed=False)) if total else IDENTITY
 
 
@@ -105,7 +116,7 @@ def hashed_point(label: str, number: int) -> Point:
 
 def encode_points(points: Iterable[Point]) -> bytes:
     """Compressed, end to end. The identity is all zeros: it can be hashed, but never decoded."""
-    return b"".join(bytes([2 | point[64] & 1]) + point[1:33] if point else bytes(33) for point in points)
+    return b"".join([_TAGS[point[64] & 1] + point[1:33] if point else bytes(33) for point in points])
 
 
 def decode_points(data: bytes, count: int) -> list[Point]:

@@ -1,6 +1,7 @@
 """Typed msgpack with limits, and exactly one valid encoding for each message."""
 
-from typing import Annotated, Any, TypeVar
+from functools import cache
+from typing import Annotated, Any, TypeVar, cast
 
 import msgpack
 import msgspec
@@ -35,13 +36,19 @@ def unpack(data: bytes, shape: type[T]) -> T:
     if len(data) > MAX_MESSAGE:
         raise Malformed(f"longer than {MAX_MESSAGE} bytes")
     try:
-        value = msgspec.convert(_parse(data), shape, builtin_types=(bytes,))
+        value: T = msgspec.convert((_parse(data),), _holder(cast(Any, shape)), builtin_types=(bytes,)).value
     except (ValueError, TypeError, msgpack.UnpackException, msgspec.MsgspecError) as error:
         # The libraries' messages quote the input, which may be hostile.
         raise Malformed("not in the expected form") from error
     if pack(value) != data:
         raise Malformed("not in its shortest encoding")
     return value
+
+
+@cache
+def _holder(shape: Any) -> Any:
+    """msgspec remembers what it has learnt of a struct's fields, but studies any other type at each call."""
+    return msgspec.defstruct("Holder", [("value", shape)], array_like=True)
 
 
 def _parse(data: bytes) -> Any:

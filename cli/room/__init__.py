@@ -1,7 +1,5 @@
 """The full screen: a lobby, the tables, and replays."""
 
-from p2p.archive import Replay
-
 from cli import console, loop
 from cli.errors import DONE, UNFINISHED
 from cli.narration.table import farewell_lines
@@ -11,6 +9,7 @@ from cli.room.replay import Replayer, reels_of
 from cli.room.settings import Settings
 from cli.room.table import sit_at
 from cli.sitting import Sitting
+from p2p.archive import Replay
 from p2p.profile import Profile
 
 __all__ = ["run_lobby", "run_replay", "run_table"]

@@ -1,5 +1,6 @@
 """Catte's bot. It counts the cards seen, wins one trick as cheaply as it can, and saves two for the end."""
 
+from functools import cache
 from math import comb
 from random import Random
 
@@ -26,6 +27,11 @@ def modest(view: View) -> str:
     return min(view.legal, key=lambda move: (move.startswith("play"), rank(move[-2:])))
 
 
+@cache
+def _all_miss(unseen: int, higher: int, drawn: int) -> float:
+    return comb(unseen - higher, drawn) / comb(unseen, drawn)
+
+
 class _Count:
     """Rough chances, from the cards that this seat has not seen."""
 
@@ -45,11 +51,11 @@ class _Count:
         self.below = {face: sum(beats(face, other) for other in unseen) for face in table.hand}
         options = dict(view.terms.options)
         self.ace_bonus = options.get("ace", 0) / options["stake"] * self.rivals / view.seats
+        self._endings: dict[tuple[Face, Face], tuple[float, float]] = {}
 
     def stands(self, face: Face, cards: int) -> float:
         """The chance that none of so many unseen cards beats `face`."""
-        cards = min(cards, self.unseen)
-        return comb(self.unseen - self.above[face], cards) / comb(self.unseen, cards)
+        return _all_miss(self.unseen, self.above[face], min(cards, self.unseen))
 
     def catches(self, face: Face) -> float:
         """The chance that an unseen lead is one that `face` beats."""
@@ -92,6 +98,8 @@ class _Count:
             holds = self.stands(face, self.rivals * (len(kept) - number))
             steals = 1 - (1 - self.catches(face) * holds**0.5) ** ((len(spare) + 1) / 2)
             lead, cut = lead * holds + (1 - lead) * steals, cut * (1 - steals)
-        leading = self.finish(fifth, sixth, 1.0)
-        following = self.finish(fifth, sixth, self.catches(fifth))
+        if (fifth, sixth) not in self._endings:
+            chances = self.finish(fifth, sixth, 1.0), self.finish(fifth, sixth, self.catches(fifth))
+            self._endings[fifth, sixth] = chances
+        leading, following = self._endings[fifth, sixth]
         return lead * leading + max(0.0, 1 - lead - cut) * following
