@@ -8,7 +8,8 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 
-from engine import RULE_SETS, PlainDealer, Result, Terms, best_move, make_terms
+from engine import PlainDealer, Result, Terms, best_move, make_terms
+from engine.registry import RULE_SETS
 
 
 def play(terms: Terms, seats: int, number: int) -> tuple[int, Result]:

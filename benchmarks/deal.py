@@ -18,7 +18,8 @@ from typing import NamedTuple, TypeVar
 
 from btclib_secp256k1 import ecdh
 
-from engine import Seat, make_terms
+from engine import make_terms
+from engine.cards import Seat
 from protocol.deal import Context, Deal
 from protocol.group import hashed_point, random_scalar
 from protocol.identity import Identity, digest, is_signed

@@ -9,7 +9,9 @@ import time
 from collections.abc import Callable
 from random import Random
 
-from engine import RULE_SETS, Choose, PlainDealer, Terms, make_terms
+from engine import PlainDealer, Terms, make_terms
+from engine.registry import RULE_SETS
+from engine.requests import Choose
 
 
 def by_move(dealer: PlainDealer, rng: Random) -> None:

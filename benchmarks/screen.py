@@ -18,7 +18,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from cli import loop
-from engine import make_terms, modest_move
+from engine import make_terms
+from engine.bots import modest_move
 from p2p.client import Client, open_table
 from p2p.profile import Profile
 

@@ -14,7 +14,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from engine import View, make_terms, modest_move
+from engine import View, make_terms
+from engine.bots import modest_move
 from p2p.folder import DiskFolder
 from p2p.peer import Peer
 from p2p.status import Wishes

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from cli import console
 from cli.errors import Problem
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 from engine.rule_set import SEATS
 from engine.spelling import listed, plain_text, quoted
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 from cli.clock import Stopwatch
 from cli.manners import Habits, Manners
-from engine import Terms, View, best_move, modest_move, normal_move
+from engine import Terms, View, best_move
+from engine.bots import modest_move
+from engine.spelling import normal_move
 from p2p.client import Client
 from p2p.errors import Refused
 from p2p.snapshot import Changed, Ended, Event, Notice, Snapshot
 from protocol.records import Finished
-
-__all__ = ["Habits", "Pilot", "Seen"]
 
 BOT_PAUSE = 0.9
 AWAY_CLOCK = 10  # For one whose clock ran out twice, so that the hand can end.

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cli.narration.words import counted, joined, signed
-from engine import RULE_SETS, Match, Terms, describe
+from engine import Terms
+from engine.match import Match
+from engine.registry import RULE_SETS
+from engine.terms import describe
 from protocol.records import Finished, Record
 
 

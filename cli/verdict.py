@@ -7,7 +7,8 @@ from typing import Any
 from cli.narration.table import charge_line, void_line
 from cli.narration.words import argument, counted, joined, signed
 from cli.scores import Sheet, sheets, tally_line
-from engine import as_json, describe
+from engine.terms import describe
+from engine.view import as_json
 from p2p.archive import Comparison
 from protocol.audit import Report
 from protocol.identity import fingerprint

@@ -7,10 +7,8 @@ from typing import Any
 from engine.cards import Seat
 from engine.moves import IllegalMove
 from engine.plain import PlainDealer
-from engine.scenario_file import MAX_SCENARIO, BadScenario, read_scenario
+from engine.scenario_file import read_scenario
 from engine.view import View
-
-__all__ = ["MAX_SCENARIO", "BadScenario", "Outcome", "run_scenario"]
 
 
 @dataclass(frozen=True, slots=True)

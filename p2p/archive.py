@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from engine import RULE_SETS, Seat, View
+from engine import View
+from engine.cards import Seat
+from engine.registry import RULE_SETS
 from p2p.books import Books
 from p2p.errors import ProfileError, Refused
 from p2p.folder import DiskFolder, Folder

@@ -6,7 +6,7 @@ After calling any method here or on `will`, call `tick`; and call it again by `d
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from engine import why_not
+from engine.view import why_not
 from p2p.books import Books
 from p2p.caller import Caller
 from p2p.company import Company

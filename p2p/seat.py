@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from engine import Card, Face, IllegalMove
+from engine import IllegalMove
+from engine.cards import Card, Face
 from p2p.books import Books
 from p2p.folder import Folder
 from p2p.signer import Signer

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from engine import BadTerms, Terms, check_terms
+from engine import BadTerms, Terms
+from engine.terms import check_terms
 from p2p.status import Asking, Status, Wishes
 from protocol.entries import MAX_SEATS
 from protocol.standing import Standing

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from functools import partial
 
-from engine import describe
+from engine.terms import describe
 from p2p.address import Address, parse_address
 from p2p.beacon import Summary
 from p2p.errors import TableError

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine import Card, Face
+from engine.cards import Card, Face
 from p2p.folder import Folder
 from p2p.ledger import Ledger
 from protocol.wire import Count, Hash, Message

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from engine import BadTerms, Terms, check_terms
+from engine import BadTerms, Terms
+from engine.terms import check_terms
 from p2p.books import Books
 from p2p.errors import Refused
 from p2p.seating import Seating

@@ -3,21 +3,10 @@
 from collections.abc import Generator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from engine import (
-    Card,
-    Choose,
-    Face,
-    Hand,
-    IllegalMove,
-    Mix,
-    Result,
-    Reveal,
-    Seat,
-    Show,
-    Shuffle,
-    Terms,
-    View,
-)
+from engine import IllegalMove, Result, Terms, View
+from engine.cards import Card, Face, Seat
+from engine.hand import Hand
+from engine.requests import Choose, Mix, Reveal, Show, Shuffle
 from protocol.challenge import Binding
 from protocol.deck import Cipher, Deck, encode_ciphers, known, swapped
 from protocol.equations import Equation, FalseProof, hold

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from engine import Card, Face, IllegalMove, Seat
+from engine import IllegalMove
+from engine.cards import Card, Face, Seat
 from protocol.challenge import Binding
 from protocol.deal import Context, Deal
 from protocol.deck import Cipher, encode_ciphers

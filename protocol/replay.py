@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 
-from engine import RULE_SETS, Choose, Face, Hand, IllegalMove, Reveal, Seat
+from engine import IllegalMove
+from engine.cards import Face, Seat
+from engine.hand import Hand
+from engine.registry import RULE_SETS
+from engine.requests import Choose, Reveal
 from protocol.deal import Deal
 from protocol.standing import Standing
 from protocol.wire import Malformed

@@ -3,7 +3,10 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
-from engine import BadTerms, Match, Result, Seat, Terms, check_terms
+from engine import BadTerms, Result, Terms
+from engine.cards import Seat
+from engine.match import Match
+from engine.terms import check_terms
 from protocol.calls import BadCall, Call, closed_call
 from protocol.entries import START, Point, Step
 from protocol.records import Finished, Void

@@ -8,7 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine import Card, Face, Hand, IllegalMove, Move, Seat
+from engine import IllegalMove
+from engine.cards import Card, Face, Seat
+from engine.hand import Hand
+from engine.moves import Move
 from protocol.challenge import Binding
 from protocol.deck import Cipher, Copy, Deck, decode_ciphers, opened
 from protocol.equations import Equation, FalseProof, Proof, hold

@@ -8,7 +8,7 @@ from cli.errors import DONE
 
 def run(arguments: Namespace) -> int:
     if console.face(None) == "tui":
-        from cli.room import run_lobby
+        from cli.room.entrance import run_lobby
 
         return run_lobby()
     console.say("The lobby needs a terminal. These commands work without one, in plain lines.", "")

@@ -2,8 +2,8 @@ from argparse import Namespace
 
 from cli import console
 from cli.errors import DONE, FOUL, Problem, unreadable
-from engine import describe
 from engine.scenario import MAX_SCENARIO, BadScenario, Outcome, run_scenario
+from engine.terms import describe
 
 
 def run(arguments: Namespace) -> int:

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cli.narration.words import capital, company, joined
-from engine import Face, Happening, Result, Seat, View, as_json
+from engine import Happening, Result, View
+from engine.cards import Face, Seat
+from engine.view import as_json
 
 if TYPE_CHECKING:
     from protocol.records import Finished

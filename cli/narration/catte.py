@@ -5,9 +5,11 @@ from itertools import groupby
 
 from cli.narration.base import Narrator
 from cli.narration.words import capital, counted, joined, signed
-from engine import Face, Happening, Payment, Result, Seat
+from engine import Happening, Result
+from engine.cards import Face, Seat
 from engine.catte.cards import DECK, SUITS, rank, suit
 from engine.catte.table import CatteTable, Play, Trick
+from engine.view import Payment
 
 _RANKS = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 _SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from cli.narration.base import Narrator, Step
 from cli.narration.words import capital, counted, joined, with_article
-from engine import Face, Happening, Result, Seat
+from engine import Happening, Result
+from engine.cards import Face, Seat
 from engine.cockroach.table import CockroachTable, Column
 
 _SPECIALS = ("joker", "blank")

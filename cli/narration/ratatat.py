@@ -2,7 +2,8 @@
 
 from cli.narration.base import Narrator, Step
 from cli.narration.words import capital, counted, joined, with_article
-from engine import Face, Happening, Result, Seat
+from engine import Happening, Result
+from engine.cards import Face, Seat
 from engine.ratatat.cards import VALUES
 from engine.ratatat.table import RatatatTable, Slot
 

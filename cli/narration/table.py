@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cli.narration.words import argument, company, joined
-from engine import describe
+from engine.terms import describe
 from p2p.snapshot import Dealt, Snapshot
 from protocol.records import Charge, Void
 

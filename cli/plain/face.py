@@ -17,8 +17,7 @@ from cli.plain.story import Story
 from cli.plain.words import Words
 from cli.sitting import Sitting
 from cli.streams import Printer, typed
-from engine import normal_move
-from engine.spelling import plain_text, quoted
+from engine.spelling import normal_move, plain_text, quoted
 from p2p.errors import Refused, TableError
 from p2p.snapshot import Event, Snapshot
 

@@ -5,8 +5,12 @@ from functools import partial
 
 from cli.plain.questions import Answer, Question
 from cli.settings import read_terms
-from engine import RULE_SETS, Option, RuleSet, Terms, describe, make_terms
+from engine import Terms, make_terms
+from engine.options import Option
+from engine.registry import RULE_SETS
+from engine.rule_set import RuleSet
 from engine.spelling import plain_text
+from engine.terms import describe
 
 Propose = Callable[[Terms], None]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cli.narration.table import apart_line, ask_line, waiting_line
 from cli.narration.words import company, counted, joined
-from engine import describe
+from engine.terms import describe
 from p2p.snapshot import Person, Snapshot
 
 

@@ -7,8 +7,9 @@ from cli.narration import narrator
 from cli.narration.base import Narrator
 from cli.narration.words import counted
 from cli.scores import tally_line
-from engine import View, describe
+from engine import View
 from engine.spelling import plain_text, quoted
+from engine.terms import describe
 from p2p.archive import Replay
 
 _HELP = (

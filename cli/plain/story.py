@@ -9,7 +9,8 @@ from cli.plain.news import news, who_lines
 from cli.plain.words import LAST_LINES
 from cli.scores import tally_line
 from cli.sitting import Sitting
-from engine import Terms, View, describe
+from engine import Terms, View
+from engine.terms import describe
 from p2p.snapshot import Caught, Dealt, Ended, Event, Happened, Notice, Said, Snapshot, Voided
 
 

@@ -10,7 +10,8 @@ from cli.room.reader import Line
 from cli.room.score_sheet import debts
 from cli.scores import sheets
 from cli.sitting import Sitting
-from engine import RULE_SETS, describe
+from engine.registry import RULE_SETS
+from engine.terms import describe
 from p2p.snapshot import Snapshot
 from protocol.records import Finished
 

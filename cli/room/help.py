@@ -8,7 +8,8 @@ from cli.room.choices import Choice
 from cli.room.dialogs import Menu
 from cli.room.reader import Reader, article, wrapped
 from cli.room.settings import SWITCHES
-from engine import RULE_SETS, rulebook
+from engine import rulebook
+from engine.registry import RULE_SETS
 
 _KEYS = (
     "One thing on the screen is always lit, or marked with >. Enter takes it.",

@@ -15,7 +15,7 @@ from cli.room.page import Heading, Page, Shortcut
 from cli.room.past import past_nights
 from cli.room.seats import CHAIRS
 from cli.room.terms import game_tiles
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 from p2p.discovery import Listing
 
 _FIRST_TABLE = 11  # After the nine choices that are always there, and the way back to a table.

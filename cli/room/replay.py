@@ -11,7 +11,8 @@ from cli.room.games import drawing_for
 from cli.room.games.drawing import Scene
 from cli.room.layout import lay_out
 from cli.room.page import Heading, Page
-from engine import RULE_SETS, View
+from engine import View
+from engine.registry import RULE_SETS
 from p2p.archive import Replay
 from protocol.records import Finished
 

@@ -6,7 +6,7 @@ from cli.narration.words import joined, signed
 from cli.room.lettering import fit, width
 from cli.room.reader import Line, Reader, wrapped
 from cli.scores import Sheet, settle, sheets
-from engine import describe
+from engine.terms import describe
 from protocol.records import Finished, Record
 
 _MARGIN = 10

@@ -6,7 +6,7 @@ from functools import partial
 from cli.narration.words import joined, signed
 from cli.room import cards
 from cli.room.canvas import Canvas
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 from p2p.snapshot import Person, Snapshot
 
 CHAIRS = 6

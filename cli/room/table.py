@@ -16,7 +16,7 @@ from cli.room.page import Heading, Page, Shortcut
 from cli.room.questions import Question
 from cli.room.stay import Stay
 from cli.sitting import Sitting
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 
 _HURRY = 10  # Seconds left at which the clock turns red.
 _YOUR_TURN = "Your turn."

@@ -12,7 +12,9 @@ from cli.room.field import Field
 from cli.room.games import drawing_for
 from cli.room.help import rules_of
 from cli.room.page import Heading, Page
-from engine import RULE_SETS, Option, Terms, make_terms
+from engine import Terms, make_terms
+from engine.options import Option
+from engine.registry import RULE_SETS
 from protocol.text import MAX_TITLE, clean
 
 _CLOCKS = {0: "no clock"} | {seconds: f"{seconds} seconds a turn" for seconds in (15, 30, 60, 120, 300)}

@@ -9,7 +9,8 @@ from cli.script import requests
 from cli.sitting import Sitting
 from cli.streams import Printer
 from cli.verdict import charge_json, record_json
-from engine import Terms, as_json
+from engine import Terms
+from engine.view import as_json
 from p2p.snapshot import Caught, Dealt, Ended, Event, Happened, Notice, Said, Snapshot, Stopped, Voided
 
 Fields = dict[str, Any]

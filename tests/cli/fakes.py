@@ -4,7 +4,8 @@ import asyncio
 from dataclasses import replace
 from random import Random
 
-from engine import PlainDealer, make_terms, why_not
+from engine import PlainDealer, make_terms
+from engine.view import why_not
 from p2p.errors import Refused
 from p2p.snapshot import Changed, Person, Snapshot
 

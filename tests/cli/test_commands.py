@@ -7,7 +7,8 @@ import socket
 import pytest
 
 from cli.main import main
-from engine import RULE_SETS, rulebook
+from engine import rulebook
+from engine.registry import RULE_SETS
 from tests.cli.manual import check_fields
 from tests.cli.peers import ROOT, run
 

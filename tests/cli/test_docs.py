@@ -10,7 +10,9 @@ import pytest
 from cli.controls import BARE, NAMED
 from cli.main import main
 from cli.plain.words import HELP
-from engine import RULE_SETS, Happening, Payment, Result, View
+from engine import Happening, Result, View
+from engine.registry import RULE_SETS
+from engine.view import Payment
 from tests.cli.fakes import random_views
 from tests.cli.manual import EVENTS, PAGE, SECTIONS, terms_in
 from tests.cli.peers import ROOT

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 from tests.cli.manual import check_event, check_fields
 from tests.cli.peers import COMMAND, PATIENCE, ROOT, environment, run
 

@@ -5,7 +5,7 @@ import pytest
 from cli.narration import narrator
 from cli.narration.base import Narrator
 from cli.plain.questions import move_question
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 from engine.scenario import run_scenario
 from tests.cli.fakes import NAMES, random_views
 from tests.cli.peers import ROOT

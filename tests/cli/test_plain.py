@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 from tests.cli.peers import COMMAND, PATIENCE, environment, posix_only, run
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from p2p.frames import Proof, Push, Reply, Told
+from p2p.frames import Proof, Push, Reply, Told, read_frame
 from p2p.snapshot import Caught, Voided
 from p2p.status import Status, sign_said
 from protocol.calls import TICKET_SIZE, Call, PackedTerms, Place
@@ -13,7 +13,7 @@ from protocol.records import Finished
 from protocol.wire import pack, unpack
 from tests.sim.game import LOW_CARD
 from tests.sim.referee import Referee
-from tests.sim.world import World, finished, read_frame
+from tests.sim.world import World, finished
 
 
 def status_in(told):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine import make_terms
-from p2p.frames import Push
+from p2p.frames import Push, read_frame
 from protocol.entries import recall_entry
 from protocol.records import Void
 from protocol.wire import pack
@@ -17,7 +17,6 @@ from tests.dishonest.evening import Evening
 from tests.protocol.cheat import FAULTS
 from tests.sim.crook import break_the_deal
 from tests.sim.game import LOW_CARD
-from tests.sim.world import read_frame
 
 CATTE = make_terms("catte")
 

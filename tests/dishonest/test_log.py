@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from engine import make_terms
-from p2p.frames import Told
+from p2p.frames import Told, read_frame
 from protocol.entries import make_step
 from protocol.evidence import TWO_ENTRIES
 from protocol.transcript import SIDE, STEP
@@ -13,7 +13,6 @@ from protocol.wire import pack
 from tests.dishonest.evening import Evening, status_in
 from tests.protocol.scribe import record, verify
 from tests.sim.crook import sign_twice
-from tests.sim.world import read_frame
 
 CATTE = make_terms("catte")
 

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from engine import Choose, IllegalMove, Mix, Reveal, Show, Shuffle, as_json, why_not
+from engine import IllegalMove
+from engine.requests import Choose, Mix, Reveal, Show, Shuffle
+from engine.view import as_json, why_not
 
 MAX_REQUESTS = 5000
 NONSENSE = (

@@ -3,7 +3,10 @@
 from pathlib import Path
 from random import Random
 
-from engine import RULE_SETS, Choose, Hand, Mix, Reveal, Show, Shuffle, make_terms
+from engine import make_terms
+from engine.hand import Hand
+from engine.registry import RULE_SETS
+from engine.requests import Choose, Mix, Reveal, Show, Shuffle
 
 ROOT = Path(__file__).parents[2]
 SIZES = range(2, 7)

@@ -3,7 +3,9 @@
 import sys
 from textwrap import fill
 
-from engine import Choose, Mix, Reveal, Show, Shuffle, describe, make_terms
+from engine import make_terms
+from engine.requests import Choose, Mix, Reveal, Show, Shuffle
+from engine.terms import describe
 from tests.engine.playing import Stepper
 
 

@@ -9,7 +9,9 @@ import pytest
 
 import engine
 from cli.main import main
-from engine import RULE_SETS, PlainDealer, best_move, make_terms, modest_move
+from engine import PlainDealer, best_move, make_terms
+from engine.bots import modest_move
+from engine.registry import RULE_SETS
 from tests.engine.contract import play_by_the_contract
 from tests.engine.playing import ROOT, SIZES, Stepper
 from tests.protocol.dealing import Dealing

@@ -4,7 +4,9 @@ from random import Random
 
 import pytest
 
-from engine import RULE_SETS, IllegalMove, PlainDealer, best_move, make_terms, modest_move
+from engine import IllegalMove, PlainDealer, best_move, make_terms
+from engine.bots import modest_move
+from engine.registry import RULE_SETS
 from engine.scenario_file import read_scenario
 from tests.engine.playing import EVERY_TERMS, ROOT, SIZES, label
 

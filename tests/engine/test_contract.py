@@ -4,7 +4,11 @@ from collections import Counter
 
 import pytest
 
-from engine import RULE_SETS, Choose, Hand, IllegalMove, Move, PlainDealer, Show, make_terms
+from engine import IllegalMove, PlainDealer, make_terms
+from engine.hand import Hand
+from engine.moves import Move
+from engine.registry import RULE_SETS
+from engine.requests import Choose, Show
 from tests.engine.contract import play_by_the_contract
 from tests.engine.playing import EVERY_TERMS, SIZES, Stepper, label
 

@@ -1,6 +1,7 @@
 import pytest
 
-from engine import Match, Result, make_terms
+from engine import Result, make_terms
+from engine.match import Match
 
 
 def match_of(game, rules="house", **options):

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from engine import RULE_SETS, make_terms
+from engine import make_terms
+from engine.registry import RULE_SETS
 from tests.engine.playing import EVERY_TERMS, SIZES, label
 from tests.engine.playthrough import page, written_out
 

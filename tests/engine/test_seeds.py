@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 from engine.scenario import run_scenario
 from tests.engine.playing import ROOT
 

@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from engine import RULE_SETS, BadTerms, check_terms, describe, make_terms, rulebook
+from engine import BadTerms, make_terms, rulebook
+from engine.registry import RULE_SETS
+from engine.terms import check_terms, describe
 
 # The lowest and highest value of every number, and what lies just outside.
 NUMBERS = [

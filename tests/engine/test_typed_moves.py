@@ -4,7 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import RULE_SETS, Choose, IllegalMove, PlainDealer, make_terms, normal_move, why_not
+from engine import IllegalMove, PlainDealer, make_terms
+from engine.registry import RULE_SETS
+from engine.requests import Choose
+from engine.spelling import normal_move
+from engine.view import why_not
 from tests.engine.playing import Stepper
 
 

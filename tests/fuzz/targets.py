@@ -13,8 +13,10 @@ from random import Random
 from typing import Any
 from unittest.mock import patch
 
-from engine import RULE_SETS, IllegalMove, PlainDealer, best_move, make_terms, why_not
+from engine import IllegalMove, PlainDealer, best_move, make_terms
+from engine.registry import RULE_SETS
 from engine.scenario import BadScenario, run_scenario
+from engine.view import why_not
 from p2p import beacon
 from p2p.address import Address
 from p2p.errors import ProfileError

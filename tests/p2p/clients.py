@@ -2,7 +2,8 @@
 
 import asyncio
 
-from engine import make_terms, modest_move
+from engine import make_terms
+from engine.bots import modest_move
 from p2p.address import Address
 from p2p.client import join_table, open_table
 from p2p.profile import Profile

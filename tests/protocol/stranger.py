@@ -12,7 +12,9 @@ from pathlib import Path
 
 import msgpack
 
-from engine import Choose, Hand, IllegalMove, Mix, Reveal, Show, Shuffle
+from engine import IllegalMove
+from engine.hand import Hand
+from engine.requests import Choose, Mix, Reveal, Show, Shuffle
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
 WORDS = " ".join(re.findall(r"^[0-9a-f]{2}  (.+)$", PAGE, re.MULTILINE)).split()

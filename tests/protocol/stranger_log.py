@@ -9,7 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from engine import BadTerms, Match, Terms, check_terms
+from engine import BadTerms, Terms
+from engine.match import Match
+from engine.terms import check_terms
 from tests.protocol.stranger import Stranger, Unreadable, need, parsed, part, tag
 
 PAGE = (Path(__file__).parents[2] / "docs" / "log.md").read_text(encoding="utf-8")

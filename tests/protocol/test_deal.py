@@ -6,7 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import RULE_SETS, Hand, IllegalMove, Move, PlainDealer
+from engine import IllegalMove, PlainDealer
+from engine.hand import Hand
+from engine.moves import Move
+from engine.registry import RULE_SETS
 from protocol.deal import Breach
 from protocol.deck import Deck
 from protocol.equations import Proof

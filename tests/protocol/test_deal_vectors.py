@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 from protocol import group
 from protocol.challenge import Binding, Challenges
 from protocol.deal import deal_words

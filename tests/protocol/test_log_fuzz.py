@@ -6,7 +6,8 @@ import msgpack
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import RULE_SETS, make_terms
+from engine import make_terms
+from engine.registry import RULE_SETS
 from protocol.calls import BadCall, read_call
 from protocol.entries import Point, entry_body, read_entry
 from protocol.transcript import EVIDENCE, HEADER, STEP

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from engine import RULE_SETS, make_terms
+from engine import make_terms
+from engine.registry import RULE_SETS
 from protocol import transcript
 from protocol.audit import audit
 from protocol.standing import MAX_NAMES

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import RULE_SETS, make_terms
+from engine import make_terms
+from engine.registry import RULE_SETS
 from protocol.replay import answers_of, retell
 from protocol.wire import Malformed
 from tests.protocol.log_cases import dealt

@@ -5,13 +5,12 @@ Call one of these before the laptop starts. It must have been added with `honest
 
 from functools import partial
 
-from p2p.frames import Proof, Push, Reply
+from p2p.frames import Proof, Push, Reply, read_frame
 from p2p.peer import Peer
 from protocol.entries import CALL, recall_entry, sign_entry
 from protocol.player import LostSecret
 from protocol.wire import pack
 from tests.protocol.cheat import Cheat
-from tests.sim.world import read_frame
 
 
 def break_the_deal(world, laptop, fault):

@@ -4,10 +4,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from unittest.mock import patch
 
-from engine import RULE_SETS, Option, RuleSet, Terms
+from engine import Terms
 from engine.game import Game
 from engine.moves import Choice
-from engine.rule_set import Scoring
+from engine.options import Option
+from engine.registry import RULE_SETS
+from engine.rule_set import RuleSet, Scoring
 
 DECK = tuple("123456")
 LOW_CARD = Terms("lowcard", "house", 1, (("limit", 99),))

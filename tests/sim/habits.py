@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine import best_move, modest_move
+from engine import best_move
+from engine.bots import modest_move
 
 
 @dataclass

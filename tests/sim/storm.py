@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from engine import RULE_SETS, make_terms
+from engine import make_terms
+from engine.registry import RULE_SETS
 from p2p.errors import Refused
 from tests.protocol.cheat import FAULTS
 from tests.sim import crook, mishaps, whims

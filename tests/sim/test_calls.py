@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace as changed
 
 from p2p.errors import Refused
-from p2p.frames import Reply
+from p2p.frames import Reply, read_frame
 from p2p.keeper import UPGRADE
 from p2p.signer import MAX_OPEN
 from p2p.snapshot import Notice, Stopped, Voided
@@ -17,7 +17,6 @@ from protocol.entries import pack_entries
 from protocol.wire import pack
 from tests.sim.game import LOW_CARD
 from tests.sim.scenes import finish_alone, play_on, sit_down, stop_in_mid_hand
-from tests.sim.world import read_frame
 
 NEWER = replace(LOW_CARD, version=2)
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2p.errors import ProfileError
-from p2p.frames import Told
+from p2p.frames import Told, read_frame
 from p2p.journal import JOURNAL, Record
 from p2p.ledger import Ledger
 from p2p.peer import Peer
@@ -19,7 +19,7 @@ from protocol.wire import pack
 from tests.sim import crook
 from tests.sim.disk import Disk
 from tests.sim.game import LOW_CARD, low_card
-from tests.sim.world import World, read_frame
+from tests.sim.world import World
 
 seeds = st.integers(0, 2**32)
 leaves = st.sampled_from([0, 1, 2, 7, -1, 2**48, 2**63 - 1, True, None, "", "An", "gone", b"", bytes(32), []])

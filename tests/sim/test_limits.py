@@ -8,7 +8,7 @@ from types import FunctionType, MethodType, ModuleType
 import pytest
 
 from p2p.company import FORGET_AFTER, STRANGERS_PER_LINK
-from p2p.frames import Push, Reply, Spoke, Told, Want
+from p2p.frames import Push, Reply, Spoke, Told, Want, read_frame
 from p2p.snapshot import Said
 from p2p.status import MAX_PEOPLE, Chat, Status, Wishes, sign_said
 from p2p.supplier import REPLIES
@@ -19,7 +19,6 @@ from protocol.identity import Identity
 from protocol.wire import pack
 from tests.sim.game import LOW_CARD
 from tests.sim.scenes import person, play_on, sit_down, stop_in_mid_hand
-from tests.sim.world import read_frame
 
 FLOOD = 250
 counters = count(10**15)

@@ -12,10 +12,8 @@ from itertools import count
 from random import Random
 
 from engine import make_terms
-from p2p.frames import Frame
 from protocol.calls import first_step
 from protocol.identity import Identity
-from protocol.wire import unpack
 from tests.sim.disk import Disk
 from tests.sim.habits import Habits
 from tests.sim.laptop import Laptop
@@ -112,11 +110,6 @@ def finished(laptop):
     if table is None or table.phase == "joining":
         return 0
     return table.hand - (table.phase != "between")
-
-
-def read_frame(data):
-    """For taps."""
-    return unpack(data, Frame)
 
 
 def describe(laptop):

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from engine import RULE_SETS
+from engine.registry import RULE_SETS
 from tests.cli.peers import Script, run
 from tests.protocol.log_vectors import store
 

@@ -9,8 +9,9 @@ from cli.room import cards, choices
 from cli.room.canvas import Canvas, Spot
 from cli.room.choices import Choice
 from cli.room.games.drawing import Drawing, Scene, places
-from engine import Face, Seat, why_not
+from engine.cards import Face, Seat
 from engine.catte.table import CatteTable, Play, Trick
+from engine.view import why_not
 from p2p.errors import Refused
 
 TRICKS = 6

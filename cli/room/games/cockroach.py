@@ -9,9 +9,10 @@ from cli.room.canvas import Canvas
 from cli.room.choices import Choice
 from cli.room.games.drawing import Drawing, Path, Scene, places
 from cli.room.lettering import width
-from engine import RULE_SETS, Face, Seat
+from engine.cards import Face, Seat
 from engine.cockroach.cards import is_true
 from engine.cockroach.table import CockroachTable, Column, Spread
+from engine.registry import RULE_SETS
 
 _CREATURES = {
     "ant": ("red", r" \ | /  ", "(_)=o=o<"),

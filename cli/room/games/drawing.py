@@ -10,7 +10,8 @@ from cli.narration.base import Narrator
 from cli.room import cards, choices
 from cli.room.canvas import Canvas, Spot
 from cli.room.choices import Choice
-from engine import Happening, Seat, View
+from engine import Happening, View
+from engine.cards import Seat
 
 Path = tuple[str, ...]  # The answers that make up one move, in the order in which they are asked for.
 

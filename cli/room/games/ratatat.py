@@ -8,7 +8,8 @@ from cli.narration.ratatat import PLACES
 from cli.room import cards, choices
 from cli.room.canvas import Canvas
 from cli.room.games.drawing import Drawing, Path, Scene, places
-from engine import Face, Happening, Seat
+from engine import Happening
+from engine.cards import Face, Seat
 from engine.ratatat.cards import VALUES
 from engine.ratatat.table import RatatatTable, Slot
 

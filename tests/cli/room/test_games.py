@@ -10,7 +10,8 @@ from cli.narration.catte import symbol
 from cli.room import stay
 from cli.room.games import drawing_for, ratatat
 from cli.room.games.drawing import Drawing, Scene
-from engine import RULE_SETS, PlainDealer, best_move, make_terms
+from engine import PlainDealer, best_move, make_terms
+from engine.registry import RULE_SETS
 from tests.cli.room.driving import at_table
 from tests.cli.room.staging import FRIENDS, HOSTILE, Staged
 

@@ -5,7 +5,8 @@ import pytest
 from cli.manners import Habits
 from cli.narration.catte import symbol
 from cli.sitting import host, join, practise
-from engine import RULE_SETS, make_terms
+from engine import make_terms
+from engine.registry import RULE_SETS
 from p2p.address import Address
 from p2p.archive import verify_file
 from p2p.profile import Profile
