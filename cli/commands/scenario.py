@@ -2,7 +2,8 @@ from argparse import Namespace
 
 from cli import console
 from cli.errors import DONE, FOUL, Problem, unreadable
-from engine.scenario import MAX_SCENARIO, BadScenario, Outcome, run_scenario
+from engine.scenario import Outcome, run_scenario
+from engine.scenario_file import MAX_SCENARIO, BadScenario
 from engine.terms import describe
 
 

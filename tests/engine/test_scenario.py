@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.scenario import MAX_SCENARIO, BadScenario, run_scenario
-from engine.scenario_file import KEYS, read_scenario
+from engine.scenario import run_scenario
+from engine.scenario_file import KEYS, MAX_SCENARIO, BadScenario, read_scenario
 from tests.engine.playing import ROOT
 
 CLEAN = """\

@@ -15,7 +15,8 @@ from unittest.mock import patch
 
 from engine import IllegalMove, PlainDealer, best_move, make_terms
 from engine.registry import RULE_SETS
-from engine.scenario import BadScenario, run_scenario
+from engine.scenario import run_scenario
+from engine.scenario_file import BadScenario
 from engine.view import why_not
 from p2p import beacon
 from p2p.address import Address
