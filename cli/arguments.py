@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from cli import console
@@ -24,12 +25,15 @@ To start:
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         # With abbreviations, scripts would come to rely on `--pl`, and no flag could be added.
-        super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **settings)
+        # With no width, argparse would load shutil for each command, even one that prints no help.
+        formatter = partial(argparse.RawDescriptionHelpFormatter, width=78)
+        super().__init__(allow_abbrev=False, formatter_class=formatter, **settings)
 
     def error(self, message: str) -> NoReturn:
         raise Problem(f"{message[0].upper()}{message[1:300].rstrip('.')}. See `{self.prog} --help`.")
 
     def print_help(self, file: object = None) -> None:
+        self.formatter_class = argparse.RawDescriptionHelpFormatter
         console.say(self.format_help().rstrip())
 
 

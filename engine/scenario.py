@@ -1,6 +1,5 @@
 """Plays a scenario: one hand from a stacked deck, through the same rules as at a table."""
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +29,7 @@ class Outcome:
             return ()
         found = self._fields()
         return tuple(
-            f"Expected {key} to be {json.dumps(value)}, but it is {json.dumps(found[key])}."
+            f"Expected {key} to be {_written(value)}, but it is {_written(found[key])}."
             for key, value in self.expected.items()
             if found[key] != value
         )
@@ -67,3 +66,9 @@ def run_scenario(data: bytes) -> Outcome:
             error, failed = str(refusal), number
             break
     return Outcome(dealer.view(None), dealer.view(dealer.turn).legal, scenario.expect, error, failed)
+
+
+def _written(value: object) -> str:
+    import json  # Only a scenario that fails needs it, and it slows the start.
+
+    return json.dumps(value)

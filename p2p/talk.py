@@ -89,9 +89,8 @@ class Talk:
             company.hear(heard)
             self._post.relay(_told(heard, now), status.author, source)
             if status.wishes.exiting and status.author in players:
-                self._hurry_until = (
-                    now + 2 * PERIOD
-                )  # They wait to hear that this peer has reached their head.
+                # They wait to hear that this peer has reached their head.
+                self._hurry_until = now + 2 * PERIOD
 
     @property
     def has_a_copy(self) -> bool:

@@ -79,7 +79,8 @@ def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
     places: list[list[list[CData]]] = [[[] for _ in range(half + 1)] for _ in shifts]
     by_biased_digit = [[buckets[abs(digit - half)] for digit in range(mask + 1)] for buckets in places]
     for point, scalar in scalars.items():
-        plus, minus, rest = keys.parse(point), keys.parse(point), scalar + bias
+        plus, rest = keys.parse(point), scalar + bias
+        minus = ffi.new("secp256k1_pubkey *", plus[0])
         lib.secp256k1_ec_pubkey_negate(context.ctx, minus)
         for buckets in by_biased_digit:
             digit = rest & mask

@@ -1,6 +1,7 @@
 """Catte's bot. It counts the cards seen, wins one trick as cheaply as it can, and saves two for the end."""
 
 from functools import cache
+from itertools import combinations
 from math import comb
 from random import Random
 
@@ -88,18 +89,22 @@ class _Count:
 
     def prospects(self, kept: list[Face], safe: bool, leads: bool) -> float:
         """With the best two cards saved for the end, and the rest spent on the open tricks."""
-        pairs = ((fifth, sixth) for fifth in kept for sixth in kept if fifth != sixth)
-        return max(self._plan(fifth, sixth, kept, safe, leads) for fifth, sixth in pairs)
+        kept = sorted(kept, key=self.above.__getitem__)
+        return max(self._plan(one, other, kept, safe, leads) for one, other in combinations(kept, 2))
 
-    def _plan(self, fifth: Face, sixth: Face, kept: list[Face], safe: bool, leads: bool) -> float:
-        spare = sorted((face for face in kept if face not in (fifth, sixth)), key=self.above.__getitem__)
+    def _plan(self, one: Face, other: Face, kept: list[Face], safe: bool, leads: bool) -> float:
+        spare = [face for face in kept if face not in (one, other)]
         lead, cut = float(leads), float(not safe)
         for number, face in enumerate(spare):
             holds = self.stands(face, self.rivals * (len(kept) - number))
             steals = 1 - (1 - self.catches(face) * holds**0.5) ** ((len(spare) + 1) / 2)
             lead, cut = lead * holds + (1 - lead) * steals, cut * (1 - steals)
+        follow = max(0.0, 1 - lead - cut)
+        return max(self._last_two(one, other, lead, follow), self._last_two(other, one, lead, follow))
+
+    def _last_two(self, fifth: Face, sixth: Face, lead: float, follow: float) -> float:
         if (fifth, sixth) not in self._endings:
             chances = self.finish(fifth, sixth, 1.0), self.finish(fifth, sixth, self.catches(fifth))
             self._endings[fifth, sixth] = chances
         leading, following = self._endings[fifth, sixth]
-        return lead * leading + max(0.0, 1 - lead - cut) * following
+        return lead * leading + follow * following
