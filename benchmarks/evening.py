@@ -1,63 +1,127 @@
-"""A long evening of six-seat Catte on loopback: real links, journals and bots, all in this one process.
+"""An evening of six-seat Catte on loopback, with real links, journals and bots. It prints one JSON object.
 
-It prints one JSON object. The process does nothing else, so its memory is that of the six peers.
+The opener has this process to itself, so its memory is one peer's. Five guests share another process, and
+every pair of peers has a link. With --practice, the opener and five bots of its own share this process.
 """
 
 import argparse
+import asyncio
 import json
 import os
+import re
 import sys
 import time
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from deal import unit
 
 from cli import loop
 from cli.manners import Habits
-from cli.sitting import practise
+from cli.sitting import Sitting, join, practise
 from engine import make_terms
+from p2p.address import Address
+from p2p.client import open_table
 from p2p.profile import Profile
 from p2p.snapshot import Ended
 
+SEATS = 6
 WINDOW = 10  # Hands on each side of the one that a figure speaks for.
 
 
-async def play(home: Path, hands: int, marks: list[int]) -> dict[str, object]:
-    habits = Habits(auto=True, hands=hands + WINDOW, hurry=True)
-    sitting = await practise(Profile(home), make_terms("catte"), name="One", bots=5, habits=habits)
+class Figures(NamedTuple):
+    """Of one process, at each mark."""
+
+    units: list[float]
+    megabytes: list[float | None]
+
+
+def habits(marks: list[int], players: int | None = None) -> Habits:
+    return Habits(auto=True, hands=max(marks) + WINDOW, players=players, hurry=True)
+
+
+async def practice_evening(home: Path, marks: list[int]) -> dict[str, object]:
+    terms = make_terms("catte")
+    sitting = await practise(Profile(home), terms, name="One", bots=SEATS - 1, habits=habits(marks))
+    return (await measure(sitting, marks))._asdict()
+
+
+async def open_evening(home: Path, guests_home: Path, marks: list[int]) -> dict[str, object]:
+    profile = Profile(home)
+    client = await open_table(profile, make_terms("catte"), name="One", clock=0, local=True)
+    sitting = Sitting(profile, client, habits(marks, SEATS))
+    command = [__file__, *map(str, marks), "--home", str(guests_home), "--join", str(client.port)]
+    process = await asyncio.create_subprocess_exec(sys.executable, *command, stdout=asyncio.subprocess.PIPE)
+
+    async def guests_figures() -> Figures:
+        printed, _ = await process.communicate()
+        if process.returncode:
+            raise SystemExit("The guests' process failed.")
+        return Figures(*json.loads(printed))
+
+    own, guests = await asyncio.gather(measure(sitting, marks), guests_figures())
+    units = [one + five for one, five in zip(own.units, guests.units, strict=True)]
+    return {"units": units, "megabytes": own.megabytes, "guests_megabytes": guests.megabytes}
+
+
+async def join_evening(home: Path, port: int, marks: list[int]) -> Figures:
+    first, *others = [
+        await join(Profile(home / name), Address("127.0.0.1", port), name=name, habits=habits(marks))
+        for name in map(str, range(2, SEATS + 1))
+    ]
+    figures, *_ = await asyncio.gather(measure(first, marks), *map(sit_through, others))
+    return figures
+
+
+async def measure(sitting: Sitting, marks: list[int]) -> Figures:
     costs, megabytes = {}, {}
     before, start = unit(), time.process_time()
     async for event in sitting.events():
         if isinstance(event, Ended):
+            assert len(event.record.players) == SEATS
             spent, after = time.process_time() - start, unit()
             costs[event.record.number] = 2 * spent / (before + after)
             megabytes[event.record.number] = peak_megabytes()
             before, start = after, time.process_time()
+    await sit_through(sitting)
+    units = [mean(costs[hand] for hand in costs if hand > 1 and abs(hand - mark) <= WINDOW) for mark in marks]
+    return Figures(units, [megabytes[mark] for mark in marks])
+
+
+async def sit_through(sitting: Sitting) -> None:
+    async for _ in sitting.events():
+        pass
     await sitting.close()
     if sitting.failure:
         raise SystemExit(sitting.failure)
-    units = [mean(costs[hand] for hand in costs if hand > 1 and abs(hand - mark) <= WINDOW) for mark in marks]
-    return {"units": units, "megabytes": [megabytes[mark] for mark in marks]}
 
 
 def peak_megabytes() -> float | None:
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    """On Linux alone. `getrusage` would count the peak of the process that started this one."""
+    status = Path("/proc/self/status")
+    peak = re.search(r"VmHWM:\s*(\d+) kB", status.read_text()) if status.exists() else None
+    return int(peak[1]) * 1024 / 1e6 if peak else None
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("marks", type=int, nargs="+", help="the hands to give figures for")
-    parser.add_argument("--home", type=Path, help="keep the profile there")
-    arguments = parser.parse_args()
+    parser.add_argument("--home", type=Path, help="keep the opener's profile there")
+    parser.add_argument("--practice", action="store_true", help="play as `dealerless play --bots 5` does")
+    parser.add_argument("--join", type=int, help=argparse.SUPPRESS)
+    asked = parser.parse_args()
     os.environ["DEALERLESS_NETWORK"] = "loopback"
-    with TemporaryDirectory() as home:
-        figures = loop.run(play(arguments.home or Path(home), max(arguments.marks), arguments.marks))
+    if asked.join:
+        print(json.dumps(loop.run(join_evening(asked.home, asked.join, asked.marks))))
+        return
+    with TemporaryDirectory() as scratch:
+        home = asked.home or Path(scratch, "opener")
+        if asked.practice:
+            figures = loop.run(practice_evening(home, asked.marks))
+        else:
+            figures = loop.run(open_evening(home, Path(scratch, "guests"), asked.marks))
     print(json.dumps(figures))
 
 

@@ -67,15 +67,24 @@ def comparison(runs: int) -> Iterator[Row]:
         print("Not measured: the comparison needs `pip install mentalpoker ecdsa`.")
 
 
+def play_evening(*arguments: object) -> dict[str, list[float]]:
+    command = [sys.executable, str(HERE / "evening.py"), *map(str, arguments)]
+    figures: dict[str, list[float]] = json.loads(subprocess.check_output(command))
+    return figures
+
+
 def evening(home: Path, early: int, late: int) -> Iterator[Row]:
-    command = [sys.executable, str(HERE / "evening.py"), str(early), str(late), "--home", str(home)]
-    figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    (cost,) = play_evening(early, "--practice")["units"]
+    yield Row("CPU for a hand of Catte, a player and five bots", cost, 20_000)
+    figures = play_evening(early, late, "--home", home)
     (cost, later_cost), (memory, later_memory) = figures["units"], figures["megabytes"]
-    yield Row("CPU for a hand of Catte, all peers together", cost, 20_000)
+    yield Row("CPU for a hand of Catte, six players all linked", cost, 20_000)
     yield Row(f"  at hand {late}, against hand {early}", later_cost / cost, 1.1, "times")
     if memory:
-        yield Row(f"Memory of all six peers, at hand {late}", later_memory, 100, "MB")
+        yield Row(f"Memory of one peer, at hand {late}", later_memory, 100, "MB")
         yield Row(f"  against hand {early}", later_memory / memory, 1.1, "times")
+        before, after = figures["guests_megabytes"]
+        print(f"(The five guests' one process grew from {before:.0f} MB to {after:.0f} MB.)")
 
 
 def verifying(home: Path) -> Iterator[Row]:
