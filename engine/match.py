@@ -55,7 +55,7 @@ class Match:
             tally=tally,
             players=tuple(players),
             first=self._starter(players),
-            up_to_date=self.up_to_date.union(players),
+            up_to_date=self._shared(self.up_to_date.union(players)),
         )
 
     def finish(self, result: Result, first: Seat) -> "Match":
@@ -65,7 +65,7 @@ class Match:
             tally={**self.tally, **after},
             champions=tuple(self._scoring.champions(dict(self.terms.options), after, self.hands + 1)),
             hands=self.hands + 1,
-            up_to_date=frozenset(self.players),
+            up_to_date=self._shared(frozenset(self.players)),
             last_starter=self.players[first - 1],
             last_winners=tuple(self.players[seat - 1] for seat in result.winners),
         )
@@ -79,6 +79,10 @@ class Match:
     @property
     def _scoring(self) -> Scoring:
         return rule_set_of(self.terms).scoring
+
+    def _shared(self, up_to_date: frozenset[Any]) -> frozenset[Any]:
+        """A peer keeps the match as it stood at every hand, and this set seldom changes."""
+        return self.up_to_date if up_to_date == self.up_to_date else up_to_date
 
     def _starter(self, players: Sequence[Hashable]) -> Seat | None:
         seats = {player: seat for seat, player in enumerate(players, 1)}

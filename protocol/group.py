@@ -17,7 +17,7 @@ Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33
 SCALAR_SIZE = 32
 
-_BUCKETS_FROM = 320  # Points in a sum. Below about this many, one multiplication each is faster.
+_BUCKETS_FROM = 240  # Points in a sum. Below about this many, one multiplication each is faster.
 _DIGIT_BITS = 5
 _TAGS = (b"\x02", b"\x03")  # For an even y, and an odd one.
 
@@ -86,11 +86,16 @@ def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
             digit = rest & mask
             buckets[digit].append(plus if digit >= half else minus)
             rest >>= _DIGIT_BITS
+    sizes_by_bit = [[size for size in range(half + 1) if size >> bit & 1] for bit in range(_DIGIT_BITS)]
     total: list[CData] = []
     for buckets in reversed(places):
-        sums = [(size, parsed) for size in range(1, half + 1) for parsed in _collapse(buckets[size])]
-        for bit in reversed(range(_DIGIT_BITS)):
-            total = _collapse(total + total + [parsed for size, parsed in sums if size >> bit & 1])
+        # Each sum costs an inversion, so a bucket that only one bit uses is not summed by itself.
+        sums = [_collapse(bucket) if size.bit_count() > 1 else bucket for size, bucket in enumerate(buckets)]
+        for sizes in reversed(sizes_by_bit):
+            total += total
+            for size in sizes:
+                total += sums[size]
+            total = _collapse(total)
     return Point(keys.serialize(total[0], compressed=False)) if total else IDENTITY
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from engine.cards import Card, Face, Seat
 from engine.catte.cards import ACE, CLAIMS, DECK, SUITS, beats, claim_strength, rank, suit
@@ -10,6 +11,8 @@ from engine.catte.table import CatteTable, Play, Trick
 from engine.game import Game
 from engine.moves import Choice, Sight
 from engine.view import Payment, Result
+
+_payment = lru_cache(maxsize=1024)(Payment)  # A peer keeps every result, and the same payments recur.
 
 
 @dataclass(repr=False, eq=False)
@@ -106,7 +109,7 @@ class Catte(Game):
     ) -> None:
         if amount:
             self.payments += [
-                Payment(reason, payer, payee, amount, face) for payer in payers if payer != payee
+                _payment(reason, payer, payee, amount, face) for payer in payers if payer != payee
             ]
 
     def settle(self, ending: str, winner: Seat) -> Result:
