@@ -32,14 +32,15 @@ class Scribe:
 
     @property
     def is_lost(self) -> bool:
-        return self.is_playing and self._seat.lost == self._books.standing.began
+        """A hand that is about to be void needs no secret, and to leave it could cost a forfeit."""
+        return self.is_playing and self._seat.lost == self._books.standing.began and not self._seats_a_cheat
 
     def write(self) -> bool:
         """Whether it did."""
         books, me = self._books, self._signer.key
         if not self.is_playing or me not in books.line.replica.awaited or self._is_waiting:
             return False
-        if self.frozen or books.docket.cheats & books.players:
+        if self.frozen or self._seats_a_cheat:
             return False
         if not self._signer.may_write(books.standing.call, books.head) or not (entry := self._seat.write()):
             return False
@@ -49,6 +50,10 @@ class Scribe:
     def work_ahead(self, idle: bool) -> bool:
         """Whether more of its shuffle could be done ahead of its turn."""
         return self._seat.may_prepare and self.is_playing and (not idle or self._seat.prepare())
+
+    @property
+    def _seats_a_cheat(self) -> bool:
+        return bool(self._books.docket.cheats & self._books.players)
 
     @property
     def _is_waiting(self) -> bool:

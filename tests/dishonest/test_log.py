@@ -5,7 +5,8 @@ from functools import partial
 import pytest
 
 from engine import make_terms
-from p2p.frames import Told, read_frame
+from p2p.frames import Push, Told, read_frame
+from p2p.snapshot import Notice
 from protocol.entries import make_step
 from protocol.evidence import TWO_ENTRIES
 from protocol.transcript import SIDE, STEP
@@ -54,6 +55,48 @@ def test_a_second_entry_before_the_next_call_voids_the_hand_that_has_just_ended(
     report = evening.only_mal_is_named(TWO_ENTRIES)
     assert ended not in report.records
     assert (report.records[0].number, report.records[0].forfeits) == (1, ("Mal",))
+
+
+def test_one_who_erased_a_finished_hands_secrets_is_not_put_out_when_evidence_voids_it():
+    evening = Evening()
+    an, world = evening.an, evening.world
+    evening.play()
+    twin = other_move(evening, mals_move(evening))
+    an.exit()
+    world.until(lambda: not an.peer)
+    assert not an.disk.size("secrets")
+    an.start()
+    world.run(3)
+    evening.push(twin)
+    report = evening.only_mal_is_named(TWO_ENTRIES)
+    assert (report.records[0].dropped, an.told(Notice)) == (("Mal",), [])
+
+
+def test_a_cheat_who_is_caught_just_as_a_call_closes_splits_the_table_but_not_unnoticed():
+    evening = Evening()
+    an, mal, bo, world = evening.an, evening.mal, evening.bo, evening.world
+    bo.do("stand")
+    world.run(1)
+    evening.play()
+    twin, before = other_move(evening, mals_move(evening)), evening.line.tip
+    bo.do("sit")
+    world.run(1)
+
+    def keep_the_call_from_an(sender, receiver, frame):
+        return [] if receiver is an and an.peer.signer.opens and frame != pack(Push(twin.data)) else None
+
+    world.network.taps.append(keep_the_call_from_an)
+    an.do("deal")
+    world.until(lambda: bo.peer.books.standing.playing)
+    assert evening.line.tip == before
+    evening.push(twin)
+    world.network.taps.remove(keep_the_call_from_an)
+    world.until(lambda: an.table.apart and bo.table.apart)
+    bo.do("rejoin")
+    evening.play()
+    assert an.transcript() == bo.transcript()
+    assert [charge.culprit for charge in bo.verdict().charges] == ["Mal"]
+    assert bo.verdict().records[-1].players == ("An", "Bo")
 
 
 def test_evidence_off_the_line_is_kept_with_the_steps_that_lead_to_it():

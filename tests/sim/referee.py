@@ -135,12 +135,13 @@ class Referee:
         require(agreed, "consent", f"{laptop} changed the game without its player's yes")
 
     def _check_splits(self, laptop):
-        """Two lines need a drop. A player who made none must not lose a call that they signed."""
+        """Two lines need a drop, or a cheat. Without either, nobody may lose a call that they signed."""
         peer = laptop.peer
         if laptop.key not in self._droppers | self.twinned and not laptop.rejoined:
-            since = peer.books.standing.call.number
+            since, expelled = peer.books.standing.call.number, peer.books.standing.cheats
             lost = any(
-                laptop.key in split.signers and split.root >= since for split in peer.splits.apart.values()
+                laptop.key in split.signers and split.root >= since and expelled.isdisjoint(split.signers)
+                for split in peer.splits.apart.values()
             )
             require(not lost, "no needless split", f"{laptop} refuses a call that it signed")
 
