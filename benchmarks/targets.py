@@ -1,4 +1,4 @@
-"""Measures every speed target in one run, at six seats. It takes about ten minutes, or two with --quick.
+"""Measures every speed target in one run, at six seats. It takes about ten minutes, or three with --quick.
 
 One unit is one constant-time curve multiplication, timed beside each measurement. All is on loopback.
 """
@@ -61,7 +61,8 @@ def waiting(runs: int) -> Iterator[Row]:
 
 def comparison(runs: int) -> Iterator[Row]:
     if find_spec("mentalpoker") and find_spec("ecdsa"):
-        share = in_units(deal_cpu, runs) / in_units(mentalpoker_cpu, runs)
+        # In pairs, so that a slow spell of the machine falls on both.
+        share = median(in_units(deal_cpu, 1) / in_units(mentalpoker_cpu, 1) for _ in range(runs))
         yield Row("CPU for a proved deal, beside mentalpoker's", share, 0.333, "times")
     else:
         print("Not measured: the comparison needs `pip install mentalpoker ecdsa`.")

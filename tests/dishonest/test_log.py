@@ -74,7 +74,7 @@ def test_one_who_erased_a_finished_hands_secrets_is_not_put_out_when_evidence_vo
 
 def test_a_cheat_who_is_caught_just_as_a_call_closes_splits_the_table_but_not_unnoticed():
     evening = Evening()
-    an, mal, bo, world = evening.an, evening.mal, evening.bo, evening.world
+    an, bo, world = evening.an, evening.bo, evening.world
     bo.do("stand")
     world.run(1)
     evening.play()
