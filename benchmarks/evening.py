@@ -1,7 +1,7 @@
 """An evening of six-seat Catte on loopback, with real links, journals and bots. It prints one JSON object.
 
-The opener has this process to itself, so its memory is one peer's. Five guests share another process, and
-every pair of peers has a link. With --practice, the opener and five bots of its own share this process.
+The opener has this process to itself, so its memory is one peer's. Five guests share another process.
+With --practice, the opener and five bots of its own share this one.
 """
 
 import argparse

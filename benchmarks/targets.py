@@ -76,10 +76,10 @@ def play_evening(*arguments: object) -> dict[str, list[float]]:
 
 def evening(home: Path, early: int, late: int) -> Iterator[Row]:
     (cost,) = play_evening(early, "--practice")["units"]
-    yield Row("CPU for a hand of Catte, a player and five bots", cost, 20_000)
+    yield Row("CPU for a hand of Catte, six peers in one process", cost, 20_000)
     figures = play_evening(early, late, "--home", home)
     (cost, later_cost), (memory, later_memory) = figures["units"], figures["megabytes"]
-    yield Row("CPU for a hand of Catte, six players all linked", cost, 20_000)
+    yield Row("CPU for a hand of Catte, in two processes", cost, 20_000)
     yield Row(f"  at hand {late}, against hand {early}", later_cost / cost, 1.1, "times")
     if memory:
         yield Row(f"Memory of one peer, at hand {late}", later_memory, 100, "MB")
