@@ -1,4 +1,4 @@
-"""Measures every speed target in one run, at six seats. It takes about ten minutes, or three with --quick.
+"""Measures every speed target in one run, at six seats. It takes about twelve minutes, or three with --quick.
 
 One unit is one constant-time curve multiplication, timed beside each measurement. All is on loopback.
 """
