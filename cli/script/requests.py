@@ -9,6 +9,8 @@ from engine import Terms, make_terms
 from engine.spelling import listed, quoted
 from p2p.errors import Refused
 
+MAX_BRACKETS = 500  # More than a chat line can hold. How deep `json` itself goes depends on the Python.
+
 _EXAMPLE = 'Send one object on each line, such as {"move": "draw"}, {"say": "hello"} or {"do": "deal"}.'
 _TERMS = ("game", "rules", "options")
 
@@ -51,14 +53,16 @@ def _terms(request: dict[str, Any], now: Terms) -> Terms:
 
 
 def _parse(line: bytes) -> dict[str, Any]:
+    if line.count(b"[") + line.count(b"{") > MAX_BRACKETS:
+        raise Refused(f"That line is nested too deeply: it opens over {MAX_BRACKETS} brackets. {_EXAMPLE}")
     try:
         request = json.loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise Refused(f"That line is not UTF-8. {_EXAMPLE}") from None
     except json.JSONDecodeError as error:
         raise Refused(f"That line is not JSON: it goes wrong at column {error.colno}. {_EXAMPLE}") from None
-    except (RecursionError, ValueError):
-        raise Refused(f"That line is nested too deeply, or has too long a number. {_EXAMPLE}") from None
+    except ValueError:
+        raise Refused(f"That line has too long a number. {_EXAMPLE}") from None
     if not isinstance(request, dict):
         raise Refused(f"That line is not an object. {_EXAMPLE}")
     return request

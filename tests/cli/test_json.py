@@ -67,6 +67,8 @@ def test_bad_lines_get_their_reason_and_play_goes_on(start):
         (b"\xff\xfe", "not UTF-8"),
         (b"[]", "not an object"),
         (b"[" * 10_000, "nested too deeply"),
+        (b"[" * 500 + b"]" * 500, "not an object"),
+        (b"1" * 10_000, "too long a number"),
         (b"x" * 1_000_000, "longer than"),
         (b"{}", 'no "move"'),
         (b'{"move": 3}', "as a string"),
