@@ -9,12 +9,12 @@ import asyncio
 import json
 import os
 import re
+import subprocess
 import sys
 import time
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from deal import unit
 
@@ -30,40 +30,33 @@ from p2p.snapshot import Ended
 SEATS = 6
 WINDOW = 10  # Hands on each side of the one that a figure speaks for.
 
+Figures = dict[str, list]  # Each list has one figure for each mark.
 
-class Figures(NamedTuple):
-    """Of one process, at each mark."""
 
-    units: list[float]
-    megabytes: list[float | None]
+def play_evening(*arguments: object) -> Figures:
+    """In a process of its own."""
+    return json.loads(subprocess.check_output([sys.executable, __file__, *map(str, arguments)]))
 
 
 def habits(marks: list[int], players: int | None = None) -> Habits:
     return Habits(auto=True, hands=max(marks) + WINDOW, players=players, hurry=True)
 
 
-async def practice_evening(home: Path, marks: list[int]) -> dict[str, object]:
+async def practice_evening(home: Path, marks: list[int]) -> Figures:
     terms = make_terms("catte")
     sitting = await practise(Profile(home), terms, name="One", bots=SEATS - 1, habits=habits(marks))
-    return (await measure(sitting, marks))._asdict()
+    return await measure(sitting, marks)
 
 
-async def open_evening(home: Path, guests_home: Path, marks: list[int]) -> dict[str, object]:
+async def open_evening(home: Path, guests_home: Path, marks: list[int]) -> Figures:
     profile = Profile(home)
     client = await open_table(profile, make_terms("catte"), name="One", clock=0, local=True)
     sitting = Sitting(profile, client, habits(marks, SEATS))
-    command = [__file__, *map(str, marks), "--home", str(guests_home), "--join", str(client.port)]
-    process = await asyncio.create_subprocess_exec(sys.executable, *command, stdout=asyncio.subprocess.PIPE)
-
-    async def guests_figures() -> Figures:
-        printed, _ = await process.communicate()
-        if process.returncode:
-            raise SystemExit("The guests' process failed.")
-        return Figures(*json.loads(printed))
-
-    own, guests = await asyncio.gather(measure(sitting, marks), guests_figures())
-    units = [one + five for one, five in zip(own.units, guests.units, strict=True)]
-    return {"units": units, "megabytes": own.megabytes, "guests_megabytes": guests.megabytes}
+    # On Windows, the selector loop can't start a process itself.
+    joining = asyncio.to_thread(play_evening, *marks, "--home", guests_home, "--join", client.port)
+    own, guests = await asyncio.gather(measure(sitting, marks), joining)
+    units = [one + five for one, five in zip(own["units"], guests["units"], strict=True)]
+    return own | {"units": units, "guests_megabytes": guests["megabytes"]}
 
 
 async def join_evening(home: Path, port: int, marks: list[int]) -> Figures:
@@ -87,7 +80,7 @@ async def measure(sitting: Sitting, marks: list[int]) -> Figures:
             before, start = after, time.process_time()
     await sit_through(sitting)
     units = [mean(costs[hand] for hand in costs if hand > 1 and abs(hand - mark) <= WINDOW) for mark in marks]
-    return Figures(units, [megabytes[mark] for mark in marks])
+    return {"units": units, "megabytes": [megabytes[mark] for mark in marks]}
 
 
 async def sit_through(sitting: Sitting) -> None:
@@ -113,12 +106,11 @@ def main() -> None:
     parser.add_argument("--join", type=int, help=argparse.SUPPRESS)
     asked = parser.parse_args()
     os.environ["DEALERLESS_NETWORK"] = "loopback"
-    if asked.join:
-        print(json.dumps(loop.run(join_evening(asked.home, asked.join, asked.marks))))
-        return
     with TemporaryDirectory() as scratch:
         home = asked.home or Path(scratch, "opener")
-        if asked.practice:
+        if asked.join:
+            figures = loop.run(join_evening(home, asked.join, asked.marks))
+        elif asked.practice:
             figures = loop.run(practice_evening(home, asked.marks))
         else:
             figures = loop.run(open_evening(home, Path(scratch, "guests"), asked.marks))

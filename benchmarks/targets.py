@@ -5,7 +5,6 @@ One unit is one constant-time curve multiplication, timed beside each measuremen
 
 import argparse
 import asyncio
-import json
 import os
 import subprocess
 import sys
@@ -21,6 +20,7 @@ from typing import NamedTuple
 
 import waits
 from deal import deal_cpu, in_units, mentalpoker_cpu, unit
+from evening import play_evening
 
 from p2p.address import Address
 from p2p.archive import past_tables, transcript_of, verify_file
@@ -66,12 +66,6 @@ def comparison(runs: int) -> Iterator[Row]:
         yield Row("CPU for a proved deal, beside mentalpoker's", share, 0.333, "times")
     else:
         print("Not measured: the comparison needs `pip install mentalpoker ecdsa`.")
-
-
-def play_evening(*arguments: object) -> dict[str, list[float]]:
-    command = [sys.executable, str(HERE / "evening.py"), *map(str, arguments)]
-    figures: dict[str, list[float]] = json.loads(subprocess.check_output(command))
-    return figures
 
 
 def evening(home: Path, early: int, late: int) -> Iterator[Row]:
