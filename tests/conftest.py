@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -10,6 +11,12 @@ from engine.languages import use_language
 
 os.environ["DEALERLESS_LANG"] = "en"  # Whatever the language of whoever runs them.
 collect_rarely()
+
+# An ignored signal, as under nohup or in a background job, would stay ignored in the processes that tests
+# start. One that has a handler gets its usual meaning back there.
+for number in (getattr(signal, name, None) for name in ("SIGINT", "SIGHUP", "SIGQUIT", "SIGTERM")):
+    if number and signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
