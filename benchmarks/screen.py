@@ -15,7 +15,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from cli.terminal import loop
 from engine import make_terms
@@ -40,7 +40,13 @@ class Terminal:
     """`dealerless` on a pseudo-terminal, and all that it has written."""
 
     def __init__(
-        self, home: Path, *arguments: str, size: tuple[int, int], variables: Mapping[str, str], program: str
+        self,
+        home: Path,
+        *arguments: str,
+        size: tuple[int, int],
+        variables: Mapping[str, str],
+        program: str,
+        errors: BinaryIO | None = None,
     ) -> None:
         import termios
 
@@ -58,7 +64,7 @@ class Terminal:
             [sys.executable, "-m", program, *arguments],
             stdin=self.device,
             stdout=self.device,
-            stderr=self.device,
+            stderr=errors or self.device,
             cwd=ROOT,
             env={**inherited, **own, **variables},
             start_new_session=True,
@@ -93,9 +99,14 @@ class Terminal:
 
 @asynccontextmanager
 async def terminal(
-    home: Path, *arguments: str, size: tuple[int, int] = (80, 24), program: str = "cli", **variables: str
+    home: Path,
+    *arguments: str,
+    size: tuple[int, int] = (80, 24),
+    program: str = "cli",
+    errors: BinaryIO | None = None,
+    **variables: str,
 ) -> AsyncIterator[Terminal]:
-    screen = Terminal(home, *arguments, size=size, variables=variables, program=program)
+    screen = Terminal(home, *arguments, size=size, variables=variables, program=program, errors=errors)
     try:
         yield screen
     finally:

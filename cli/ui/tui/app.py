@@ -78,7 +78,9 @@ class TuiApp(App[None], inherit_bindings=False):
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
-            return super().get_driver_class()
+            from cli.ui.tui.windows_driver import ConsoleDriver
+
+            return ConsoleDriver
         from cli.ui.tui.posix_driver import PosixDriver
 
         return PosixDriver

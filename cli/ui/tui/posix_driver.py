@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import sys
 from contextlib import suppress
 from copy import copy
 from select import select
@@ -59,6 +60,7 @@ class PosixDriver(LinuxDriver):
     _hung_up = _suspended = False
 
     def start_application_mode(self) -> None:
+        self._file = sys.__stdout__  # Textual draws on standard error, which may be a file.
         super().start_application_mode()  # type: ignore[no-untyped-call]
         self.write(f"{STOP_REORDERING}\x1b[2J")  # Rows take the new mode as they are erased.
 
@@ -114,5 +116,5 @@ class PosixDriver(LinuxDriver):
         """The terminal has closed. A process in a session of its own gets no signal for that."""
         self._hung_up = True
         with open(os.devnull, "w") as nowhere:
-            os.dup2(nowhere.fileno(), 2)  # Or Python's last flush would fail, and change the exit status.
+            os.dup2(nowhere.fileno(), 1)  # Or Python's last flush would fail, and change the exit status.
         self.send_message(ExitApp())

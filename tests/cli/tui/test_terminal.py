@@ -36,7 +36,7 @@ async def ended(screen):
     return screen.process.returncode, screen.output.rpartition(b"\x1b[?1049l")[2].decode()
 
 
-@pytest.mark.parametrize("ending", [b"\x03", CLICK_ON_QUIT, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("ending", [b"\x03", b"\x1b[99;5u", CLICK_ON_QUIT, signal.SIGTERM, signal.SIGINT])
 async def test_leaving_the_lobby(tmp_path, ending):
     Profile(tmp_path).set_setting("name", "Tom")
     async with terminal(tmp_path) as screen:
@@ -45,6 +45,16 @@ async def test_leaving_the_lobby(tmp_path, ending):
         screen.process.send_signal(signal.SIGCONT)  # It must not start the screen a second time.
         screen.type(ending) if isinstance(ending, bytes) else screen.process.send_signal(ending)
         assert (await ended(screen))[0] == 0
+
+
+async def test_the_screen_is_drawn_when_standard_error_goes_to_a_file(tmp_path):
+    Profile(tmp_path).set_setting("name", "Tom")
+    with (log := tmp_path / "log").open("wb") as errors:
+        async with terminal(tmp_path, errors=errors) as screen:
+            await screen.shows("Open a table")
+            screen.type(b"\x03")
+            assert (await ended(screen))[0] == 0
+    assert log.read_bytes() == b""
 
 
 async def test_nothing_that_a_terminal_sends_ends_a_hand(tmp_path):
@@ -85,6 +95,7 @@ async def test_a_terminal_that_closes_with_no_signal_keeps_the_seat_and_frees_th
     [
         (INPUT_METHOD_WORD, "nghiêng"),
         (b"\x1b[13u\x1b[99;5u\x1b[57441;2u\x1b[0;;55296u\x1b[99999999999u", "\r\x03"),
+        (b"\x1b[27u\x1b[27;129u\x1b[99;133u", "\x1b\x1b\x03"),
         (old_click(200, 7), "\x1b[<0;200;7M\x1b[<0;200;7m"),
         (b"\x1b[Ma\x84*", "\x1b[<65;100;10M"),
         ("\x1b[Aسلام\x1b".encode(), "\x1b[Aسلام\x1b"),
