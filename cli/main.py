@@ -12,7 +12,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     collect_rarely()
     # Even the imports are inside, since they take long enough that a Ctrl-C may fall among them.
     try:
-        return _run(sys.argv[1:] if argv is None else argv)
+        return _run(sys.argv[1:] if argv is None else argv, owns_process=argv is None)
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second one must not become a traceback.
         print("Interrupted.", file=sys.stderr)  # Nothing that could translate it has been loaded.
@@ -25,7 +25,7 @@ def collect_rarely() -> None:
     atexit.register(gc.freeze)
 
 
-def _run(argv: Sequence[str]) -> int:
+def _run(argv: Sequence[str], owns_process: bool) -> int:
     from cli import language
     from cli.arguments import is_for_scripts, language_flag, parse
     from cli.errors import BAD_INPUT, UNFINISHED, Problem, fault
@@ -48,6 +48,8 @@ def _run(argv: Sequence[str]) -> int:
             use_order(None)
         elif arguments.ui == "plain":
             language.choose_order(plain=True)
+        if owns_process and (is_for_scripts(arguments) or not sys.stdout.isatty()):
+            console.reserve_output()
         status: int = import_module(f"cli.commands.{arguments.module}").run(arguments)
         return status
     except KeyboardInterrupt:

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Collection, Hashable, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -39,8 +39,7 @@ def load_packages(taken: Collection[str]) -> Installed:
     for entry in entries:
         package = entry.dist.name if entry.dist else entry.name
         try:
-            with redirect_stdout(sys.stderr):  # Whatever it prints must not land in a script's JSON.
-                rule_sets = _prepared(entry.load(), entry.module)
+            rule_sets = _prepared(entry.load(), entry.module)
         except (Exception, SystemExit) as error:
             problem = Text(
                 "The package {package} is left out, as it failed to load ({error}).",

@@ -42,7 +42,7 @@ def _step_through(stepper: Stepper) -> None:
     """When a pipe or a file runs out of lines, it tells all that is left."""
     stepper.begin(explain=console.is_terminal())
     # With the output in a file or a pager, nobody at the keyboard could see what to type.
-    steered = sys.stdout.isatty() or not sys.stdin.isatty()
+    steered = console.output().isatty() or not sys.stdin.isatty()
     while steered and not stepper.over and (line := streams.answer()) is not None:
         stepper.obey(line)
     if not console.is_terminal():

@@ -1,7 +1,6 @@
 """`scores`: one night's score sheet, or the standings over all nights."""
 
 import io
-import sys
 from argparse import Namespace
 
 from cli.commands.find_past import NO_TABLE_YET, find_table
@@ -18,8 +17,8 @@ from p2p.profile import Profile
 
 def run(arguments: Namespace) -> int:
     profile = Profile()
-    if arguments.csv and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Whatever the console's is.
+    if arguments.csv and isinstance(output := console.output(), io.TextIOWrapper):
+        output.reconfigure(encoding="utf-8")  # Whatever the console's is.
     if arguments.all and arguments.table:
         raise Problem(Text("Name one table, or ask for --all, but not both."))
     if arguments.table:

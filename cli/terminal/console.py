@@ -30,8 +30,10 @@ _STAND_INS = dict(zip("♠♥♦♣×–—−‘’“”·▁▂▃▄▅▆�
 # Players' text is cleaned where it enters. Paths and arguments are quoted back without that.
 _CONTROLS = {code: "?" for code in (*range(32), *range(127, 160), *range(0x202A, 0x202F)) if code != 10}
 
+_reserved: TextIO | None = None
 
-class _NullDevice(io.FileIO):
+
+class _NoTerminal(io.FileIO):
     def isatty(self) -> bool:
         return False  # Windows says yes for NUL.
 
@@ -41,7 +43,8 @@ def prepare() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if _leads_nowhere(getattr(sys, name)):
             buffered = io.BufferedReader if mode == "r" else io.BufferedWriter
-            setattr(sys, name, io.TextIOWrapper(buffered(_NullDevice(os.devnull, mode)), "utf-8"))
+            nowhere = _NoTerminal(os.open(os.devnull, os.O_RDWR), mode, closefd=False)
+            setattr(sys, name, io.TextIOWrapper(buffered(nowhere), "utf-8"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # For a pipe or a file Windows picks a code page, which has no room for most names.
@@ -49,8 +52,31 @@ def prepare() -> None:
             stream.reconfigure(encoding=stream.encoding if chosen else "utf-8", errors="dealerless")
 
 
+def reserve_output() -> None:
+    """Whatever else writes to standard output from now on, as a game's package may, reaches standard error.
+
+    The descriptor itself is moved, which also covers threads, compiled code and child processes.
+    """
+    global _reserved
+    shared = sys.stdout.fileno()
+    copy = os.dup(shared)
+    own = os.fdopen(copy, "wb") if sys.stdout.isatty() else io.BufferedWriter(_NoTerminal(copy, "w"))
+    _reserved = io.TextIOWrapper(own, sys.stdout.encoding, "dealerless")
+    os.dup2(sys.stderr.fileno(), shared)
+    sys.stdout = sys.stderr
+
+
+def output() -> TextIO:
+    """Our standard output. Use it in place of `sys.stdout`."""
+    return _reserved or sys.stdout
+
+
+def output_descriptor() -> int:
+    return _reserved.fileno() if _reserved else 1
+
+
 def is_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
+    return sys.stdin.isatty() and output().isatty()
 
 
 def face(wanted: str | None) -> str:
@@ -63,7 +89,7 @@ def face(wanted: str | None) -> str:
 
 def wrapped(lines: Iterable[str]) -> list[str]:
     """Broken between words on a terminal. Elsewhere a sentence keeps to one line, for `grep`."""
-    if not sys.stdout.isatty():
+    if not output().isatty():
         return [*map(shown, lines)]
     room = _room()
     return [part for text in map(shown, lines) for line in text.split("\n") for part in _broken(line, room)]
@@ -71,7 +97,7 @@ def wrapped(lines: Iterable[str]) -> list[str]:
 
 def say(*lines: str) -> bool:
     """False if nobody reads any more, which is no error. A file that can't take the lines is one."""
-    error = _write(sys.stdout, lines)
+    error = _write(output(), lines)
     if error and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         raise Problem(
             Text(
@@ -87,9 +113,9 @@ def warn(*lines: str) -> None:
 
 
 def ring() -> None:
-    if sys.stdout.isatty():
+    if output().isatty():
         with suppress(OSError):
-            os.write(sys.stdout.fileno(), b"\a")
+            os.write(output().fileno(), b"\a")
 
 
 def as_line(value: object) -> str:

@@ -15,7 +15,8 @@ TERMINAL_CHECK = 0.5  # Seconds.
 
 T = TypeVar("T")
 
-_ON_TERMINAL = os.isatty(1)
+_OUTPUT = console.output_descriptor()
+_ON_TERMINAL = os.isatty(_OUTPUT)
 _STOPS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 ]
@@ -57,7 +58,7 @@ def on_stop(stop: Callable[[], object]) -> Iterator[None]:
 async def _watch_terminal(stop: Callable[[], object]) -> None:
     """Under `setsid` or `disown` no SIGHUP says that the terminal has closed. It only stops being one."""
     if _ON_TERMINAL:
-        while os.isatty(1):
+        while os.isatty(_OUTPUT):
             await asyncio.sleep(TERMINAL_CHECK)
         stop()
 

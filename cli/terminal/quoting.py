@@ -7,6 +7,8 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import Literal
 
+from cli.terminal import console
+
 Shell = Literal["posix", "powershell", "cmd"]
 
 
@@ -41,7 +43,7 @@ def _is_printable(char: str) -> bool:
     """Whether standard output will carry it unchanged."""
     if not (char.isprintable() or char in "\n\u200c\u200d"):
         return False
-    encoding = getattr(sys.stdout, "encoding", None)  # The full screen puts an object without one there.
+    encoding = getattr(console.output(), "encoding", None)  # The full screen's stand-in has none.
     return bool(char.encode(encoding or "utf-8", "ignore"))
 
 

@@ -6,11 +6,28 @@ import sys
 
 import pytest
 
+from engine import games
 from tests.cli.peers import ROOT, Script, run
-from tests.engine.packages import HIGH_CARD, changed, install
+from tests.engine.packages import HIGH_CARD, changed, importable, install
 
 FOUR = changed("version=1,", "version=1, seats=range(4, 5), teams=2,")
 OTHER = changed("max(staying", "min(staying")
+NOISY = (
+    changed("deck = await", "noise('rules'); deck = await")
+    + """
+import atexit, os, subprocess, sys, threading
+
+def noise(when):
+    print(when, "print")
+    print(when, "original", file=sys.__stdout__, flush=True)
+    os.write(1, f"{when} descriptor".encode())
+
+noise("import")
+atexit.register(noise, "exit")
+threading.Thread(target=noise, args=["thread"]).start()
+subprocess.run([sys.executable, "-c", "print('child')"], stdin=subprocess.DEVNULL)
+"""
+)
 
 
 @pytest.fixture
@@ -34,6 +51,27 @@ def verify(home, file=(), site=None):
     paths = {"PYTHONPATH": f"{ROOT}{os.pathsep}{site}"} if site else {}
     done = run(home, "verify", *file, "--json", **paths)
     return done.returncode, json.loads(done.stdout)
+
+
+def test_standard_output_holds_only_our_own_whatever_a_package_writes(laptop, tmp_path):
+    an = laptop("An", NOISY, "open", "highcard", "--players", 2, "--hands", 1, "--auto")
+    bo = laptop("Bo", NOISY, "join", an.address, "--hands", 1, "--auto")
+    assert (an.exit(), bo.exit()) == (0, 0)
+    for peer in (an, bo):
+        assert [peer.lines[at]["event"] for at in (0, -1)] == ["table", "closed"]
+        assert len(peer.events("hand")) == 1
+        for noise in ("import print", "rules original", "thread descriptor", "exit descriptor", "child"):
+            assert noise in peer.errors
+    site = tmp_path / "An-site"
+    assert verify(an.home, site=site)[1]["verdict"] == "fair"
+    rules = run(an.home, "rules", "highcard", PYTHONPATH=f"{ROOT}{os.pathsep}{site}")
+    assert rules.stdout == (site / "highcard/standard.md").read_text("utf-8")
+
+
+def test_loading_a_package_leaves_the_output_of_other_threads_alone(tmp_path):
+    with importable(install(tmp_path, f"{HIGH_CARD}\nimport sys\nOUTPUT = sys.stdout")):
+        assert "highcard" in games()
+        assert sys.modules["highcard"].OUTPUT is sys.stdout
 
 
 def test_only_the_same_package_joins_and_gives_a_verdict(laptop, tmp_path):

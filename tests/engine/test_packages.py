@@ -161,7 +161,7 @@ def test_the_log_carries_the_checksum_and_a_built_in_game_has_none(tmp_path):
     [
         ("import absent_module", "No module named 'absent_module'"),
         ("def (", "SyntaxError"),
-        ("print('noise'); raise SystemExit(1)", "SystemExit"),
+        ("raise SystemExit(1)", "SystemExit"),
         ("raise ValueError('two\\nlines \\x1b[2J')", "two lines ?[2J"),
         ("", "RULE_SETS"),
         ("RULE_SETS = ()", "at least one"),
