@@ -68,12 +68,13 @@ class Game(ABC):
     def needs(self, leaving: Collection[Seat]) -> Iterable[Card] | None:
         """The cards without which the hand can't go on if these seats retire. Never list their own.
 
+        Those that no seat that stays has seen are drawn again, and the other such cards are dead.
         None, as here, if it can't go on anyway. A game that says otherwise needs `price` and `walkover` too.
         """
         return None
 
     def wants(self) -> Iterable[Card]:
-        """More cards for a leaver to hand over, which the game can do without."""
+        """More cards that a leaver of release 1.1.0 handed over. It plays no part in a new hand."""
         return ()
 
     def price(self, seat: Seat) -> int:
@@ -81,8 +82,18 @@ class Game(ABC):
         return 0
 
     def walkover(self, winner: Seat) -> Result:
-        """Ends the hand in place of `play`, when every other seat has retired."""
-        return self.result(WALKOVER, [winner], {**self.retired, winner: 1})
+        """Ends the hand in place of `play`, when every other seat has retired, or one of every other team."""
+        winners = [seat for seat in self.team(winner) if seat not in self.retired]
+        gains = {
+            seat: 1 if seat in winners else self.price(seat)
+            for seat in self.seats
+            if seat not in self.retired
+        }
+        return self.result(WALKOVER, winners, gains | self.retired)
+
+    def cannot_win(self, seat: Seat) -> bool:
+        """True if `seat` has folded or the like, so that retiring would cost it nothing more."""
+        return False
 
     def on_retire(self) -> None:  # noqa: B027 - Few games need it.
         """Runs inside the request at which seats retired. Unless it raises, that request is made again."""
@@ -93,6 +104,7 @@ class Game(ABC):
         cards = self._new_cards(len(faces))
         while await _ask(Shuffle(faces, cards)) is AGAIN:
             self.on_retire()
+        self.history.unmixed.append(cards)
         return list(cards)
 
     async def mix(self, seat: Seat, old: Sequence[Card]) -> list[Card]:
@@ -104,6 +116,7 @@ class Game(ABC):
             if await _ask(Mix(seat, tuple(old), cards)) is not AGAIN:
                 self.history.shown[seat].update(cards)
                 self.history.locked.update(cards)
+                self.history.unmixed = [each for each in self.history.unmixed if set(old).isdisjoint(each)]
                 return list(cards)
             self.on_retire()
         raise Interrupted

@@ -16,7 +16,7 @@ from engine.narration import narrator
 from engine.options import Terms
 from engine.packages import check_declaration
 from engine.registry import RULE_SETS
-from engine.requests import Choose, Mix, Request, Reveal, Show, Shuffle
+from engine.requests import Choose, Mix, Remake, Request, Reveal, Show, Shuffle
 from engine.rule_set import RuleSet
 from engine.spelling import MAX_MOVE
 from engine.terms import find_rulebook, make_terms
@@ -99,6 +99,7 @@ class _Trial:
         }
         self.faces: dict[Card, Face] = {}
         self.known: dict[Seat | None, dict[Card, Face]] = {seat: {} for seat in self.copies}
+        self.left_with: dict[Seat | None, dict[Card, Face]] = {}  # The faces as each retired seat left them.
         self.views: dict[Seat | None, View] = {}
         self.promised: dict[Seat | None, set[str]] = {seat: set() for seat in self.copies}
 
@@ -135,25 +136,28 @@ class _Trial:
                     zip(cards, map(self.faces.__getitem__, self.rng.sample(old, len(old))), strict=True)
                 )
                 self._learn([seat], cards)
+            case Remake(_, locked):
+                faces = tuple(self.faces[card] for card in locked)
+                self.faces.update(zip(locked, self.rng.sample(faces, len(faces)), strict=True))
         for hand in hands:
             hand.done()
 
     def _retire(self, rng: Random, moves: list[str]) -> bool:
-        seat, on_purpose = rng.choice([s for s in self.seats if s not in self.prices]), rng.random() < 0.5
-        leavers = {seat: self.hand.to_hand_over(seat) if on_purpose else ()}
-        if self.hand.why_not_retire(leavers):
+        seat = rng.choice([s for s in self.seats if s not in self.prices])
+        price = self.hand.price(seat)
+        if not self.hand.can_go_on([seat]):
             return False
-        moves.append(f"seat {seat} {'leaves' if on_purpose else 'retires'}")
-        self.prices[seat] = self.hand.price(seat)
+        moves.append(f"seat {seat} retires")
+        self.prices[seat], self.left_with[seat] = price, dict(self.faces)
         for copy in (self.hand, *self.copies.values()):
-            copy.retire(leavers)
+            copy.stop([seat])
         for promised in self.promised.values():
             promised.clear()
         return True
 
     def _learn(self, seats: Iterable[Seat | None], cards: Sequence[Card]) -> None:
         for seat, card in product(seats, cards):
-            self.known[seat][card] = self.faces[card]
+            self.known[seat].setdefault(card, self.faces[card])
 
     def _check_views(self) -> None:
         asked = _described(self.hand.request)
@@ -164,14 +168,14 @@ class _Trial:
         _require(repeated, "The same moves led to different play. Use no randomness, clock or shared state.")
         for seat, copy in self.copies.items():
             viewer = f"Seat {seat}" if seat else "A watcher"
-            view, earlier = self.hand.view(seat, self.faces), self.views.get(seat)
+            view, earlier = self.hand.view(seat, self.left_with.get(seat, self.faces)), self.views.get(seat)
             _require(
                 view == copy.view(seat, self.known[seat]),
                 f"{viewer} sees something that depends on a card it has not seen, or on chance.",
             )
             if isinstance(view.table, Layout):
                 drawn = Counter(filter(None, chain.from_iterable(pile.cards for pile in view.table.piles)))
-                unseen = sorted(drawn.keys() - set(self.known[seat].values()))
+                unseen = sorted(drawn.keys() - {*self.known[seat].values(), *self.known[None].values()})
                 _require(not unseen, f"{viewer} is shown {', '.join(unseen)}, which it has not seen.")
             if earlier:
                 kept = view.history[: len(earlier.history)] == earlier.history

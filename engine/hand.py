@@ -1,9 +1,10 @@
 """One running game, stepped by whichever dealer answers its requests."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeVar
 
-from engine import retiring
+from engine import old_retiring, retiring
 from engine.cards import Card, Face, Seat
 from engine.game import AGAIN
 from engine.history import History
@@ -11,12 +12,12 @@ from engine.layout import Layout
 from engine.legal_moves import MoveMenu, menu_of
 from engine.moves import Choice, IllegalMove, Move, Pick, Sight
 from engine.options import Terms
-from engine.requests import Choose, Mix, Request, Reveal, Show, Shuffle
+from engine.requests import Choose, Mix, Remake, Request, Reveal, Show, Shuffle
 from engine.rule_set import MAX_DECK, MAX_TALLY
 from engine.spelling import MAX_MOVE, Spelling, quoted
 from engine.terms import rule_set_of
 from engine.text import Text
-from engine.view import HAND_IS_OVER, Result, View
+from engine.view import HAND_IS_OVER, WALKOVER, Result, View
 
 T = TypeVar("T")
 
@@ -48,7 +49,9 @@ class Hand:
         numbers = tuple(range(1, seats + 1))
         self._history = History(numbers)
         self._strict = strict
-        self._was_dealt = False
+        self._has_begun = False  # Seats have seen cards, or one has been asked to move.
+        self._paid: dict[Seat, int] = {}  # The price of each retired seat. It outlasts rules that fail.
+        self._later: list[Request] = []  # What follows a Remake. The last is the rules' own request.
         self._teams = rule_set.teams_of(seats)
         self._spelling = Spelling(rule_set.deck, rule_set.spellings, rule_set.game)
         self._no_menu = MoveMenu(self._spelling)
@@ -56,10 +59,14 @@ class Hand:
         self._answer(None)
 
     def done(self) -> None:
-        """Answers a Shuffle, a Mix or a Show."""
-        if not isinstance(self.request, (Show, Shuffle, Mix)):
+        """Answers a Shuffle, a Mix, a Show or a Remake."""
+        if isinstance(self.request, Remake):
+            self.request = self._later.pop(0)
+        elif isinstance(self.request, (Show, Shuffle, Mix)):
+            self._has_begun |= isinstance(self.request, Show)
+            self._answer(None)
+        else:
             raise ValueError("No shuffle, mix or show is awaited.")
-        self._answer(None)
 
     def revealed(self, faces: Sequence[Face]) -> None:
         """Answers a Reveal."""
@@ -111,38 +118,87 @@ class Hand:
 
     @property
     def retired(self) -> tuple[Seat, ...]:
-        return tuple(self._ask(lambda: sorted(self._game.retired), []))
+        return tuple(sorted(self._paid))
+
+    @property
+    def dealt(self) -> bool:
+        """From the end of the first shuffle to the end of the hand, which is when seats may retire."""
+        return self.request is not None and self.asked > 1
+
+    def price(self, seat: Seat) -> int:
+        """What retiring now, alone, would add to the tally of `seat`."""
+        return self.prices([seat])[seat]
+
+    def prices(self, seats: Collection[Seat]) -> dict[Seat, int]:
+        """What retiring now, together, would add to the tally of each, whether or not play could go on."""
+        changes = self._changes(leaving) if (leaving := self._leaving(seats)) else {}
+        return {seat: changes.get(seat, 0) for seat in sorted(seats)}
+
+    def has_price_to_lose(self, seat: Seat) -> bool:
+        return bool(self.price(seat)) and not self._ask(lambda: bool(self._game.cannot_win(seat)), False)
+
+    def unplayed(self, seats: Collection[Seat]) -> tuple[int, ...]:
+        """By seat, what giving the hand up adds to the tally, if these and the retired pay their prices."""
+        leaving = self._leaving(seats)
+        changes = Counter(self._paid)
+        changes.update(self._changes(leaving) if leaving else {})
+        if self.rule_set.money:
+            changes.update(retiring.shared_out(changes, self._staying(seats)))
+        return tuple(changes[seat] for seat in range(1, self.seats + 1))
+
+    def can_go_on(self, seats: Collection[Seat]) -> bool:
+        if not (leaving := self._leaving(seats)) or (needs := self._ask(leaving.needs, None)) is None:
+            return False
+        return self._ask(lambda: leaving.can_go_on(needs), False)
+
+    def stop(self, seats: Collection[Seat]) -> None:
+        """Goes on without these seats, from any request. Unless `can_go_on`, it raises `IllegalMove`."""
+        if not (leaving := self._leaving(seats)):
+            raise IllegalMove(self._why_not(seats) or old_retiring.NOT_DEALT)
+        if not self.can_go_on(seats):
+            raise IllegalMove(old_retiring.NOT_IN_THIS_GAME)
+        needs, self._later = self._ask(leaving.needs, None) or set(), []
+        try:
+            locked, on_their_way = leaving.locked(), leaving.on_their_way()
+            needed = leaving.needed(needs, self._has_begun)
+            self._note_retired(self.prices(seats))
+            self._game.dead |= locked - needed - on_their_way
+            if len(teams := leaving.whole_teams) < 2:
+                self._end_early(teams[0][0] if teams else None)
+                return
+            self._answer(AGAIN)
+            if self.request:
+                self._remake(locked, needed | (on_their_way & retiring.opened_by(self.request)))
+        except (Exception, SystemExit) as error:
+            self._void(error)
 
     def to_hand_over(self, seat: Seat) -> list[Card]:
         """The hidden cards from which `seat` should lift its layer if it leaves now."""
-        return self._ask(lambda: retiring.to_hand_over(self._game, seat), []) if self._is_dealt else []
+        if not (self.request and self._has_begun):
+            return []
+        return self._ask(lambda: old_retiring.to_hand_over(self._game, seat), [])
 
-    def price(self, seat: Seat) -> int:
-        """What retiring now would add to the tally of `seat`."""
-        return self._ask(lambda: self._game.price(seat), 0)
+    def why_not_retire(self, leavers: old_retiring.Leavers) -> Text | None:
+        """Under version 2: a sentence that says why the hand can't go on without these seats, if it can't."""
+        if reason := self._why_not(leavers):
+            return reason
+        if not (self._has_begun and (request := self.request)):
+            return old_retiring.NOT_DEALT
+        otherwise: Text | None = old_retiring.NOT_IN_THIS_GAME
+        return self._ask(lambda: old_retiring.why_not(self._game, request, leavers), otherwise)
 
-    def why_not_retire(self, leavers: retiring.Leavers) -> Text | None:
-        """A sentence that says why the hand can't go on without these seats, or None if it can."""
-        if (request := self.request) is None:
-            return HAND_IS_OVER
-        if not leavers or not set(leavers) < set(self._history.shown).difference(self.retired):
-            return Text("Only a seat that is still playing can retire, and one must stay.")
-        if not self._is_dealt:
-            return retiring.NOT_DEALT
-        otherwise: Text | None = retiring.NOT_IN_THIS_GAME
-        return self._ask(lambda: retiring.why_not(self._game, request, leavers), otherwise)
-
-    def retire(self, leavers: retiring.Leavers) -> None:
-        """Goes on without these seats, from any request. If it can't, it raises `IllegalMove`."""
+    def retire(self, leavers: old_retiring.Leavers) -> None:
+        """Under version 2: goes on without these seats. If it can't, it raises `IllegalMove`."""
         if reason := self.why_not_retire(leavers):
             raise IllegalMove(reason)
         assert self.request
         game = self._game
         try:
-            retiring.retire(game, self.request, leavers)
+            prices = {seat: game.price(seat) for seat in sorted(leavers)}
+            old_retiring.lock(game, self.request, leavers)
+            self._note_retired(prices)
             if len(game.active) == 1:
-                self._rules.close()
-                self.request, self.result = None, _checked_result(game.walkover(*game.active), game.seats)
+                self._end_early(*game.active)
                 return
         except (Exception, SystemExit) as error:
             self._void(error)
@@ -157,7 +213,7 @@ class Hand:
             turn = self.request.seat
             if turn == seat:
                 menu = menu_of(self.request.choices, sight, self._spelling)
-            elif seat is not None and seat not in self._game.retired:
+            elif seat is not None and seat not in self._paid:
                 menu = self._ask(lambda: menu_of(self._game.early(seat), sight, self._spelling), menu)
         return View(
             terms=self.terms,
@@ -167,7 +223,7 @@ class Hand:
             turn=turn,
             tally=self.tally,
             legal=menu.legal if turn == seat else (),
-            history=self._history.seen_by(seat, sight),
+            history=self._history.seen_by(seat, sight, faces),
             table=self._ask(lambda: self._game.table(seat, sight), _BARE),
             result=self.result,
             early=() if turn == seat else menu.legal,
@@ -176,10 +232,50 @@ class Hand:
             retired=self.retired,
         )
 
-    @property
-    def _is_dealt(self) -> bool:
-        """True once seats have seen cards, or one is to move."""
-        return self.request is not None and (self._was_dealt or isinstance(self.request, Choose))
+    def _why_not(self, seats: Collection[Seat]) -> Text | None:
+        if self.request is None:
+            return HAND_IS_OVER
+        if not seats or not set(seats) < set(self._staying(())):
+            return Text("Only a seat that is still playing can retire, and one must stay.")
+        return None
+
+    def _staying(self, leaving: Collection[Seat]) -> list[Seat]:
+        return [seat for seat in range(1, self.seats + 1) if seat not in self._paid and seat not in leaving]
+
+    def _leaving(self, seats: Collection[Seat]) -> retiring.Leaving | None:
+        """None unless these seats could retire now."""
+        if not (self.request and self.dealt) or self._why_not(seats):
+            return None
+        request = self._later[-1] if self._later else self.request
+        return retiring.Leaving(self._game, self.rule_set, request, sorted(set(seats)), self._staying(seats))
+
+    def _changes(self, leaving: retiring.Leaving) -> dict[Seat, int]:
+        return self._ask(leaving.forfeit if self._ask(leaving.needs, None) is None else leaving.prices, {})
+
+    def _note_retired(self, prices: Mapping[Seat, int]) -> None:
+        self._paid |= prices
+        self._game.retired |= prices
+        for seat, price in prices.items():
+            self._history.note("retired", seat, number=price)
+
+    def _end_early(self, winner: Seat | None) -> None:
+        """A walkover. It has no winner if every team has lost a seat."""
+        game = self._game
+        self._rules.close()
+        if winner is None:
+            result = game.result(WALKOVER, (), dict(enumerate(self.unplayed(()), 1)))
+        else:
+            result = game.walkover(winner)
+        self.request, self.result = None, _checked_result(result, game.seats)
+
+    def _remake(self, locked: set[Card], needed: set[Card]) -> None:
+        """Puts the re-making of the needed cards before the rules' request. Other locked cards are dead."""
+        assert self.request
+        game = self._game
+        game.dead |= locked - needed
+        if needed := locked - game.dead:
+            self._history.note_remade(needed)
+            self.request, *self._later = *retiring.remakes(game, locked, needed), self.request
 
     def _choose(self) -> Choose:
         if not isinstance(self.request, Choose):
@@ -208,9 +304,9 @@ class Hand:
 
     def _answer(self, answer: object) -> None:
         self.asked += 1
-        self._was_dealt = self._was_dealt or isinstance(self.request, (Show, Choose))
         try:
             self.request = self._checked(self._rules.send(answer))
+            self._has_begun |= isinstance(self.request, Choose)
         except StopIteration as end:
             self.request, self.result = None, end.value
         except (Exception, SystemExit) as error:

@@ -1,6 +1,6 @@
 """What has happened in a hand, and who has seen which card. All of it is public knowledge."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from engine.cards import Card, Face, Seat
 from engine.moves import Move, Sight
@@ -14,7 +14,9 @@ class History:
     def __init__(self, seats: Sequence[Seat]) -> None:
         self.public: dict[Card, Face] = {}
         self.shown: dict[Seat, set[Card]] = {seat: set() for seat in seats}
-        self.locked: set[Card] = set()  # Only a seat that has seen one of these can open it.
+        self.unmixed: list[tuple[Card, ...]] = []  # The cards of each shuffle, until one of them is mixed.
+        self.locked: set[Card] = set()  # For old_retiring.py: mixed, or not handed over.
+        self._replaced: dict[Seat | None, set[Card]] = {}  # What a retired seat saw, before it was re-made.
         self._lines: list[_Line] = []
         # Lines are spelled only when a view is wanted, and the public ones only once.
         self._spelled: list[Happening] = []
@@ -36,6 +38,13 @@ class History:
     def note_move(self, seat: Seat, move: Move) -> None:
         self._lines.append(("move", seat, move, move.cards, [*map(self.public.get, move.cards)], None, None))
 
+    def note_remade(self, cards: Collection[Card]) -> None:
+        """Only retired seats had seen any of these. What they saw is now true of the past alone."""
+        for seat, seen in self.shown.items():
+            self._replaced.setdefault(seat, set()).update(seen.intersection(cards))
+            seen.difference_update(cards)
+        self.note("remade")
+
     def sight(self, seat: Seat | None, faces: Mapping[Card, Face]) -> Sight:
         """What `seat` knows by now. Anything else in `faces` is ignored, so a replay may pass them all."""
         if seat is None:
@@ -44,16 +53,17 @@ class History:
         known.update(self.public)
         return known.get
 
-    def seen_by(self, seat: Seat | None, sight: Sight) -> tuple[Happening, ...]:
+    def seen_by(self, seat: Seat | None, sight: Sight, faces: Mapping[Card, Face]) -> tuple[Happening, ...]:
         for index in range(len(self._spelled), len(self._lines)):
-            _, owner, _, _, faces, _, _ = line = self._lines[index]
-            self._spelled.append(self._spell(line, faces))
-            if owner is not None and None in faces:
+            _, owner, _, _, public, _, _ = line = self._lines[index]
+            self._spelled.append(self._spell(line, public))
+            if owner is not None and None in public:
                 self._private.setdefault(owner, []).append(index)
-        lines = self._spelled.copy()
+        lines, replaced = self._spelled.copy(), self._replaced.get(seat, ())
         for index in self._private.get(seat, ()):
             line = self._lines[index]
-            lines[index] = self._spell(line, [*map(sight, line[3])])
+            seen = [faces.get(card) if card in replaced else sight(card) for card in line[3]]
+            lines[index] = self._spell(line, seen)
         return tuple(lines)
 
     def _spell(self, line: _Line, faces: Sequence[Face | None]) -> Happening:

@@ -13,7 +13,7 @@ from engine.view import Result
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """Players are any hashable ids. `deal` begins a hand, and `finish` or `void` ends it."""
+    """Players are any hashable ids. `deal` begins a hand, and `finish`, `give_up` or `void` ends it."""
 
     terms: Terms
     tally: Mapping[Any, int] = field(default_factory=dict)
@@ -69,6 +69,13 @@ class Match:
             last_starter=self.players[first - 1],
             last_winners=tuple(self.players[seat - 1] for seat in result.winners),
         )
+
+    def give_up(self, changes: Sequence[int]) -> "Match":
+        """The hand does not count, but `changes` are added to the tally, by seat."""
+        after = {
+            player: self.tally[player] + change for player, change in zip(self.players, changes, strict=True)
+        }
+        return replace(self, tally={**self.tally, **after}, last_starter=None, last_winners=())
 
     def void(self, going_on: Sequence[Hashable], forfeits: Sequence[Hashable]) -> "Match":
         tally = dict(self.tally)

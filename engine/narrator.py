@@ -70,6 +70,13 @@ class Narrator:
             if happening.seat == self.view.seat:
                 return _("You retired from this hand.")
             return _("{name} retired from this hand.", name=self.name(happening.seat))
+        if happening.kind == "remade":
+            if self.view.seat in self.view.retired:
+                return _(
+                    "The cards that nobody still playing had seen were shuffled again. Yours were among "
+                    "them, so a card that you held may turn up."
+                )
+            return _("The cards that nobody still playing had seen were shuffled again.")
         if happening.move is None:
             number = "" if happening.number is None else str(happening.number)
             about = [self.several(faces), number, self.name(happening.other) if happening.other else ""]

@@ -7,7 +7,7 @@ from engine.cards import Card, Face, Seat
 from engine.hand import Hand
 from engine.moves import Move
 from engine.options import Terms
-from engine.requests import Choose, Mix, Reveal, Shuffle
+from engine.requests import Choose, Mix, Remake, Reveal, Shuffle
 from engine.view import Result, View
 
 
@@ -30,6 +30,7 @@ class PlainDealer:
     ) -> None:
         self.hand = Hand(terms, seats, first, [0] * seats if tally is None else tally, strict=strict)
         self.faces: dict[Card, Face] = {}
+        self._left_with: dict[Seat | None, dict[Card, Face]] = {}  # The faces as each retired seat left them.
         self._deck = deck
         self._rng = rng
         self._serve()
@@ -44,7 +45,7 @@ class PlainDealer:
         return self.hand.result
 
     def view(self, seat: Seat | None) -> View:
-        return self.hand.view(seat, self.faces)
+        return self.hand.view(seat, self._left_with.get(seat, self.faces))
 
     def play(self, text: str) -> None:
         """Makes a typed move for the seat whose turn it is, or raises IllegalMove."""
@@ -54,9 +55,10 @@ class PlainDealer:
         self.hand.play(move, [self.faces[card] for card in move.shows])
         self._serve()
 
-    def retire(self, *seats: Seat, hand_over: bool = False) -> None:
-        """Goes on without these seats, or raises IllegalMove. With `hand_over` they leave on purpose."""
-        self.hand.retire({seat: self.hand.to_hand_over(seat) if hand_over else () for seat in seats})
+    def retire(self, *seats: Seat) -> None:
+        """Goes on without these seats, or raises IllegalMove."""
+        self.hand.stop(seats)
+        self._left_with |= {seat: dict(self.faces) for seat in seats}
         self._serve()
 
     def _serve(self) -> None:
@@ -68,6 +70,8 @@ class PlainDealer:
                 self._shuffle(list(request.faces), request.cards)
             elif isinstance(request, Mix):
                 self._shuffle([self.faces[card] for card in request.old], request.cards)
+            elif isinstance(request, Remake):
+                self._shuffle([self.faces[card] for card in request.locked], request.locked)
             self.hand.done()
 
     def _shuffle(self, faces: list[Face], cards: Sequence[Card]) -> None:

@@ -46,4 +46,14 @@ class Choose(NamedTuple):
         return [move for choice in self.choices for move in choice]
 
 
-Request = Shuffle | Mix | Show | Reveal | Choose
+class Remake(NamedTuple):
+    """Those who stay shuffle the `locked` ones of a shuffle's `cards` among themselves, unseen.
+
+    No game asks for this. It comes before the game's own request, when seats have retired.
+    """
+
+    cards: tuple[Card, ...]
+    locked: tuple[Card, ...]
+
+
+Request = Shuffle | Mix | Show | Reveal | Choose | Remake

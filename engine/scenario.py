@@ -13,7 +13,7 @@ from engine.scenario_file import read_scenario
 from engine.text import Text
 from engine.view import View, spelled
 
-_RETIRING = re.compile(r"seat (\d) (retires|leaves)")  # One that leaves hands over what the others need.
+_RETIRING = re.compile(r"seat (\d) (?:retires|leaves)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +79,7 @@ def run_scenario(data: bytes) -> ScenarioOutcome:
     for number, move in enumerate(scenario.moves, 1):
         try:
             if gone := _RETIRING.fullmatch(" ".join(move.lower().split())):
-                dealer.retire(int(gone[1]), hand_over=gone[2] == "leaves")
+                dealer.retire(int(gone[1]))
             else:
                 dealer.play(move)
         except IllegalMove as refusal:

@@ -73,6 +73,11 @@ def _about_payloads(name: str, flaw: Text) -> dict[str, tuple[Text, Text]]:
             Text("{name} signed a showing of cards whose proof is false.", name=name),
             Text("{name} signed a showing of cards that is {flaw}.", name=name, flaw=flaw),
         ),
+        # Translators: a blinding disguises cards, so that they can be compared without being seen.
+        "a blinding": (
+            Text("{name} signed a blinding whose proof is false.", name=name),
+            Text("{name} signed a blinding that is {flaw}.", name=name, flaw=flaw),
+        ),
         "a move": (
             Text("{name} signed a move whose proof is false.", name=name),
             Text("{name} signed a move that is {flaw}.", name=name, flaw=flaw),

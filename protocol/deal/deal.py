@@ -1,23 +1,24 @@
 """The cryptographic dealer: one hand's public state, the same for players, watchers and `verify`."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Collection, Generator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from engine import IllegalMove, Result, Terms, View
 from engine.cards import Card, Face, Seat
 from engine.hand import Hand
-from engine.requests import Choose, Mix, Reveal, Show, Shuffle
-from engine.retiring import NOT_DEALT
+from engine.old_retiring import NOT_DEALT
+from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
 from engine.text import Text
 from protocol import offences
 from protocol.crypto.challenge import Binding
 from protocol.crypto.cipher import Cipher, encode_ciphers
 from protocol.crypto.equations import Equation, FalseProof, hold
 from protocol.crypto.group import Point
-from protocol.deal.deck import Deck, known, swapped
-from protocol.deal.hand_over import HandOver
+from protocol.deal.deck import Copy, Deck, known, swapped
+from protocol.deal.old_hand_over import HandOver
 from protocol.deal.passed import Checked, Passed
 from protocol.deal.phases import (
+    BlindStep,
     DealPhase,
     KeyStep,
     MixStep,
@@ -33,7 +34,8 @@ from protocol.wire import Malformed
 from protocol.words import spell
 
 DEAL_WORDS = 3
-RETIRE = " retire"  # Among a hand's answers. No move's name begins with a space.
+# Among a hand's answers, a retirement of version 3 and one of version 2. No move's name begins with a space.
+STOP, RETIRE = " stop", " retire"
 
 T = TypeVar("T")
 
@@ -80,7 +82,8 @@ class Deal:
         self.shuffles = 0
         self.words: str | None = None
         # What the rules were told: ("", faces) for each reveal, and (name, faces) for each move.
-        # For a retirement, (RETIRE, the number of its request and then each "seat card card ...").
+        # For a retirement, (STOP, the number of its request and then each seat).
+        # For one with hand-overs, (RETIRE, that number and then each "seat card card ...").
         self.answers: list[tuple[str, tuple[Face, ...]]] = []
         self._entropy = entropy
         self._seats = tuple(range(1, len(players) + 1))
@@ -96,6 +99,15 @@ class Deal:
     @property
     def result(self) -> Result | None:
         return self._hand.result if self._hand else None
+
+    @property
+    def dealt(self) -> bool:
+        """The proofs of the hand's first shuffle have closed, and the hand is not over."""
+        return bool(self._hand and self._hand.dealt)
+
+    @property
+    def remaking(self) -> bool:
+        return bool(self._hand and isinstance(self._hand.request, Remake))
 
     def view(self, seat: Seat | None, faces: Mapping[Card, Face]) -> View | None:
         return self._hand.view(seat, faces) if self._hand and self.words else None
@@ -116,6 +128,42 @@ class Deal:
             values = {seat: self._checked(seat, payloads[seat], context) for seat in self.awaited}
         self._run_on(values)
 
+    def goes_after(self, seat: Seat) -> tuple[Seat, ...]:
+        """The seats whose entries for this step `seat` must hold before it sends its own.
+
+        Whoever lifts a card's last layer sees it first, and could stop to have it drawn again. So the seats
+        that could stop for nothing go first.
+        """
+        hand = self._hand
+        if not (
+            hand and seat in self.awaited and self._turns_an_unseen_card() and hand.has_price_to_lose(seat)
+        ):
+            return ()
+        return tuple(other for other in self.awaited if not hand.has_price_to_lose(other))
+
+    def prices(self, leaving: Collection[Seat]) -> dict[Seat, int]:
+        """What stopping now, together, adds to the tally of each, whether or not play can go on."""
+        return self._hand.prices(leaving) if self._hand else dict.fromkeys(sorted(leaving), 0)
+
+    def unplayed(self, leaving: Collection[Seat]) -> tuple[int, ...]:
+        """By seat, what giving the hand up adds to the tally, if these and the retired pay their prices."""
+        return self._hand.unplayed(leaving) if self._hand else (0,) * len(self._seats)
+
+    def can_go_on(self, leaving: Collection[Seat]) -> bool:
+        return bool(self._hand and self._hand.can_go_on(leaving))
+
+    def stop(self, leaving: Collection[Seat]) -> None:
+        """Goes on without these seats, after re-making what they have locked. Ask `can_go_on` first."""
+        hand, seats = self._hand, sorted(set(leaving))
+        assert hand
+        line = tuple(map(str, [hand.asked, *seats]))
+        hand.stop(seats)
+        self.answers.append((STOP, line))
+        for seat in seats:
+            self.deck.retire(seat, {})
+        self._script = self._play(hand)
+        self._run_on(None)
+
     def to_hand_over(self, seat: Seat) -> dict[Card, Point]:
         """The first half of each table copy from which `seat` should lift its layer if it leaves now."""
         cards = self._hand.to_hand_over(seat) if self._hand else []
@@ -130,7 +178,7 @@ class Deal:
         return {card: hand_over.shares[a] for card, a in locked.items() if a in hand_over.shares}
 
     def price(self, seat: Seat) -> int:
-        return self._hand.price(seat) if self._hand else 0
+        return self.prices([seat])[seat]
 
     def why_not_retire(self, leavers: Mapping[Seat, HandOver | None]) -> Text | None:
         if self._hand is None:
@@ -148,6 +196,16 @@ class Deal:
             self.deck.retire(seat, shares[seat])
         self._script = self._play(hand)
         self._run_on(None)
+
+    def _turns_an_unseen_card(self) -> bool:
+        match None if self.remaking else self.step:
+            case RevealStep() as step:
+                copies = list(step.sources.values())
+            case ShowStep() as step:
+                copies = [copy for sources in step.sources.values() for copy in sources.values()]
+            case _:
+                return False
+        return any(len(copy.layers) > 1 for copy in copies)
 
     def _run_on(self, values: Any) -> None:
         self._steps += 1
@@ -233,6 +291,9 @@ class Deal:
                 faces = yield from self._reveal(self.deck, request.cards)
                 self.answers.append(("", tuple(faces)))
                 hand.revealed(faces)
+            case Remake() as request:
+                yield from self._remake(request.cards, request.locked)
+                hand.done()
             case Choose(seat=seat):
                 made = (yield MoveStep((seat,), hand, self.deck, self._entropy))[seat]
                 self._mover = seat
@@ -251,15 +312,33 @@ class Deal:
         if len(cards) < 2:
             deck.public.update(zip(cards, points, strict=True))
             return []
+        ciphers = yield from self._shuffled(deck, points)
+        deck.lay(cards, ciphers)
+        return ciphers
+
+    def _shuffled(self, deck: Deck, points: Sequence[Point]) -> Script[list[Cipher]]:
         shuffle = Round(deck.joint_key, deck.seats, [[known(point, deck.joint_key) for point in points]])
+        if len(points) < 2:
+            return shuffle.decks[0]
         for seat in deck.seats:
             shuffle.decks.append((yield ShuffleStep((seat,), shuffle))[seat])
             if deck is self.deck and not self.words:
                 self.shuffled += (seat,)
         yield ProofStep(deck.seats, shuffle)
         self.shuffles += len(deck.seats)
-        deck.lay(cards, shuffle.decks[-1])
         return shuffle.decks[-1]
+
+    def _remake(self, cards: Sequence[Card], locked: Sequence[Card]) -> Script[None]:
+        """Shuffles all the hidden points afresh, and strikes out those that a seat that stays has seen."""
+        deck = self.deck
+        fresh = yield from self._shuffled(deck, deck.hidden_points(cards))
+        if seen := deck.sources((card for card in cards if card not in locked), self._mover):
+            blind = BlindStep(deck.seats, [*(Copy(cipher, deck.seats) for cipher in fresh), *seen.values()])
+            reveal = RevealStep(deck.keys, dict(enumerate(blind.blinded((yield blind)))))
+            tags = list(reveal.points((yield reveal)).values())
+            struck = set(tags[len(fresh) :])
+            fresh = [cipher for cipher, tag in zip(fresh, tags, strict=False) if tag not in struck]
+        deck.lay([card for card in locked if card not in deck.public], fresh)
 
     def _mix(self, seat: Seat, old: Sequence[Card], cards: Sequence[Card]) -> Script[None]:
         step = MixStep((seat,), self.deck.keys[seat], [self.deck.held(seat, card) for card in old])

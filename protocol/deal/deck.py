@@ -31,6 +31,11 @@ class Deck:
         self.faces.update(zip(points, faces, strict=True))
         return points
 
+    def hidden_points(self, cards: Sequence[Card]) -> list[Point]:
+        """The points that were minted for a shuffle's cards, less those that are public by now."""
+        public = set(self.public.values())
+        return [point for card in cards if (point := hashed_point(self._label, card)) not in public]
+
     def lay(self, cards: Sequence[Card], ciphers: Sequence[Cipher]) -> None:
         """Takes in a shuffle's outputs as table copies."""
         for card, cipher in zip(cards, ciphers, strict=True):
@@ -47,6 +52,11 @@ class Deck:
         if card in self.public:
             return known(self.public[card], self.keys[seat])
         return self._personal[card][seat].cipher
+
+    def as_shown(self, seat: Seat, card: Card) -> Cipher:
+        """As `held`, but what a retired seat saw stays what it was, though the card is re-made and turned."""
+        copy = self._personal.get(card, {}).get(seat)
+        return copy.cipher if copy else self.held(seat, card)
 
     def sources(self, cards: Iterable[Card], mover: Seat | None) -> dict[Card, Copy]:
         """For each card not yet public: the mover's personal copy, else the newest, else the table's."""

@@ -14,9 +14,9 @@ from engine.hand import Hand
 from engine.moves import Move
 from engine.text import Text
 from protocol.crypto.challenge import Binding
-from protocol.crypto.cipher import Cipher, decode_ciphers
+from protocol.crypto.cipher import Cipher, decode_ciphers, halves
 from protocol.crypto.equations import Equation, FalseProof, Proof, hold
-from protocol.crypto.group import Point, decode_points
+from protocol.crypto.group import Point, add, decode_points
 from protocol.crypto.proofs import KeyClaim, RevealClaim, ShowClaim
 from protocol.crypto.shuffle import ShuffleClaim
 from protocol.deal.deck import Copy, Deck, opened
@@ -159,6 +159,30 @@ class ShowStep:
         return swaps, equations
 
 
+@dataclass
+class BlindStep:
+    """Each seat multiplies both halves of every copy by a secret of its own, which it then forgets."""
+
+    kind, noun = "blind", "a blinding"
+    awaited: tuple[Seat, ...]
+    copies: Sequence[Copy]
+
+    @property
+    def halves(self) -> list[Point]:
+        return halves(copy.cipher for copy in self.copies)
+
+    def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[list[Point], list[Equation]]:
+        entry = unpack(payload, Proved)
+        z, *products = decode_points(entry.points, 1 + 2 * len(self.copies))
+        return products, list(RevealClaim(z, self.halves, products).equations(entry.proof, binding))
+
+    def blinded(self, products: Mapping[Seat, Sequence[Point]]) -> list[Copy]:
+        """Copies of z·M, for the sum z of the secrets. If z is 0, no sound share of them can be written."""
+        sums = [add(*column) for column in zip(*products.values(), strict=True)]
+        ciphers = map(Cipher, sums[::2], sums[1::2])
+        return [Copy(cipher, copy.layers) for cipher, copy in zip(ciphers, self.copies, strict=True)]
+
+
 class Made(NamedTuple):
     move: Move
     points: dict[Card, Point]
@@ -200,7 +224,7 @@ class MoveStep:
         return Made(move, points, faces), []
 
 
-DealPhase = KeyStep | ShuffleStep | ProofStep | MixStep | RevealStep | ShowStep | MoveStep
+DealPhase = KeyStep | ShuffleStep | ProofStep | MixStep | RevealStep | ShowStep | BlindStep | MoveStep
 
 
 def _layered(sources: Mapping[Card, Copy], seat: Seat) -> dict[Card, Point]:

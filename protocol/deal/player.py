@@ -22,8 +22,9 @@ from protocol.crypto.proofs import KeyClaim, RevealClaim, ShowClaim
 from protocol.crypto.shuffle import ShuffleClaim
 from protocol.crypto.shuffler import SEED_SIZE, ShuffleProver, Shuffler
 from protocol.deal.deal import Context, Deal
-from protocol.deal.hand_over import PackedHandOver
+from protocol.deal.old_hand_over import PackedHandOver
 from protocol.deal.phases import (
+    BlindStep,
     KeyStep,
     MixStep,
     MoveStep,
@@ -92,6 +93,8 @@ class Player:
                 return pack(self._mix(step, binding))
             case RevealStep() as step:
                 return pack(self._reveal(step, binding))
+            case BlindStep() as step:
+                return pack(self._blind(step, binding))
             case ShowStep() as step:
                 owed = step.owed(self.seat)
                 return pack([self._show(other, list(owed[other].values()), binding) for other in owed])
@@ -205,6 +208,11 @@ class Player:
         claim = RevealClaim(self.deal.deck.keys[self.seat], a, [times(x, point) for point in a])
         return Proved(encode_points(claim.s), claim.prove(x, binding, self._entropy))
 
+    def _blind(self, step: BlindStep, binding: Binding) -> Proved:
+        z, halves = random_scalar(self._entropy), step.halves  # Not the hand's key, which would open them.
+        claim = RevealClaim(times(z, G), halves, [times(z, half) for half in halves])
+        return Proved(encode_points([claim.key, *claim.s]), claim.prove(z, binding, self._entropy))
+
     def _show(self, recipient: Seat, a: Sequence[Point], binding: Binding) -> Proved:
         x, keys = self._secret(), self.deal.deck.keys
         # A mask used for two cards, or two recipients, would let a watcher read both.
@@ -216,7 +224,7 @@ class Player:
 
     def _read(self, card: Card) -> Face:
         deck = self.deal.deck
-        a, b = deck.held(self.seat, card)
+        a, b = deck.as_shown(self.seat, card)
         return deck.faces[add(b, times(-self._secret(), a))]
 
     def _pick(self, count: int) -> int:

@@ -2,7 +2,7 @@
 
 from engine.text import Text
 from protocol.crypto.challenge import Binding
-from protocol.deal.hand_over import HandOver, PackedHandOver, read_hand_over
+from protocol.deal.old_hand_over import HandOver, PackedHandOver, read_hand_over
 from protocol.identity import Entropy
 from protocol.log.entries import Entry, read_signed
 from protocol.wire import Hash, Malformed, Message, unpack

@@ -8,7 +8,7 @@ from engine.cards import Face, Seat
 from engine.hand import Hand
 from engine.requests import Choose, Reveal
 from engine.terms import rule_set_of
-from protocol.deal.deal import RETIRE, Deal
+from protocol.deal.deal import RETIRE, STOP, Deal
 from protocol.log.standing import Standing
 from protocol.wire import Malformed
 
@@ -28,8 +28,9 @@ def retell(standing: Standing, first: Seat, answers: Answers) -> Iterator[Hand]:
     if hand.request is None:  # Its rules failed before their first request.
         yield hand
     while hand.request is not None:
-        if lines and lines[0][:2] == [RETIRE, str(hand.asked)]:
-            _retire(hand, lines.popleft()[2:])
+        if lines and lines[0][0] in (STOP, RETIRE) and lines[0][1:2] == [str(hand.asked)]:
+            kind, _, *leavers = lines.popleft()
+            _retire(hand, kind, leavers)
         elif isinstance(hand.request, Reveal | Choose):
             if not lines:
                 return
@@ -42,9 +43,12 @@ def retell(standing: Standing, first: Seat, answers: Answers) -> Iterator[Hand]:
         yield hand
 
 
-def _retire(hand: Hand, leavers: list[str]) -> None:
+def _retire(hand: Hand, kind: str, leavers: list[str]) -> None:
     try:
-        hand.retire({seat: cards for seat, *cards in (map(int, each.split()) for each in leavers)})
+        if kind == STOP:
+            hand.stop([int(seat) for seat in leavers])
+        else:
+            hand.retire({seat: cards for seat, *cards in (map(int, each.split()) for each in leavers)})
     except (ValueError, IllegalMove) as error:
         raise Malformed("a retirement that the rules do not allow") from error
 

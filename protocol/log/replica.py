@@ -6,7 +6,7 @@ from engine.cards import Seat
 from engine.text import Text
 from protocol.crypto.equations import FalseProof
 from protocol.deal.deal import Breach, Context, Deal
-from protocol.deal.hand_over import HandOver
+from protocol.deal.old_hand_over import HandOver
 from protocol.deal.passed import Passed
 from protocol.identity import Entropy
 from protocol.log.calls import BadCall, Call, closed_call

@@ -50,7 +50,7 @@ def test_bots_move_legally_in_the_rare_positions_of_the_seeds():
                 check_advice(view := dealer.view(dealer.turn))
                 offered.update(view.legal)
             if move and move.startswith("seat"):
-                dealer.retire(int(move.split()[1]), hand_over=move.endswith("leaves"))
+                dealer.retire(int(move.split()[1]))
             elif move:
                 dealer.play(move)
     assert {"call", "concede", "claim", "drawtwo"} <= offered

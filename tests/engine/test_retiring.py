@@ -18,8 +18,7 @@ from engine import (
 )
 from engine.bots import modest_move
 from engine.narration import narrator
-from engine.requests import Choose, Mix, Reveal, Show, Shuffle
-from engine.retiring import LOCKED, NOT_DEALT
+from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
 
 NAMES = ["An", "Bo", "Cy", "Di", "Em", "Fa"]
 RULES = [(game, rules) for game in ("catte", "cockroach", "ratatat") for rules in ("house", "classic")]
@@ -64,6 +63,8 @@ class SlowDealer(PlainDealer):
                 self._shuffle(list(request.faces), request.cards)
             case Mix():
                 self._shuffle([self.faces[card] for card in request.old], request.cards)
+            case Remake():
+                self._shuffle([self.faces[card] for card in request.locked], request.locked)
         self.hand.done()
 
 
@@ -77,22 +78,15 @@ def with_leavers(game, rules, seed):
     dealer, rng, prices, secret = SlowDealer(game, rules, seed), Random(seed), {}, set()
     hand = dealer.hand
     dealer.step()
-    dealer.step()
     while hand.request:
         if rng.random() < (0.03 if isinstance(hand.request, Choose) else 0.12):
             leaving = rng.sample(dealer.active, rng.choice([1, 1, 1, 2]) if len(dealer.active) > 2 else 1)
             asked = {seat: hand.price(seat) for seat in leaving}
             own = {card for seat in leaving for card in cards_of(dealer, seat)} - hand._history.public.keys()
-            assert not any(cards_of(dealer, seat).intersection(hand.to_hand_over(seat)) for seat in leaving)
-            on_purpose = rng.random() < 0.6
-            leavers = {seat: hand.to_hand_over(seat) if on_purpose else () for seat in leaving}
-            if refusal := hand.why_not_retire(leavers):
-                assert game == "ratatat"
-                assert refusal in ([NOT_DEALT] if on_purpose else [NOT_DEALT, LOCKED])
-            else:
-                hand.retire(leavers)
-                prices, secret = prices | asked, secret | own
-                yield dealer
+            assert hand.prices(leaving) == asked
+            dealer.retire(*leaving)
+            prices, secret = prices | asked, secret | own
+            yield dealer
             continue
         match hand.request:
             case Choose(seat=seat) | Mix(seat=seat):
@@ -172,9 +166,13 @@ def test_the_contract_holds_a_game_to_its_price():
 @each_rule_set
 def test_nobody_retires_before_the_cards_are_dealt_or_leaves_no_seat(game, rules):
     dealer = SlowDealer(game, rules, 0)
-    for _ in range(2):
-        assert (dealer.hand.why_not_retire({1: ()}), dealer.hand.to_hand_over(1)) == (NOT_DEALT, [])
-        dealer.step()
+    hand = dealer.hand
+    assert (hand.dealt, hand.can_go_on([1]), hand.prices([1])) == (False, False, {1: 0})
+    assert not any(hand.unplayed([1]))
+    with pytest.raises(IllegalMove, match="not dealt"):
+        dealer.retire(1)
+    dealer.step()
+    assert (hand.dealt, hand.can_go_on([1])) == (True, True)
     for seats in ((), (7,), dealer.active):
         with pytest.raises(IllegalMove, match="one must stay"):
             dealer.retire(*seats)

@@ -63,7 +63,7 @@ class Ratatat(Game):
             await self.reveal(*(card for seat in self.seats for card in cards[seat]))
             return
         await self.show(cards)
-        for seat in self.seats:
+        for seat in self.active:
             for slot in known:
                 self.history.note("saw", seat, [self.slots[seat][slot]], seat, slot)
 

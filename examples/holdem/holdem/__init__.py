@@ -26,5 +26,6 @@ NO_LIMIT = RuleSet(
     modest=bot.modest,
     spellings={"all in": "all-in", "allin": "all-in", "raise to": "raise"},
     narrator="holdem.narration:HoldemNarrator",
+    plays_like=("a2492338",),
 )
 RULE_SETS = (NO_LIMIT,)

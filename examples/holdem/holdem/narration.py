@@ -69,6 +69,8 @@ class HoldemNarrator(Narrator):
             return Text(
                 "{name} showed {cards}: {hand}.", name=name, cards=cards, hand=self.hand_of(happening.seat)
             )
+        if kind not in TOLD:
+            return super().tell(happening)
         return Text(
             TOLD[kind],
             name=self.who(happening.seat) if happening.seat else "",

@@ -184,6 +184,9 @@ class Holdem(Game):
     def price(self, seat: Seat) -> int:
         return -self.staked[seat]
 
+    def cannot_win(self, seat: Seat) -> bool:
+        return seat in self.gave_up
+
     def walkover(self, winner: Seat) -> Result:
         return self.pay_out(WALKOVER)
 

@@ -3,25 +3,25 @@ from random import Random
 import pytest
 from dealing import dealt, legal, played
 
-from engine import IllegalMove, PlainDealer, make_terms
+from engine import PlainDealer, make_terms
 from holdem import NO_LIMIT
 
 
 def test_a_seat_that_leaves_has_folded_and_its_bet_must_still_be_called():
     dealer = dealt("KS KH QS QH AS AH 2C 7D 9H JS 3C", moves="raise 10")
-    dealer.retire(3, hand_over=True)
+    dealer.retire(3)
     assert dealer.view(1).table.to_call == 9
     played(dealer, ", ".join(["call, call", *["check"] * 6, "show"]))
     assert dealer.result.changes == (20, -10, -10)
     assert dealer.view(1).table.players[2].cards == (None, None)
 
 
-def test_without_a_hand_over_the_board_is_locked_until_it_is_all_turned():
-    dealer = dealt(moves="call, call, check")
-    with pytest.raises(IllegalMove, match="locked"):
-        dealer.retire(1)
-    played(dealer, ", ".join(["check"] * 6)).retire(1)
+@pytest.mark.parametrize(("checks", "last"), [(0, "remade"), (6, "retired")])
+def test_the_board_is_made_again_until_it_is_all_turned(checks, last):
+    dealer = dealt(moves=", ".join(["call, call, check", *["check"] * checks]))
+    dealer.retire(1)
     assert (dealer.turn, "check" in legal(dealer)) == (2, True)
+    assert dealer.view(2).history[-1].kind == last
 
 
 def test_the_last_seat_with_cards_needs_no_board():
@@ -49,7 +49,7 @@ def test_leaving_at_any_turn_loses_all_that_was_bet_and_shows_no_card():
             if rng.random() < 0.15:
                 seat = rng.choice([seat for seat in range(1, seats + 1) if seat not in left])
                 left[seat] = dealer.view(None).table.players[seat - 1]
-                dealer.retire(seat, hand_over=True)
+                dealer.retire(seat)
             else:
                 dealer.play(rng.choice([*view.legal, *({"call", "check"} & {*view.legal})]))
         assert sum(dealer.result.changes) == 0

@@ -71,7 +71,7 @@ async def test_a_retired_seat_is_marked_until_the_last_player_left_has_won(game)
     table = Staged(game, "classic", FRIENDS[:3], me=2).play_until(lambda view: len(view.history) > 7)
     async with at_table(table) as player:
         for count, seat in enumerate((1, 3), 1):
-            table.dealer.retire(seat, hand_over=True)
+            table.dealer.retire(seat)
             table._dealt()
             await player.settle()
             assert player.screen.count("RETIRED") == count

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine import make_terms
 from protocol.crypto.group import subtract, times
 from protocol.deal.deal import Breach, Context, Deal
-from protocol.deal.hand_over import read_hand_over
+from protocol.deal.old_hand_over import read_hand_over
 from protocol.deal.player import Player
 from protocol.identity import digest
 
@@ -53,9 +53,16 @@ class Dealing:
     def replay(self, steps=None):
         """A new deal that has been fed the log, or its first `steps` steps."""
         deal = Deal(self.terms, self.keys, self.first, [0] * len(self.keys), self.entropy)
-        for _, context, payloads in self.log[:steps]:
-            deal.advance(payloads, context)
+        for kind, context, payloads in self.log[:steps]:
+            deal.stop(payloads) if kind == "call" else deal.advance(payloads, context)
         return deal
+
+    def stop(self, *seats):
+        """Stands for the call that retires these seats."""
+        self.deal.stop(seats)
+        self.log.append(Closed("call", self.context, dict.fromkeys(seats, b"")))
+        self.context = self.context._replace(previous=digest("test/call", self.context.previous))
+        return self
 
     def view(self, seat):
         return self.deal.view(seat, self.players[seat].faces if seat else {})

@@ -6,7 +6,7 @@ import pytest
 
 from engine import IllegalMove
 from protocol import audit, identity, text, wire
-from protocol.deal import hand_over
+from protocol.deal import old_hand_over
 from protocol.log import calls, entries, evidence, leaves, replica, standing, transcript
 from protocol.log.standing import Standing
 from tests.protocol import mutation, test_wire
@@ -21,7 +21,7 @@ MODULES = (
     text,
     identity,
     entries,
-    hand_over,
+    old_hand_over,
     leaves,
     calls,
     standing,

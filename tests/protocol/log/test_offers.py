@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from engine import make_terms
-from engine.retiring import LOCKED, NOT_DEALT
+from engine.old_retiring import LOCKED, NOT_DEALT
 from protocol.deal.player import Player
 from protocol.log.calls import BadCall
 from protocol.log.entries import read_entry

@@ -1,11 +1,11 @@
-"""A hand-over frees what the others need, and opens nobody's cards."""
+"""Version 2's hand-over frees what the others need, and opens nobody's cards."""
 
 from itertools import combinations
 
 import pytest
 
 from protocol.crypto.group import subtract, times
-from protocol.deal.hand_over import HandOver
+from protocol.deal.old_hand_over import HandOver
 from tests.protocol.deal.dealing import Dealing
 from tests.protocol.deal.test_secrecy import Spy, subsets
 

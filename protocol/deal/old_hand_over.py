@@ -1,4 +1,4 @@
-"""The hand-over: a leaver lifts its layer from the hidden cards that the others still need."""
+"""The hand-over of version 2: a leaver lifted its layer from hidden cards. Only stored logs need it."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

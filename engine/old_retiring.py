@@ -1,0 +1,46 @@
+"""Retiring as version 2 of the log had it, with a hand-over. Only stored logs need it."""
+
+from collections.abc import Collection, Mapping
+
+from engine.cards import Card, Seat
+from engine.game import Game
+from engine.requests import Mix, Request, Shuffle
+from engine.text import Text
+
+Leavers = Mapping[Seat, Collection[Card]]
+"""The seats that retire, each with the hidden cards that it has handed over by lifting its layer."""
+
+NOT_DEALT = Text("The cards are not dealt yet, so there is no hand to play on.")
+NOT_IN_THIS_GAME = Text("This game can't go on without one of its players.")
+LOCKED = Text("Cards that are still needed are locked without them, so the hand can't go on.")
+
+
+def to_hand_over(game: Game, seat: Seat) -> list[Card]:
+    """Those that other seats have seen are included, since they may retire too."""
+    return sorted({*(game.needs([seat]) or ()), *game.wants()} - game.history.public.keys())
+
+
+def why_not(game: Game, request: Request, leavers: Leavers) -> Text | None:
+    needed = game.needs(list(leavers))
+    if needed is None:
+        return NOT_IN_THIS_GAME
+    is_walkover = len(game.active) - len(leavers) == 1
+    lost = _unseen(game, _locked(game, request, leavers), leavers)
+    return None if is_walkover or lost.isdisjoint(needed) else LOCKED
+
+
+def lock(game: Game, request: Request, leavers: Leavers) -> None:
+    game.history.locked = _locked(game, request, leavers)
+    game.dead |= _unseen(game, game.history.locked, leavers)
+
+
+def _locked(game: Game, request: Request, leavers: Leavers) -> set[Card]:
+    # The outputs of a shuffle or a mix that is under way will never bear a leaver's layer.
+    cards = set(range(game.dealt)).difference(request.cards if isinstance(request, Shuffle | Mix) else ())
+    return game.history.locked.union(*(cards.difference(handed) for handed in leavers.values()))
+
+
+def _unseen(game: Game, cards: set[Card], leavers: Leavers) -> set[Card]:
+    """By any seat that stays."""
+    history = game.history
+    return cards.difference(history.public, *(history.shown[s] for s in game.active if s not in leavers))
