@@ -7,10 +7,11 @@ import sys
 from contextlib import suppress
 
 from cli.errors import Problem
-from cli.right_to_left import ORDERS, SHAPED, TYPED, use_order
-from engine.languages import ENGLISH, codes, use_language
+from cli.right_to_left import ORDERS, SHAPED, TYPED, terminal_order, use_order
+from engine.languages import ENGLISH, codes, current_language, use_language
 from engine.spelling import listed, plain_text, quoted
 from engine.text import Text
+from p2p.errors import ProfileError
 from p2p.profile_path import SETTINGS, default_path
 
 _chosen = True
@@ -34,10 +35,22 @@ def start(flag: str | None) -> None:
 
 
 def choose_order(plain: bool) -> None:
-    """Until the player picks one, whoever asks for plain lines may be listening to a screen reader."""
+    """The player's pick, else what the terminal needs."""
     if sys.stdout.isatty():
+        # Whoever asks for plain lines may use a screen reader, but none can read xterm.
+        may_be_heard = plain and "XTERM_VERSION" not in os.environ
+        usual = TYPED if may_be_heard else terminal_order() or SHAPED
         picked = stored("order")
-        use_order(next((order for order in ORDERS if order == picked), TYPED if plain else SHAPED))
+        use_order(next((order for order in ORDERS if order == picked), usual))
+
+
+def remember() -> None:
+    """Keeps the language in use, unless the profile has one."""
+    from p2p.profile import Profile  # Most commands start without it.
+
+    with suppress(ProfileError):
+        if (profile := Profile()).setting("language") not in codes():
+            profile.set_setting("language", current_language().code)
 
 
 def is_chosen() -> bool:

@@ -38,7 +38,7 @@ def _run(argv: Sequence[str], owns_process: bool) -> int:
 
     console.prepare()
     try:
-        language.start(language_flag(argv))
+        language.start(flag := language_flag(argv))
         language.choose_order(plain=False)
         if problem_in_file := current_language().problem:
             console.warn(f"A catalogue can't be read, so its messages are in English. {problem_in_file}")
@@ -46,8 +46,10 @@ def _run(argv: Sequence[str], owns_process: bool) -> int:
         if is_for_scripts(arguments):
             use_language(ENGLISH)
             use_order(None)
-        elif arguments.ui == "plain":
-            language.choose_order(plain=True)
+        else:
+            language.choose_order(plain=arguments.ui == "plain")
+            if flag and arguments.module in ("lobby", "play", "learn"):
+                language.remember()
         if owns_process and (is_for_scripts(arguments) or not sys.stdout.isatty()):
             console.reserve_output()
         status: int = import_module(f"cli.commands.{arguments.module}").run(arguments)

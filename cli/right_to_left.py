@@ -3,19 +3,22 @@
 Wrap first, `carry` the directions over the breaks, and then `arrange` each line.
 """
 
+import os
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from engine.text import BACKWARDS, END, FORWARDS, has_right_to_left, runs_backwards, use_isolates
 
-# How much the terminal does by itself: nothing, joining each word, or everything.
+# How much is left to the terminal: nothing, turning and joining each word, or everything.
 SHAPED, WORDS, TYPED = ORDERS = ("shaped", "words", "typed")
 # These tell a terminal that reorders, such as GNOME's, to stop, and to start again.
 STOP_REORDERING, RESUME_REORDERING = "\x1b[8l", "\x1b[8h"
+# These tell it that lines start on the right, and then where they usually do.
+START_ON_RIGHT, START_AS_USUAL = "\x1b[2 k", "\x1b[0 k"
 
 _LINE_FORWARDS, _LINE_BACKWARDS = "\u200e", "\u200f"  # A wrapped line keeps its paragraph's direction.
 _ARRANGED = "\u202d"
@@ -23,6 +26,7 @@ STARTS = FORWARDS + BACKWARDS + _ARRANGED
 MARKS = STARTS + END + _LINE_FORWARDS + _LINE_BACKWARDS
 
 _UNMARKED = str.maketrans("", "", MARKS)
+_SENDABLE = str.maketrans("", "", MARKS.replace(_LINE_FORWARDS, ""))
 _MIRRORED = str.maketrans("()[]{}<>«»‹›→←", ")(][}{><»«›‹←→")
 # Unicode's rules alone would move the sign of -5, the suit of 10♠ and the dashes of a flag.
 _KEPT_WHOLE = re.compile(
@@ -45,6 +49,15 @@ def use_order(order: str | None) -> None:
     global _order
     _order = order
     use_isolates(order is not None)
+
+
+def terminal_order() -> str | None:
+    """What this terminal draws rightly, if it is one that has been tried."""
+    if "KONSOLE_VERSION" in os.environ:  # It reorders whatever it is told.
+        return WORDS
+    if "VTE_VERSION" in os.environ:  # So does this one behind tmux, which keeps STOP_REORDERING from it.
+        return WORDS if "TMUX" in os.environ else SHAPED
+    return SHAPED if "XTERM_VERSION" in os.environ else None
 
 
 def current_order() -> str | None:
@@ -101,26 +114,33 @@ def carry(paragraph: str, lines: Iterable[str]) -> list[str]:
 
 
 def arrange(cells: Sequence[str], order: str) -> list[Placed]:
-    """One line's cells from left to right, without marks. A wide letter is followed by an empty cell."""
+    """One line's cells from left to right, ready to send. A wide letter is followed by an empty cell."""
     line = "".join(cells)
+    if is_arranged(line):
+        return [Placed(index, cell.translate(_SENDABLE)) for index, cell in enumerate(cells)]
     plain = [Placed(index, unmarked(cell)) for index, cell in enumerate(cells)]
     turns = has_right_to_left(line) or BACKWARDS in line or is_backwards(line)
-    if order == TYPED or is_arranged(line) or not turns or len(cells) > _LONGEST:
+    if order == TYPED or not turns or len(cells) > _LONGEST:
         return plain
     letters = _shaped([each.text for each in plain]) if order == SHAPED else [each.text for each in plain]
     placed = []
     for index, backwards in _visual_order(cells):
         placed.append(Placed(index, letters[index].translate(_MIRRORED) if backwards else letters[index]))
         placed += plain[index + 1 : index + 2] if cells[index + 1 : index + 2] in ([""], ("",)) else []
-    if order == WORDS:
-        runs = groupby(placed, lambda each: has_right_to_left(each.text) and each.text[0].isalpha())
-        placed = [each for is_word, run in runs for each in (sorted(run) if is_word else run)]
-    return placed
+    return [*_by_words(placed)] if order == WORDS else placed
 
 
 def arranged(line: str) -> str:
     """In the order that is in force."""
     return "".join(each.text for each in arrange(split(line), _order or TYPED))
+
+
+def _by_words(placed: list[Placed]) -> Iterator[Placed]:
+    """Each word in the order typed. A mark after it leaves the terminal no more than that word to turn."""
+    for is_word, run in groupby(placed, lambda each: has_right_to_left(each.text) and each.text[0].isalpha()):
+        for *letters, last in [sorted(run)] if is_word else ([each] for each in run):
+            yield from letters
+            yield Placed(last.cell, last.text + _LINE_FORWARDS * has_right_to_left(last.text))
 
 
 def _visual_order(cells: Sequence[str]) -> list[tuple[int, bool]]:

@@ -10,6 +10,8 @@ from cli.right_to_left import use_order
 from engine.languages import use_language
 
 os.environ["DEALERLESS_LANG"] = "en"  # Whatever the language of whoever runs them.
+for _variable in ("KONSOLE_VERSION", "VTE_VERSION", "XTERM_VERSION"):  # And whatever their terminal.
+    os.environ.pop(_variable, None)
 collect_rarely()
 
 # An ignored signal, as under nohup or in a background job, would stay ignored in the processes that tests

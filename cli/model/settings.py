@@ -5,7 +5,7 @@ from functools import partial
 
 from cli.language import is_chosen
 from cli.model.question import Answer, Question
-from cli.right_to_left import ORDERS, TYPED, current_order, sample, use_order
+from cli.right_to_left import ORDERS, TYPED, current_order, sample, terminal_order, use_order
 from engine import View
 from engine.languages import codes, current_language, language, use_language
 from engine.text import Text, _, isolated, shown
@@ -86,8 +86,8 @@ class Settings:
         return Question("language", (), answers, title=" / ".join(titles), default=current_language().code)
 
     def _order_if_needed(self) -> Question | None:
-        needed = current_language().right_to_left and current_order() and not self.order
-        return self.order_question() if needed else None
+        is_settled = self.order or current_order() in (None, terminal_order())
+        return self.order_question() if current_language().right_to_left and not is_settled else None
 
     def order_question(self) -> Question:
         def choose(order: str) -> None:

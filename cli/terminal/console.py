@@ -14,12 +14,15 @@ from typing import TextIO
 from cli.errors import Problem, cause
 from cli.right_to_left import (
     RESUME_REORDERING,
+    START_AS_USUAL,
+    START_ON_RIGHT,
     STOP_REORDERING,
     TYPED,
     arranged,
     carry,
     current_order,
     is_arranged,
+    is_backwards,
     split,
     unmarked,
 )
@@ -153,21 +156,27 @@ def _laid_out(texts: list[str], stream: TextIO) -> str:
     lines = [line for text in texts for line in text.split("\n")]
     if not (current_order() and any(map(has_right_to_left, lines)) and stream.isatty()):
         return "".join(f"{_safe(line)}\n" for line in lines)
-    # The terminal's own reordering is off only meanwhile, so that what the player types stays right.
-    before, after = ("", "") if sys.platform == "win32" else (STOP_REORDERING, RESUME_REORDERING)
     laid_out, room = "", _room()
     for line in lines:
         if is_arranged(line):
-            laid_out += f"{before}{_safe(line)}\n{after}"
-        elif current_order() == TYPED or _is_command(line) or not line:
+            laid_out += _between(STOP_REORDERING, arranged(line), RESUME_REORDERING)
+        elif _is_command(line) or not line or (current_order() == TYPED and not is_backwards(line)):
             laid_out += f"{_safe(line)}\n"
+        elif current_order() == TYPED:
+            laid_out += _between(START_ON_RIGHT, unmarked(line), START_AS_USUAL)
         else:
             for part in _broken(line, room):
                 text = part.lstrip(" ")
-                indent, text = len(part) - len(text), _safe(arranged(text))
+                indent, text = len(part) - len(text), arranged(text)
                 gap = room - indent - len(split(text)) if current_language().right_to_left else indent
-                laid_out += f"{before}{' ' * gap}{text}\n{after}"
+                laid_out += _between(STOP_REORDERING, " " * gap + text, RESUME_REORDERING)
     return laid_out
+
+
+def _between(mode: str, line: str, usual_mode: str) -> str:
+    """The terminal is in that mode for this line alone, so that what the player types stays right."""
+    line = line.translate(_CONTROLS) + "\n"
+    return line if sys.platform == "win32" else mode + line + usual_mode
 
 
 def _safe(line: str) -> str:

@@ -2,7 +2,7 @@
 
     .venv/bin/python docs/screens/photograph.py LANGUAGE TERMINAL FOLDER [SCREEN ...]
 
-TERMINAL is xterm or lxterminal. It needs that, Xvfb, ImageMagick and the font DejaVu Sans Mono.
+TERMINAL is xterm, lxterminal or konsole. It needs that, Xvfb, ImageMagick and the font DejaVu Sans Mono.
 The tables are the tests' staged ones, so no socket is opened and the cards are the same each time.
 """
 
@@ -31,7 +31,13 @@ TERMINALS = {
         "-e",
     ],
     "lxterminal": ["lxterminal", "--no-remote", "--geometry=80x24", "-e"],
+    "konsole": [
+        "konsole",
+        *("--hide-menubar", "--hide-tabbar", "-p", "Font=DejaVu Sans Mono,12"),
+        *("-p", "TerminalColumns=80", "-p", "TerminalRows=24", "-e"),
+    ],
 }
+INHERITED = ("NO_COLOR", "KONSOLE_VERSION", "VTE_VERSION", "XTERM_VERSION", "TMUX")
 LXTERMINAL = "[general]\nfontname=DejaVu Sans Mono 12\nhidemenubar=true\nhidescrollbar=true\n"
 
 
@@ -99,11 +105,12 @@ def photograph(language: str, terminal: str, folder: str, *screens: str) -> None
     with TemporaryDirectory() as home:
         (settings := Path(home, "lxterminal")).mkdir()
         (settings / "lxterminal.conf").write_text(LXTERMINAL)
-        variables = {"DEALERLESS_HOME": home, "XDG_CONFIG_HOME": home, "DEALERLESS_NETWORK": "loopback"}
+        variables = {"DEALERLESS_HOME": home, "DEALERLESS_NETWORK": "loopback"}
+        variables |= {f"XDG_{kind}_HOME": home for kind in ("CONFIG", "DATA", "CACHE")}
         variables |= {"LC_ALL": "C.UTF-8", "COLORTERM": "truecolor", "PYTHONPATH": str(ROOT)}
         script = [sys.executable, str(Path(__file__).resolve()), "--inside", home, language, prefix, *screens]
         screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1000x640x24 -nolisten tcp"]
-        environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"} | variables
+        environment = {name: value for name, value in os.environ.items() if name not in INHERITED} | variables
         subprocess.run([*screen, *TERMINALS[terminal], shlex.join(script)], env=environment, check=True)
         if (fault := Path(home, "fault")).exists():
             sys.exit(fault.read_text(encoding="utf-8"))

@@ -18,7 +18,7 @@ from textual.widget import AwaitMount
 from textual.worker import Worker
 
 from cli.model.settings import Settings
-from cli.right_to_left import SHAPED, current_order, use_order
+from cli.right_to_left import SHAPED, current_order, terminal_order, use_order
 from cli.ui.tui.theme import THEMES
 from cli.ui.tui.widgets.line_input import LineInput
 from engine import BadTerms
@@ -55,7 +55,7 @@ class TuiApp(App[None], inherit_bindings=False):
     def __init__(self, settings: Settings, flow: Flow) -> None:
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.settings = settings
-        use_order(settings.order or SHAPED)
+        use_order(settings.order or terminal_order() or SHAPED)
         self.badge: Callable[[], str] = str  # What the table has to say to a player who is on another page.
         self.refusal = ""  # Shown until the next key.
         self.last_click = ""
