@@ -3,6 +3,7 @@
 import os
 
 from engine.text import Text
+from p2p.os_errors import system_cause
 from p2p.storage.disk import NO_HANDLES, lacks_handles
 
 DONE = 0
@@ -22,7 +23,7 @@ class Problem(Exception):
 def unreadable(path: object, error: OSError) -> Problem:
     return Problem(
         outside_cause(error)
-        # Translators: {cause} is the system's own words, such as "no such file or directory".
+        # Translators: {cause} is such as "no such file or directory".
         or Text(
             "Can't read {path}: {cause}. Check the path, and try again.", path=str(path), cause=cause(error)
         )
@@ -33,7 +34,7 @@ def cause(error: OSError) -> str:
     """A clause, for the middle of a sentence."""
     if _lacks_folder(error):
         return Text("the current folder has been deleted")
-    return (error.strerror or str(error)).rstrip(".").lower()
+    return system_cause(error)
 
 
 def outside_cause(error: BaseException) -> Text | None:

@@ -13,7 +13,7 @@ from engine.rule_set import RuleSet
 from engine.spelling import Spelling, listed, series
 from engine.standard_deck import card_name, is_standard, suit
 from engine.terms import rule_set_of
-from engine.text import _, ngettext, shown
+from engine.text import _, ngettext, own_spelling, shown
 from engine.view import HAND_IS_OVER, WALKOVER, Happening, Result, View
 from engine.wording import capital, joined, scored, signed
 
@@ -161,10 +161,10 @@ class Narrator:
         short = ranged.least == ranged.most and ranged.start == verb if ranged else len(cards) + len(args) < 2
         if short or self.view.legal == (move,):
             return [[MenuStep("", self.label(move), move)]]
-        start = MenuStep("", capital(verb), verb)
+        start = MenuStep("", capital(self.__phrase(verb, ())), verb)
         if len(cards) > 1:
             # Translators: {verb} is a move's first word, such as "Pass".
-            answer = ngettext("{verb} {count} card", "{verb} {count} cards", len(cards), verb=capital(verb))
+            answer = ngettext("{verb} {count} card", "{verb} {count} cards", len(cards), verb=start.answer)
             start = MenuStep("", answer, f"{verb} {len(cards)} cards")
         ending = [
             MenuStep(
@@ -264,7 +264,7 @@ class Narrator:
         """A move, with the cards that it names in words."""
         cards = [*takewhile(self.__is_card, words)]
         named = self.several([None if word == "?" else word for word in cards])
-        return " ".join(filter(None, [verb, named, *words[len(cards) :]]))
+        return " ".join(filter(None, [own_spelling(self.view.terms.game, verb), named, *words[len(cards) :]]))
 
     def __is_card(self, word: str) -> bool:
         return word == "?" or (word in self.rule_set.deck and not word.isdigit())

@@ -73,8 +73,8 @@ class Spelling:
         return _Cited(self, move, quote)
 
     def shown(self, word: str) -> str:
-        """As `printed`, or a card's name in the player's language."""
-        own = own_spelling(self._game, word) if word in self.deck else word
+        """As `printed`, or the word in the player's language."""
+        own = own_spelling(self._game, word)
         return self.printed(word) if own == word else own
 
 

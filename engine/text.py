@@ -81,9 +81,10 @@ def use_isolates(wanted: bool) -> None:
     _isolating = wanted
 
 
-def own_spelling(game: str, word: str) -> str:
-    """The first of the ways to type it in the player's language."""
-    return re.split("[,،]", _catalogue.pgettext(TYPED.format(game), word))[0]
+def own_spelling(game: str, move: str) -> str:
+    """Each word as the first of the ways to type it in the player's language."""
+    ways = (_catalogue.pgettext(TYPED.format(game), word) for word in move.split(" "))
+    return " ".join(re.split("[,،](?![0-9])", each)[0] for each in ways)
 
 
 def own_digits(number: object) -> str:

@@ -1,9 +1,9 @@
 """A table that was heard on the network, in a line."""
 
+import re
 from contextlib import suppress
 
 from engine import BadTerms, make_terms
-from engine.languages import ENGLISH, current_language
 from engine.terms import describe
 from engine.text import _, isolated, ngettext, shown
 from engine.wording import joined
@@ -43,11 +43,9 @@ def _company(listing: Listing) -> str:
 
 
 def terms_line(summary: Summary) -> str:
-    """A table announces its terms in English. The usual ones can be worded here."""
+    """A table announces its terms in English. Those of a game that is installed are read back from that."""
+    options = dict(re.findall(r", (\S+) (-?[0-9]+|true|false)(?=,|$)", summary.about))
     with suppress(BadTerms):
-        if (
-            current_language().code != ENGLISH
-            and (usual := describe(make_terms(summary.game, summary.rules))) == summary.about
-        ):
-            return shown(usual)
+        if (own := describe(make_terms(summary.game, summary.rules, options))) == summary.about:
+            return shown(own)
     return isolated(summary.about)

@@ -11,6 +11,7 @@ from typing import BinaryIO, Literal, Protocol, TypeVar
 
 from engine.text import Text
 from p2p.errors import ProfileError
+from p2p.os_errors import system_cause
 
 if sys.platform == "win32":
     _WRITE = os.O_WRONLY | os.O_BINARY
@@ -227,10 +228,9 @@ def _why(error: OSError) -> Text:
                 "another program has it open, or its permissions forbid it. Close that program, "
                 "or set DEALERLESS_HOME to another folder."
             )
-    # Translators: {cause} is the system's own words.
     return Text(
         "{cause}. Check that folder and its permissions, or set DEALERLESS_HOME to another.",
-        cause=(error.strerror or type(error).__name__).lower().rstrip("."),
+        cause=system_cause(error),
     )
 
 

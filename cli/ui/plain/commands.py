@@ -19,8 +19,8 @@ from cli.ui.plain.lesson import lesson_question
 from cli.ui.plain.news import who_lines
 from engine.narration import narrator, told
 from engine.narrator import Narrator
-from engine.spelling import plain_text, quoted
-from engine.text import Text, _, shown
+from engine.spelling import plain_text, quoted, series
+from engine.text import Text, _, own_spelling, shown
 from engine.wording import joined
 from p2p.errors import Refused
 from p2p.snapshot import Then
@@ -115,8 +115,8 @@ class Commands:
             it.move(it.least): f"{it.move(it.least)}..{it.most}" for it in view.amounts if it.least < it.most
         }
         ends = {it.move(it.most) for it in view.amounts if it.least < it.most}
-        moves = tuple(ranges.get(move, move) for move in moves if move not in ends)
-        some, more = ", ".join(moves[:MOVES_LISTED]), len(moves) - MOVES_LISTED
+        moves = tuple(own_spelling(view.terms.game, ranges.get(it, it)) for it in moves if it not in ends)
+        some, more = series(moves[:MOVES_LISTED]), len(moves) - MOVES_LISTED
         if more > 0:
             return _("You can type: {moves}, and {count} more like them.", moves=some, count=more)
         return _("You can type: {moves}.", moves=some)
@@ -126,8 +126,9 @@ class Commands:
         return _lines(*told(teller, teller.history())[-LAST_LINES:]) or _("Nobody has moved yet.")
 
     def _hint(self) -> str:
-        move = self._session.autoplay.hint()
-        return _("Hint: {advice} To do that, type: {move}", advice=self._teller().hint(move), move=move)
+        move, teller = self._session.autoplay.hint(), self._teller()
+        typed = own_spelling(teller.view.terms.game, move)
+        return _("Hint: {advice} To do that, type: {move}", advice=teller.hint(move), move=typed)
 
     def _fair(self) -> str:
         table = self._client.snapshot

@@ -23,7 +23,7 @@ from cli.ui.plain.dialogue import BACK, LESSON, Dialogue, question_lines, word_o
 from cli.ui.plain.menu import menu
 from engine import spelled
 from engine.spelling import quoted
-from engine.text import Text, _, ngettext, shown
+from engine.text import Text, _, ngettext, own_spelling, shown
 from p2p.errors import Refused
 from p2p.snapshot import Event
 
@@ -141,7 +141,9 @@ class PlainFace(LineFace):
             question, how = replace(question, lines=[*question.lines, _("What next?")]), _("Type a number.")
         else:
             example = self._announcer.teller(table.view, table.roster).ordered(choices)[0]
-            how = _('Type a number, or a move such as "{move}".', move=example)
+            how = _(
+                'Type a number, or a move such as "{move}".', move=own_spelling(table.terms.game, example)
+            )
             if (left := self.session.autoplay.seconds_left()) is not None:
                 how += " " + ngettext("You have {count} second.", "You have {count} seconds.", round(left))
         self._say("", *question_lines(question, told), how)

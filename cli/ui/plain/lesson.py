@@ -11,7 +11,7 @@ from cli.model.typed_words import move_of
 from cli.ui.plain.dialogue import LESSON, answer_numbered, rules_text, word_of
 from engine import Terms
 from engine.narration import told
-from engine.text import _
+from engine.text import _, own_spelling
 
 
 def lesson_question(terms: Terms, practise: Callable[[Terms], Outcome] | None, recall: bool) -> Question:
@@ -48,7 +48,11 @@ def _take(tutor: Tutor, question: Question, text: str) -> Outcome:
         "": lambda: [*tutor.lines],
         "help": lambda: [_("At any time you can type hint, table, rules or quit.")],
         "hint": lambda: [
-            _("Hint: {advice} To do that, type: {move}", advice=tutor.hint(), move=tutor.advised())
+            _(
+                "Hint: {advice} To do that, type: {move}",
+                advice=tutor.hint(),
+                move=own_spelling(tutor.terms.game, tutor.advised()),
+            )
         ],
         "table": tutor.teller.table,
         "cards": tutor.teller.holding,

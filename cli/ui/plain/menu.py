@@ -6,7 +6,7 @@ from cli.model.prompts import Prompts
 from cli.model.question import Answer, Question
 from cli.model.settings import language_label
 from cli.ui.plain.commands import Commands
-from engine.text import _
+from engine.text import _, pgettext
 from p2p.snapshot import Snapshot
 
 
@@ -45,7 +45,7 @@ def menu(table: Snapshot, prompts: Prompts, commands: Commands) -> Question:
         clock=_("Set the clock"),
     )
     answers = [
-        group("look", _("Look"), look),
+        group("look", pgettext("menu of things to see", "Look"), look),
         group("company", _("Chat and company"), company),
         group("play", _("Deal and clock"), play),
         group("chair", _("Sit or leave"), [*prompts.chair(table), prompts.leave_answer()]),

@@ -70,7 +70,7 @@ CLASSIC = replace(
     timed_claim=TimedClaim(
         "claim",
         "decline",
-        # Translators: "decline" is typed as it stands.
+        # Translators: for "decline", give a word that can be typed for it.
         can=Text("Your hand can win at once, and will be claimed. To play it out instead, type: decline"),
         cannot=Text("You have no instant win to claim."),
     ),

@@ -1,16 +1,28 @@
 """Loading a catalogue, choosing one, and the check that CI runs."""
 
+import errno
+import os
+import re
 import sys
+from collections import defaultdict
+from difflib import SequenceMatcher
+from itertools import combinations
+from pathlib import Path
 
+import polib
 import pytest
 
 from cli import language as choice
+from cli.errors import unreadable
 from cli.main import main
+from cli.model.typed_words import bare
 from cli.text.table import charge_line
 from engine import languages, rulebook
 from engine.languages import current_language, use_language
 from engine.text import Text, _, ngettext, shown
+from p2p.errors import ProfileError
 from p2p.profile import Profile
+from p2p.storage.disk import explained
 from protocol.records import Charge
 from tests.cli.peers import run
 
@@ -81,6 +93,46 @@ def test_the_flag_then_the_variable_the_profile_and_the_system(
         assert main(line) == 0
         assert current_language().code == expected
     assert choice.is_chosen() == bool(flag or variable or setting == "fa")
+
+
+def test_the_first_language_that_is_named_for_playing_is_kept(tmp_path):
+    def kept(*arguments):
+        run(tmp_path, *arguments, DEALERLESS_LANG="")
+        return Profile(tmp_path).setting("language")
+
+    assert kept("--lang", "fa", "rules", "catte") is None
+    assert kept("--lang", "fa", "learn", "catte", "--ui", "json") is None
+    assert kept("--lang", "vi", "learn", "catte") == "vi"
+    assert kept("--lang", "fa", "learn", "catte") == "vi"
+
+
+@pytest.mark.parametrize("code", languages.codes()[1:])
+def test_no_two_labels_of_one_folder_are_a_letter_apart_unless_they_are_so_in_english(code):
+    def near(one, other):
+        one, other = bare(one), bare(other)
+        same = sum(block.size for block in SequenceMatcher(None, one, other).get_matching_blocks())
+        return one != other and max(len(one), len(other)) - same <= 1
+
+    labels = defaultdict(set)
+    for entry in polib.pofile(f"{languages.FOLDER}/{code}.po"):
+        for file, _line in entry.occurrences if re.fullmatch(r"[A-Z][a-z][a-z ,']*", entry.msgid) else ():
+            if file.startswith("cli/") and " " in entry.msgstr:  # One short word is read whole.
+                labels[Path(file).parent].add((entry.msgid, entry.msgstr))
+    assert near("Chờ tiếp", "Chơi tiếp")
+    pairs = (pair for folder in labels.values() for pair in combinations(folder, 2))
+    assert [(a, b) for a, b in pairs if near(a[1], b[1]) and not near(a[0], b[0])] == []
+
+
+@pytest.mark.parametrize("number", [errno.ENOENT, errno.EACCES, errno.EISDIR, errno.ENOTDIR, errno.EXDEV])
+def test_the_system_s_errors_are_translated(pseudo, number):
+    def fail():
+        with explained("write", Path("/")):
+            raise OSError(number, os.strerror(number))
+
+    with pytest.raises(ProfileError) as caught:
+        fail()
+    said = [shown(str(caught.value)), shown(str(unreadable("/", caught.value.__cause__)))]
+    assert not re.search("[a-z]", "".join(said))
 
 
 def test_an_unknown_language_is_refused_with_the_known_ones(capsys):

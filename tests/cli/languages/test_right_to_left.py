@@ -1,18 +1,24 @@
 """What a terminal that draws from the left must be sent."""
 
 import io
+import re
 import unicodedata
 
 import pytest
+from bidi import get_display
 
 from cli import language as choice
+from cli.model.settings import Settings
 from cli.right_to_left import (
     RESUME_REORDERING,
     SHAPED,
+    START_AS_USUAL,
+    START_ON_RIGHT,
     STOP_REORDERING,
     TYPED,
     WORDS,
     arranged,
+    current_order,
     use_order,
 )
 from cli.terminal import console
@@ -67,7 +73,7 @@ def test_letters_join_except_across_a_half_space():
     assert names == ["INITIAL", "FINAL", "INITIAL", "FINAL", "ISOLATED"]
 
 
-@pytest.mark.parametrize(("order", "sent"), [(WORDS, "!دو یک"), (TYPED, "یک دو!")])
+@pytest.mark.parametrize(("order", "sent"), [(WORDS, "!دو\u200e یک\u200e"), (TYPED, "یک دو!")])
 def test_a_terminal_that_does_more_is_sent_less(order, sent):
     use_order(order)
     assert arranged("یک دو!") == sent
@@ -95,12 +101,53 @@ class Terminal(io.StringIO):
         return True
 
 
-@pytest.mark.parametrize(("stream", "order"), [(io.StringIO, SHAPED), (Terminal, TYPED)])
-def test_a_pipe_and_a_screen_reader_get_the_order_typed(persian, monkeypatch, stream, order):
+@pytest.mark.parametrize(
+    ("stream", "order", "around"),
+    [(io.StringIO, SHAPED, "{}"), (Terminal, TYPED, f"{START_ON_RIGHT}{{}}{START_AS_USUAL}")],
+)
+def test_a_pipe_and_a_screen_reader_get_the_order_typed(persian, monkeypatch, stream, order, around):
     use_order(order)
+    monkeypatch.setattr("sys.platform", "linux")
     monkeypatch.setattr("sys.stdout", out := stream())
     console.say(_("{name} برد.", name="Sam"))
-    assert out.getvalue() == "Sam برد.\n"
+    assert out.getvalue() == around.format("Sam برد.\n")
+
+
+@pytest.mark.parametrize(
+    ("variables", "plain", "order", "asks"),
+    [
+        (["KONSOLE_VERSION"], False, WORDS, False),
+        (["VTE_VERSION"], False, SHAPED, False),
+        (["VTE_VERSION", "TMUX"], False, WORDS, False),
+        (["XTERM_VERSION"], False, SHAPED, False),
+        (["XTERM_VERSION"], True, SHAPED, False),
+        (["KONSOLE_VERSION"], True, TYPED, True),
+        ([], False, SHAPED, True),
+    ],
+)
+def test_a_terminal_that_has_been_tried_gets_its_order_unasked(monkeypatch, variables, plain, order, asks):
+    monkeypatch.setattr("sys.stdout", Terminal())
+    monkeypatch.delenv("TMUX", raising=False)
+    for variable in variables:
+        monkeypatch.setenv(variable, "1")
+    use_language("fa")
+    Profile().set_setting("language", "fa")
+    choice.choose_order(plain)
+    assert (current_order(), bool(Settings(Profile()).first_question())) == (order, asks)
+
+
+async def test_a_terminal_that_reorders_every_row_draws_words_as_xterm_draws_shapes(persian, monkeypatch):
+    async def rows():
+        async with at_table(
+            Staged(names=("آرش", "Sam", "بهار")).play_until(lambda view: view.legal)
+        ) as player:
+            await player.see("Sam")
+            return player.lines
+
+    in_xterm = [letters(row) for row in await rows()]
+    monkeypatch.setenv("KONSOLE_VERSION", "221203")
+    in_konsole = [get_display(row, base_dir="L") for row in await rows()]
+    assert [re.sub("[\u200c\u200e]", "", row) for row in in_konsole] == in_xterm
 
 
 def test_plain_lines_leave_the_terminal_as_it_was_and_a_command_whole(persian, monkeypatch):

@@ -14,7 +14,7 @@ import pytest
 from cli.model.lobby import Lobby
 from cli.model.past_nights import which_night
 from cli.model.replay import hands_of
-from cli.right_to_left import unmarked
+from cli.right_to_left import arranged, unmarked
 from cli.ui.tui.screens.dialogs import Busy, TextDialog
 from cli.ui.tui.screens.lesson import lesson_page
 from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator
@@ -24,9 +24,11 @@ from cli.ui.tui.screens.scores import score_sheet
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.text import width
 from engine import make_terms
+from engine.games.catte import MAX_STAKE
 from engine.languages import codes, use_language
 from engine.registry import RULE_SETS
 from engine.terms import describe
+from engine.text import Text, own_digits, shown
 from p2p.address import Address
 from p2p.net.discovery.datagrams import Summary
 from p2p.profile import Profile
@@ -68,7 +70,7 @@ class Watcher:
         @cache
         def judge(line, room):
             words = unmarked(line).strip()
-            if any(map(str.isalpha, words)) and not re.search(r"[=\\_]", words):  # Not the creatures.
+            if any(map(str.isalnum, words)) and not re.search(r"[=\\_]", words):  # Not the creatures.
                 if width(line.rstrip()) > room or re.search(r"\w…\W*\w| …$", words):
                     self.cut.add(f"{words} [room for {room}]")
                 if re.search("[A-Za-z]{3}", SAME_EVERYWHERE.sub("", words)):
@@ -226,6 +228,24 @@ async def test_a_hand_from_the_deal_to_the_result(watcher, game, rules, seats, s
         table.play_until()
         await player.settle()
         assert player.app.page.state.table.records
+
+
+@pytest.mark.parametrize("watcher", codes(), indirect=True)
+@pytest.mark.parametrize("stake", [200, 50_000, MAX_STAKE])
+async def test_large_sums_are_not_cut_off(watcher, stake):
+    table = Staged(names=NAMES, me=2, seed=3, stake=stake, ace=stake)
+    table.change(title="Стол")
+    table.play_until(lambda view: any(view.table.aces))
+    async with at_table(table) as player:
+        await player.see(
+            arranged(
+                shown(Text("~{millions}M", millions=6000)) if stake == MAX_STAKE else own_digits(6 * stake)
+            )
+        )
+        table.play_until()
+        await player.settle()
+        table.change(view=None)
+        await player.settle()
 
 
 @pytest.mark.parametrize("watcher", soak_except(product(LANGUAGES), ("fa",), ("zz",)), indirect=True)

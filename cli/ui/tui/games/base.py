@@ -12,6 +12,7 @@ from cli.text.scores import unit_heading
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas, Spot
 from cli.ui.tui.widgets.choices import Button
+from cli.ui.tui.widgets.text import figure, width
 from engine import Happening, Terms, View
 from engine.cards import Seat
 from engine.narration import narrator
@@ -124,12 +125,10 @@ class Drawing:
             scene.play(move)
 
 
-def score_label(terms: Terms, amount: int) -> str:
-    return (
-        own_digits(signed(amount))
-        if is_for_money(terms)
-        else _("{name}: {value}", name=unit_heading(terms), value=amount)
-    )
+def score_label(terms: Terms, amount: int, room: int) -> str:
+    if is_for_money(terms):
+        return figure(amount, room)
+    return figure(amount, room, _("{name}: {value}", name=unit_heading(terms), value=amount), sign=False)
 
 
 def places(canvas: Canvas, scene: Scene, widest: int) -> dict[Seat, Canvas]:
@@ -148,6 +147,7 @@ def places(canvas: Canvas, scene: Scene, widest: int) -> dict[Seat, Canvas]:
         if seat in scene.view.retired:
             # Translators: under the name of a player without whom the hand goes on.
             label, price = _("RETIRED"), retired_prices(scene.view, scene.roster).get(scene.roster[seat - 1])
-            under[seat].text(0, 0, f"{label} {own_digits(signed(price))}" if price else label, "bad")
+            both = f"{label} {own_digits(signed(price))}" if price else label
+            under[seat].text(0, 0, both if width(both) <= under[seat].width else label, "bad")
             under[seat] = under[seat].area(0, 1)
     return under

@@ -7,12 +7,12 @@ from cli.ui.tui.games.base import Drawing, Scene, places
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas, Spot
 from cli.ui.tui.widgets.choices import Button
+from cli.ui.tui.widgets.text import figure, width
 from engine.cards import Face, Seat
 from engine.games.catte.narration import symbol
 from engine.games.catte.table import CatteTable, Play, Trick
 from engine.text import Text, _, own_digits, pgettext, shown
 from engine.view import why_not
-from engine.wording import signed
 from p2p.errors import Refused
 
 TRICKS = 6
@@ -55,9 +55,9 @@ class CatteDrawing(Drawing):
             area.text(0, 3 + (number - 1) * pitch, label, "gold" if running else "dim")
         for seat, place in places(area.area(_MARGIN), scene, 20).items():
             money = scene.tally(seat)
-            place.text(0, 0, own_digits(signed(money)), "bad" if money < 0 else "text")
+            place.text(0, 0, figure(money, place.width), "bad" if money < 0 else "text")
             if seat not in scene.view.retired:  # Else `places` has used that row to say so.
-                place.text(0, 1, *_standing(scene, seat))
+                place.text(0, 1, *_standing(scene, seat, place.width))
             _fan(place.area(0, 1 if seat in scene.view.retired else 2), scene, seat, pitch, tall)
         canvas.centre(canvas.height - 1, _legend(scene), "dim")
 
@@ -183,24 +183,23 @@ def _card(
 
 
 def _pot(canvas: Canvas, scene: Scene) -> None:
-    if not scene.view.result:
-        canvas.centre(0, "●" * scene.view.seats, "gold")
     canvas.centre(1, "╰──────╯", "dim")
+    if scene.view.result:
+        canvas.centre(2, _("paid"), "gold")
+        return
     pot = scene.view.table.pot
-    canvas.centre(
-        2,
-        _("paid") if scene.view.result else _("pot {amount}", amount=pot) if pot < 10_000 else str(pot),
-        "gold",
-    )
+    worded = _("pot {amount}", amount=pot)
+    canvas.centre(0, "●" * scene.view.seats if width(worded) <= canvas.width else _("The pot"), "gold")
+    canvas.centre(2, figure(pot, canvas.width, worded, sign=False), "gold")
 
 
-def _standing(scene: Scene, seat: Seat) -> tuple[str, str]:
+def _standing(scene: Scene, seat: Seat, room: int) -> tuple[str, str]:
     table: CatteTable = scene.view.table
     if result := scene.view.result:
         change = result.changes[seat - 1]
         if change > 0:
-            return _("won {amount}", amount=change), "good"
-        return _("lost {amount}", amount=-change), "dim"
+            return figure(change, room, _("won {amount}", amount=change)), "good"
+        return figure(change, room, _("lost {amount}", amount=-change)), "dim"
     # Translators: A player who has won a trick is IN the last two. One who won none of the first four is OUT.
     if seat in table.out:
         return _("OUT"), "bad"
@@ -237,9 +236,7 @@ def _legend(scene: Scene) -> str:
     if scene.view.result:
         return _("Under each name: the player's money now, and what this hand did to it.")
     if (bonus := dict(scene.view.terms.options).get("ace")) and any(table.aces):
-        return _(
-            "Money is as before this hand. Each Ace played will add {bonus} from every seat.", bonus=bonus
-        )
+        return _("Money is as before this hand. Each Ace played adds {bonus} from every seat.", bonus=bonus)
     if scene.view.seat and any(not play.up and play.face for trick in table.tricks for play in trick.plays):
         return _("Brackets mark your own face-down cards, which only you can see.")
     return _("Under each name is the player's money, as before this hand.")

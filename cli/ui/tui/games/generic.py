@@ -12,7 +12,7 @@ from cli.ui.tui.games.base import Drawing, Scene, places, score_label
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.choices import Button
-from cli.ui.tui.widgets.text import width
+from cli.ui.tui.widgets.text import width, wrap
 from engine import Face, Marker, Pile, Seat, parts, timed_claim
 from engine.text import _, own_digits, shown
 from engine.wording import joined
@@ -28,12 +28,13 @@ class GenericDrawing(Drawing):
         tall = 5 if area.height >= 20 else 3
         common = [pile for pile in piles if pile.seat is None]
         counters = " · ".join(_marked(each) for each in layout.markers if each.seat is None)
-        middle = (tall + 1) * bool(common) + bool(counters)
+        counter_rows = len(wrap(counters, area.width)) if counters else 0
+        middle = (tall + 1) * bool(common) + counter_rows
         for seat, place in places(area.area(rows=area.height - middle), scene, 26).items():
             markers = [each for each in layout.markers if each.seat == seat]
             _draw_seat(place, scene, seat, markers, [pile for pile in piles if pile.seat == seat], tall)
         _draw_middle(area.area(0, area.height - middle, area.width - 1, tall + 1), scene, common)
-        area.prose(area.height - 1, counters, "gold", centred=True)
+        area.prose(area.height - counter_rows, counters, "gold", centred=True)
 
     def hand(self, canvas: Canvas, scene: Scene) -> None:
         """An answer that is a card in the hand is chosen there. Any other is a button."""
@@ -104,7 +105,7 @@ def _marked(marker: Marker) -> str:
 def _draw_seat(
     canvas: Canvas, scene: Scene, seat: Seat, markers: Sequence[Marker], piles: Sequence[Pile], tall: int
 ) -> None:
-    canvas.text(0, 0, score_label(scene.view.terms, scene.tally(seat)), "dim")
+    canvas.text(0, 0, score_label(scene.view.terms, scene.tally(seat), canvas.width), "dim")
     partners = [scene.name(it) for team in scene.view.teams if seat in team for it in team if it != seat]
     lines = [_("with {names}", names=joined(partners))] if partners else []
     if canvas.height - 1 - len(lines) - len(markers) < 4 * len(piles) > 4:  # Cards that show get the room.

@@ -7,7 +7,7 @@ from cli.model.move_tree import MoveTree, Path
 from cli.ui.tui.games.base import Drawing, Scene, places
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
-from cli.ui.tui.widgets.text import width
+from cli.ui.tui.widgets.text import figure, width
 from engine import Happening
 from engine.cards import Face, Seat
 from engine.games.ratatat.cards import VALUES
@@ -62,7 +62,7 @@ class RatatatDrawing(Drawing):
             for index, slot in enumerate(scene.view.table.slots[seat - 1]):
                 card = place.area(index % 2 * wide, index // 2 * tall, wide - 1, tall)
                 self._slot(card, scene, seat, str(index + 1), slot)
-            place.text(0, 2 * tall, _score(scene, seat))
+            place.text(0, 2 * tall, figure(scene.tally(seat), place.width, _score(scene, seat), sign=False))
             place.text(0, 2 * tall + 1, *_standing(scene, seat))
         _piles(area.area(0, 2 * tall + 3 + gap, rows=tall).middle(min(area.width, 90)), scene)
 

@@ -19,7 +19,7 @@ from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.layout import lay_out
 from engine import rule_set_of
 from engine.narration import told
-from engine.text import Text, _
+from engine.text import Text, _, pgettext
 from protocol.records import Record
 
 
@@ -89,7 +89,7 @@ class ReplayPage(Page):
         at = self._at
         offered = [
             Button(_("Forward"), partial(at.go, 1)),
-            Button(_("Back"), partial(at.go, -1), key="earlier"),
+            Button(pgettext("one step of a replay", "Back"), partial(at.go, -1), key="earlier"),
         ]
         if len(at.hands) > 1:
             offered.append(Button(_("Next hand"), partial(self.action_change_hand, 1)))

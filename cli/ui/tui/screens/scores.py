@@ -9,7 +9,7 @@ from cli.ui.tui.screens.reader import Reader, prose_rows
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.canvas_view import DrawRow
 from engine.terms import describe
-from engine.text import _, own_digits
+from engine.text import _, own_digits, pgettext
 from engine.wording import signed
 from protocol.records import Finished, Record
 
@@ -35,7 +35,7 @@ def _rows(night: Night, room: int) -> list[DrawRow]:
         tally = {name: own_digits(sheet.tally.get(name, 0)) for name in sheet.players}
         total = (unit_heading(sheet.terms), tally, "strong") if not sheet.money else money if alone else None
         rows += prose_rows([(describe(sheet.terms), "gold")], room)
-        rows += _grid(_("Hand"), sheet.players, _hands(sheet), total, room)
+        rows += _grid(pgettext("column", "Hand"), sheet.players, _hands(sheet), total, room)
         rows += prose_rows([(note, "dim") for row in sheet.rows for note in row_notes(row.record)], room)
         if isinstance(last := sheet.rows[-1].record, Finished) and last.champions:
             rows += prose_rows([(match_line(last), "good")], room)

@@ -7,7 +7,8 @@ from rich.cells import get_character_cell_size
 
 from cli.right_to_left import MARKS, SHAPED, STARTS, TYPED, arrange, carry, current_order
 from engine.languages import current_language
-from engine.text import has_right_to_left, own_digits
+from engine.text import _, has_right_to_left, own_digits
+from engine.wording import signed
 from protocol.text import is_safe
 
 # Terminals disagree on how far joiners, variation selectors and skin tones move the cursor.
@@ -76,6 +77,14 @@ def fit(text: str, room: int) -> str:
     if len(row) <= room:
         return "".join(row)
     return carry(text, ["".join(_head(row, room - 1)) + "…"])[0] if room > 0 else ""
+
+
+def figure(amount: int, room: int, worded: str = "", *, sign: bool = True) -> str:
+    """`worded` if it fits, else the amount alone, else its millions. Cut short, it would read as less."""
+    spell = signed if sign else str
+    exact = next((each for each in (worded, own_digits(spell(amount))) if 0 < width(each) <= room), None)
+    # Translators: a rounded number of millions, in a narrow column. Use one or two letters.
+    return exact or _("~{millions}M", millions=spell(round(amount / 1_000_000)))
 
 
 def wrap(text: str, room: int, taken: int = 0) -> tuple[str, ...]:

@@ -54,4 +54,5 @@ def _draw_chair(canvas: Canvas, state: ScreenState, chair: int) -> None:
         canvas.inset(1).right(2, f"{gap}{bot_mark(table, person)}{gap}", "dim")
     score = state.night.score(table.terms, table.tally)
     if wide and person.name in score:
-        inside.area(end + 1).right(0, score_label(table.terms, score[person.name]), "strong")
+        beside = inside.area(end + 1)
+        beside.right(0, score_label(table.terms, score[person.name], beside.width), "strong")
