@@ -35,11 +35,9 @@ def start(flag: str | None) -> None:
 
 
 def choose_order(plain: bool) -> None:
-    """The player's pick, else what the terminal needs."""
+    """The player's pick, else what the terminal needs. Plain lines may be for a screen reader."""
     if sys.stdout.isatty():
-        # Whoever asks for plain lines may use a screen reader, but none can read xterm.
-        may_be_heard = plain and "XTERM_VERSION" not in os.environ
-        usual = TYPED if may_be_heard else terminal_order() or SHAPED
+        usual = terminal_order(plain) or (TYPED if plain else SHAPED)
         picked = stored("order")
         use_order(next((order for order in ORDERS if order == picked), usual))
 

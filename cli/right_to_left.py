@@ -51,12 +51,12 @@ def use_order(order: str | None) -> None:
     use_isolates(order is not None)
 
 
-def terminal_order() -> str | None:
+def terminal_order(plain: bool = False) -> str | None:
     """What this terminal draws rightly, if it is one that has been tried."""
     if "KONSOLE_VERSION" in os.environ:  # It reorders whatever it is told.
         return WORDS
     if "VTE_VERSION" in os.environ:  # So does this one behind tmux, which keeps STOP_REORDERING from it.
-        return WORDS if "TMUX" in os.environ else SHAPED
+        return WORDS if "TMUX" in os.environ else TYPED if plain else SHAPED
     return SHAPED if "XTERM_VERSION" in os.environ else None
 
 

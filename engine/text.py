@@ -13,7 +13,7 @@ TYPED = "typed: {}"  # The context of the words that can be typed in a game.
 _NAMES = {"rules": RULE_SET, "option": OPTION}  # What fills these blanks is looked up in that context.
 
 _COPIED = ("port", "version", "move", "word", "words", "code")  # Blanks whose digits stay as they are.
-_NUMBER = r"[-+]?[0-9][0-9,]*([.:][0-9]+)?"
+_NUMBER = r"[-+]?(0|[1-9][0-9,]*)([.:][0-9]+)?"  # 007 is a name.
 _RIGHT_TO_LEFT = "[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"  # Without digits.
 
 _catalogue = NullTranslations()

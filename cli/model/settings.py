@@ -29,9 +29,9 @@ def language_label() -> str:
 
 
 class Settings:
-    def __init__(self, profile: Profile, light: bool = False) -> None:
+    def __init__(self, profile: Profile, light: bool = False, plain: bool = False) -> None:
         """`light` is the terminal's own background, which holds until the player chooses."""
-        self.profile = profile
+        self.profile, self._plain = profile, plain
         self._switches = {"light": light, "bell": True, "notes": False}
         self._rung = False
         for switch in _SWITCHES:
@@ -86,7 +86,8 @@ class Settings:
         return Question("language", (), answers, title=" / ".join(titles), default=current_language().code)
 
     def _order_if_needed(self) -> Question | None:
-        is_settled = self.order or current_order() in (None, terminal_order())
+        # No terminal says whether its plain lines go to a screen reader.
+        is_settled = self.order or not current_order() or (terminal_order() and not self._plain)
         return self.order_question() if current_language().right_to_left and not is_settled else None
 
     def order_question(self) -> Question:

@@ -83,7 +83,7 @@ class PlainLobby:
         """None if the player quits."""
         dialogue = self._dialogue
         returnable = await asyncio.to_thread(tables_to_return_to, self._lobby.profile)
-        first = Settings(self._lobby.profile).first_question() if sys.stdin.isatty() else None
+        first = Settings(self._lobby.profile, plain=True).first_question() if sys.stdin.isatty() else None
         await dialogue.follow(first)
         greeted = False
         while not self._stopped:

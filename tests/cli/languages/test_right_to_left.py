@@ -51,6 +51,7 @@ def persian():
     [
         ("{name} برد.", {"name": "Sam"}, f".{back('برد')} Sam"),
         ("{name} {amount} برد", {"name": "Sam", "amount": -15}, f"{back('برد')} -۱۵ Sam"),
+        ("{name} برد.", {"name": "007"}, f".{back('برد')} 007"),
         ("کارت 10♠ (بد)", {}, f"({back('بد')}) 10♠ {back('کارت')}"),
         ("با --ui plain برو", {}, f"{back('برو')} --ui plain {back('با')}"),
         ("در {port} و {at}", {"port": 478, "at": "10.0.0.1:80"}, f"10.0.0.1:80 و 478 {back('در')}"),
@@ -120,12 +121,14 @@ def test_a_pipe_and_a_screen_reader_get_the_order_typed(persian, monkeypatch, st
         (["VTE_VERSION"], False, SHAPED, False),
         (["VTE_VERSION", "TMUX"], False, WORDS, False),
         (["XTERM_VERSION"], False, SHAPED, False),
-        (["XTERM_VERSION"], True, SHAPED, False),
-        (["KONSOLE_VERSION"], True, TYPED, True),
+        (["XTERM_VERSION"], True, SHAPED, True),
+        (["KONSOLE_VERSION"], True, WORDS, True),
+        (["VTE_VERSION"], True, TYPED, True),
+        ([], True, TYPED, True),
         ([], False, SHAPED, True),
     ],
 )
-def test_a_terminal_that_has_been_tried_gets_its_order_unasked(monkeypatch, variables, plain, order, asks):
+def test_a_terminal_that_has_been_tried_gets_its_own_order(monkeypatch, variables, plain, order, asks):
     monkeypatch.setattr("sys.stdout", Terminal())
     monkeypatch.delenv("TMUX", raising=False)
     for variable in variables:
@@ -133,7 +136,7 @@ def test_a_terminal_that_has_been_tried_gets_its_order_unasked(monkeypatch, vari
     use_language("fa")
     Profile().set_setting("language", "fa")
     choice.choose_order(plain)
-    assert (current_order(), bool(Settings(Profile()).first_question())) == (order, asks)
+    assert (current_order(), bool(Settings(Profile(), plain=plain).first_question())) == (order, asks)
 
 
 async def test_a_terminal_that_reorders_every_row_draws_words_as_xterm_draws_shapes(persian, monkeypatch):
