@@ -18,12 +18,13 @@ from pkgutil import resolve_name
 
 import polib
 
-from cli.model.typed_words import COMMANDS, exact, game_words, spellings
+from cli.model.typed_words import COMMANDS, REPLAY, VERB, game_words
 from engine import RuleSet, games
 from engine.games import BUILT_IN
 from engine.languages import ABOUT, DEAL_WORD, ENGLISH, FOLDER, blanks
+from engine.matching import letters_of
 from engine.spelling import decoded
-from engine.text import OPTION, RULE_SET, TYPED
+from engine.text import OPTION, RULE_SET, TYPED, spellings
 from protocol.words import WORDS
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -112,6 +113,7 @@ def of_dealerless() -> Iterator[polib.POEntry]:
         yield from (*in_source(ROOT / package), *in_lessons(ROOT / package))
     yield from in_games(each for target in BUILT_IN.values() for each in resolve_name(target))
     yield from typed("command", COMMANDS)
+    yield from typed("replay", REPLAY)
     about = "Read aloud. No other word of the list may be the same, or start with this one and a space."
     yield from (polib.POEntry(msgctxt=DEAL_WORD, msgid=word, comment=about) for word in WORDS)
 
@@ -192,9 +194,11 @@ def faults(catalogue: polib.POFile, wanted: dict[Key, polib.POEntry]) -> Iterato
     for (context, word), entry in have.items():
         if context and context.startswith(TYPED.format("")):
             for spelling in (word, *spellings(entry.msgstr)):
-                meanings[context, exact(spelling)].add(word)
+                meanings[context, letters_of(spelling)].add(word)
     for (context, _), words in meanings.items():
-        yield from [("typed alike", f"[{context}] {', '.join(sorted(words))}")] * (len(words) > 1)
+        # Two verbs may share a word, which then means the one that is on offer.
+        if len(words) > 1 and not all(have[context, word].comment.startswith(VERB) for word in words):
+            yield "typed alike", f"[{context}] {', '.join(sorted(words))}"
 
 
 def word_faults(code: str, catalogues: dict[str, polib.POFile]) -> Iterator[tuple[str, str]]:
@@ -206,13 +210,13 @@ def word_faults(code: str, catalogues: dict[str, polib.POFile]) -> Iterator[tupl
     meanings = defaultdict(list)
     for each, words in lists.items():
         for word, own in words.items():
-            meanings[exact(own)].append((each, word))
+            meanings[letters_of(own)].append((each, word))
     for word, own in lists[code].items():
         parts = own.split()
         if not all(part.replace("\u200c", "").isalpha() for part in parts) or len(parts) > 3:
             yield "deal word is not one to three words of letters", word
         for count in range(1, len(parts) + 1):
-            for each, other in meanings[exact("".join(parts[:count]))]:
+            for each, other in meanings[letters_of(" ".join(parts[:count]))]:
                 if other != word and (count == len(parts) or each == code):
                     yield "deal word is or starts with another", f"{word} ({own}), and {other} in {each}"
 

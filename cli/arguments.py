@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from cli.errors import Problem
 from cli.terminal import console
+from engine.amounts import read_amount
 from engine.bots import LEVELS
 from engine.games import BUILT_IN
 from engine.languages import codes
@@ -272,8 +273,8 @@ def _json(parser: argparse.ArgumentParser) -> None:
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if text.strip().isdecimal() and len(text) < 20 and least <= int(text) <= most:
-            return int(text)
+        if (number := read_amount(text)) is not None and least <= number <= most:
+            return number
         raise argparse.ArgumentTypeError(
             _(
                 "use a whole number from {least} to {most:,}, not {typed}",

@@ -80,7 +80,7 @@ class Hand:
         sight = self._history.sight(request.seat, faces)
         if len(text) <= MAX_MOVE and (move := _read(request.choices, text, sight, pick)):
             return move  # It was spelled as the rules spell it, which spares a bot the menu.
-        menu = menu_of(request.choices, sight, self._spelling)
+        menu = self.view(request.seat, faces).menu
         spelled = menu.spelled(text)
         if move := _read(request.choices, spelled, sight, pick):
             return move
@@ -215,7 +215,7 @@ class Hand:
                 menu = menu_of(self.request.choices, sight, self._spelling)
             elif seat is not None and seat not in self._paid:
                 menu = self._ask(lambda: menu_of(self._game.early(seat), sight, self._spelling), menu)
-        return View(
+        view = View(
             terms=self.terms,
             seat=seat,
             seats=self.seats,
@@ -231,6 +231,9 @@ class Hand:
             teams=self._teams,
             retired=self.retired,
         )
+        if view.legal and (synonyms := self.rule_set.synonyms):
+            menu.synonyms = self._ask(lambda: dict(synonyms(view)), {})
+        return view
 
     def _why_not(self, seats: Collection[Seat]) -> Text | None:
         if self.request is None:

@@ -1,20 +1,20 @@
 """A seat's moves as people spell them, and the reason why any other is refused."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, product
+from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
+from engine.amounts import explained, is_number, read_amount
 from engine.cards import Face
+from engine.matching import matching
 from engine.moves import AMOUNT, Choice, Sight
 from engine.options import allowed_numbers
-from engine.spelling import MAX_MOVE, Spelling, folded, listed
+from engine.spelling import MAX_MOVE, Spelling, folded, listed, plain_text
+from engine.standard_deck import is_standard, symbol
 from engine.text import Text
-
-_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,20}|[0-9]{1,3}(?:[ .'’][0-9]{3}){1,6})")  # Commas are spaces by now.
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +49,7 @@ class MoveMenu:
     held: dict[str, list[Face]] = field(default_factory=dict)  # The faces that each verb may name.
     refused: dict[str, str] = field(default_factory=dict)  # A verb and its cards, and why they won't do.
     quiet: list[str] = field(default_factory=list)  # Legal moves with no card and no amount.
+    synonyms: Mapping[str, str] = field(default_factory=dict)  # Words that stand for a verb at this turn.
 
     def allows(self, move: str) -> bool:
         return move in self.legal or self.ranged(move) is not None
@@ -74,19 +75,45 @@ class MoveMenu:
             return text[:MAX_MOVE] + "..."
         if self.allows(text):
             return text
-        words = self.spelling.words(text) or [""]
-        words[0] = next((verb for verb, _, _ in self.shapes if folded(verb) == folded(words[0])), words[0])
-        verb, cards, args = self.parts(" ".join(words))
-        move = " ".join((verb, *sorted(cards), *args))
+        move = self._in_rules_words(text)
         if move in self.legal:
             return move
+        for start, typed in self._amounts_in(plain_text(text)):
+            if (amount := read_amount(typed)) is not None:
+                return f"{start} {amount}"
+            if not self.allows(move):
+                return f"{start} {typed}"  # With its marks, for `why_not` to explain.
         # The rules' own words may have capitals, or look like a card.
         typings = folded(text), folded(move)
-        for each, typed in product(self.amounts, typings):
-            start = folded(each.start) + " "
-            if typed.startswith(start) and _NUMBER.fullmatch(amount := typed.removeprefix(start)):
-                return each.move(int(re.sub("[ .'’]", "", amount)))
         return next((each for each in self.legal if folded(each) in typings), move)
+
+    def _in_rules_words(self, text: str) -> str:
+        verb, *words = self.spelling.words(text) or [""]
+        verbs = [(name, name) for name, _cards, _args in self.shapes]
+        found = matching(verb, verbs) or matching(self.synonyms.get(verb, ""), verbs)
+        verb = found[0] if len(found) == 1 else verb
+        counts = (count for name, count, args in self.shapes if (name, count + args) == (verb, len(words)))
+        count = min(counts, default=0)
+        words[:count] = [self._card(verb, word) for word in words[:count]]
+        verb, cards, args = self.parts(" ".join([verb, *words]))
+        return " ".join((verb, *sorted(cards), *args))
+
+    def _card(self, verb: str, word: str) -> str:
+        """A rank needs no suit if only one such card is held."""
+        held = filter(is_standard, self.held.get(verb, ()))
+        faces = {face for face in held if word.upper() == symbol(face)[:-1]}
+        return faces.pop() if len(faces) == 1 else word
+
+    def _amounts_in(self, text: str) -> Iterator[tuple[str, str]]:
+        """Each start of a move that is followed here by a number, and that number as it was typed."""
+        ends = (move.rpartition(" ") for move in self.legal)
+        starts = {folded(start): start for start, _, last in ends if AMOUNT.fullmatch(last)}
+        words = text.split(" ")
+        for count in range(len(words) - 1, 0, -1):
+            head, rest = " ".join(words[:count]), " ".join(words[count:])
+            if is_number(rest):
+                start = starts.get(folded(head)) or starts.get(folded(self._in_rules_words(head)))
+                yield from [(start, rest)] if start else []
 
     def random_move(self, rng: Random) -> str:
         """Each verb is as likely as the next, and so is each amount."""
@@ -121,14 +148,14 @@ class MoveMenu:
             return Text("You do not hold a second {card}. You hold {cards}.", card=card, cards=cards)
         return Text("You do not hold {card}. You hold {cards}.", card=card, cards=cards)
 
-    def _wrong_amount(self, move: str) -> Text | None:
+    def _wrong_amount(self, move: str) -> str | None:
         ranges = [each for each in self.amounts if f"{move} ".startswith(f"{each.start} ")]
         if not ranges:
             return None
         start, following = ranges[0].start, [_described(each) for each in ranges]
         others = (each for each in self.legal if each.startswith(f"{start} ") and not self.ranged(each))
         following += [each.removeprefix(f"{start} ") for each in others]
-        return self._after(move, start, following)
+        return explained(self._after(move, start, following), move.removeprefix(f"{start} "))
 
     def _first_wrong_word(self, words: list[str]) -> Text:
         moves, good = [move.split(" ") for move in self.legal], 0

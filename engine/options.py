@@ -1,11 +1,12 @@
 """The terms of play, and the options that a rule set offers."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from engine.spelling import plain_text, quoted
-from engine.text import Text
+from engine.amounts import explained, read_amount
+from engine.matching import matching
+from engine.spelling import quoted
+from engine.text import Text, _
 
 Options = Mapping[str, int]  # A switch is a bool.
 
@@ -58,24 +59,24 @@ class Option:
     def read(self, given: object) -> int | bool:
         """The value, whether it comes typed or as a number or a bool."""
         value = given
-        if isinstance(given, str):
-            text = plain_text(given[:100])
-            value = int(text) if re.fullmatch(r"[+-]?[0-9]{1,30}", text) else _SWITCH.get(text)
+        if isinstance(given, str) and self.values is None:
+            words = {_("true"): True, _("yes"): True, _("false"): False, _("no"): False} | _SWITCH
+            value = next(iter(matching(given[:100], words.items())), None)
+        elif isinstance(given, str):
+            value = read_amount(given)
         if self.values is None and isinstance(value, bool):
             return value
         if self.values is not None and type(value) is int and value in self.values:
             return value
         huge = isinstance(given, int) and abs(given) > 10**30  # Python refuses to print the longest.
-        given = Text("so large a number") if huge else quoted(given)
-        raise BadTerms(
-            # Translators: {allowed} is such as "true or false", or "a whole number from 1 to 99".
-            Text(
-                "The option {name} must be {allowed}, not {given}.",
-                name=self.name,
-                allowed=self.allowed,
-                given=given,
-            )
+        # Translators: {allowed} is such as "true or false", or "a whole number from 1 to 99".
+        refusal = Text(
+            "The option {name} must be {allowed}, not {given}.",
+            name=self.name,
+            allowed=self.allowed,
+            given=Text("so large a number") if huge else quoted(given),
         )
+        raise BadTerms(explained(refusal, given) if self.values else refusal)
 
 
 def allowed_numbers(values: range) -> Text:

@@ -101,6 +101,7 @@ class RuleSet:
     plays_like: tuple[str, ...] = ()  # The checksums of earlier code for this version, which played the same.
     checksum: str | None = None  # Filled in as a package is loaded.
     easy_bot: Callable[[View, Random], str] | None = None  # Takes the place of `bot` at the easy level.
+    synonyms: Callable[[View], Mapping[str, str]] | None = None  # Words that stand for a verb at this turn.
 
     @property
     def short(self) -> str:

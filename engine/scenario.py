@@ -10,6 +10,7 @@ from engine.legal_moves import RangedMove
 from engine.moves import IllegalMove
 from engine.plain_dealer import PlainDealer
 from engine.scenario_file import read_scenario
+from engine.spelling import plain_text
 from engine.text import Text
 from engine.view import View, spelled
 
@@ -78,7 +79,7 @@ def run_scenario(data: bytes) -> ScenarioOutcome:
     error, failed = None, None
     for number, move in enumerate(scenario.moves, 1):
         try:
-            if gone := _RETIRING.fullmatch(" ".join(move.lower().split())):
+            if gone := _RETIRING.fullmatch(plain_text(move)):
                 dealer.retire(int(gone[1]))
             else:
                 dealer.play(move)

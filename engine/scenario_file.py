@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from engine.amounts import NUMBER, explained
 from engine.cards import Face, Seat
 from engine.games import BUILT_IN
 from engine.options import BadTerms, Option, Terms
@@ -24,6 +25,7 @@ EXPECTED_KEYS = ("over", "tally", "turn", "legal")
 
 _FENCE = re.compile(r"(`{3,}|~{3,}) ?\w*")
 _PUNCTUATION = str.maketrans("“”„«»‘’−–،", '"""""\'\'--,')
+_AMOUNT_KEY = re.compile(rf"^([\w-]+ ?= ?)(?![-+]?[0-9]+ ?(?:#|$))({NUMBER.pattern})(?= ?(?:#|$))")
 _DOTTED_KEY = re.compile(
     rf"^(?:[^.=#\n]*+\.){{{MAX_DOTS}}}|[{{,](?:[^.=#,{{\n]*+\.){{{MAX_DOTS}}}", re.MULTILINE
 )
@@ -49,7 +51,8 @@ def read_scenario(data: bytes) -> Scenario:
         raise BadScenario(
             Text("A scenario may be at most {size} KiB, and this file is larger.", size=MAX_SCENARIO // 1024)
         )
-    file = parse_toml(_unfenced(_tidy(decoded(data))))
+    # TOML has no thousands marks, so an amount is read as if it stood in quotes.
+    file = parse_toml([_AMOUNT_KEY.sub(r'\1"\2"', line) for line in _unfenced(_tidy(decoded(data)))])
     if (key := _unknown_key(file, KEYS)) is not None:
         raise BadScenario(
             Text("A scenario has no key {key}. Its keys are {keys}.", key=key, keys=listed(KEYS, "and"))
@@ -108,7 +111,7 @@ def parse_toml(lines: list[str]) -> dict[str, Any]:
                 Text("Line {line} has too many dots. Compare it with a file in seeds/.", line=number)
             )
     try:
-        return tomllib.loads("\n".join(lines))
+        return tomllib.loads("\n".join(lines), parse_float=str)  # 20.000 is an amount.
     except tomllib.TOMLDecodeError as error:
         fault, _, place = str(error).partition(" (at ")
         found = re.match(r"line (\d+)", place)
@@ -236,7 +239,8 @@ def _read(option: Option, value: object, key: str) -> int:
     try:
         return option.read(_flat(value))
     except BadTerms:
-        raise BadScenario(Text("The key {key} takes {allowed}.", key=key, allowed=option.allowed)) from None
+        refusal = Text("The key {key} takes {allowed}.", key=key, allowed=option.allowed)
+        raise BadScenario(explained(refusal, value) if option.values else refusal) from None
 
 
 def _flat(value: object) -> object:

@@ -22,12 +22,17 @@ def decoded(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
-def plain_text(text: str) -> str:
-    """Lower case, ASCII digits and single spaces, without invisible marks."""
+def tidy(text: str) -> str:
+    """ASCII digits, letters of ordinary width and single spaces, without invisible marks."""
     if not text.isascii():
         letters = (c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
-        text = "".join(str(unicodedata.decimal(c, "")) or c for c in letters)
-    return " ".join(text.lower().split())
+        text = "".join(str(unicodedata.decimal(c, c)) for c in letters)
+    return " ".join(text.split())
+
+
+def plain_text(text: str) -> str:
+    """`tidy`, in lower case."""
+    return tidy(text).lower()
 
 
 def folded(text: str) -> str:
@@ -104,6 +109,12 @@ def quoted(value: object) -> str:
     text = str(value)
     shown = "".join(c if c.isprintable() else "?" for c in text[:40])
     return f"'{shown}...'" if len(text) > 40 else f"'{shown}'"
+
+
+def several_fit(typed: str, names: Iterable[str]) -> Text:
+    return Text(
+        "{typed} could be {names}. Type just one, as it is written.", typed=quoted(typed), names=listed(names)
+    )
 
 
 def listed(words: Iterable[object], last: Literal["or", "and"] = "or") -> str:

@@ -1,15 +1,17 @@
 """Making terms from what people ask for, and checking those that come from a peer."""
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
 
+from engine.languages import own_name
+from engine.matching import matching
 from engine.options import BadTerms, MissingGame, Terms
-from engine.registry import find_rule_set, problem_of, versions_of
+from engine.registry import find_rule_set, games, problem_of, versions_of
 from engine.rule_set import RuleSet, TimedClaim
 from engine.spelling import decoded, plain_text, quoted, series
-from engine.text import Text
+from engine.text import OPTION, RULE_SET, Text, shown
 from engine.view import View
 
 
@@ -19,11 +21,11 @@ def make_terms(
     options: Mapping[str, object] | None = None,
     version: int | None = None,
 ) -> Terms:
-    """Complete terms. Names may be in any case, values may be text, and None leaves an option unset.
+    """Complete terms. Names may be as people type them, values may be text, and None leaves an option unset.
 
     With no `rules` they are for the game's default, and with no `version` for the newest.
     """
-    rule_set = find_rule_set(plain_text(game), rules and plain_text(rules), version)
+    rule_set = _typed_rule_set(game, rules, version)
     return _terms_of(rule_set, options or {})
 
 
@@ -49,7 +51,7 @@ def describe(terms: Terms) -> str:
 
 def rulebook(game: str, rules: str | None = None, language: str | None = None) -> str:
     """Markdown that reads as plain text at 80 columns. It is in English unless there is a translation."""
-    rule_set = find_rule_set(plain_text(game), rules and plain_text(rules))
+    rule_set = _typed_rule_set(game, rules)
     return find_rulebook(rule_set, language) or f"# {rule_set.title}\n\n{rule_set.summary}\n"
 
 
@@ -75,6 +77,33 @@ def rule_set_of(terms: Terms) -> RuleSet:
         return _packaged(terms)
     title = find_rule_set(terms.game, terms.rules, terms.version).title
     raise BadTerms(Text("The terms of {title} lack its package's checksum.", title=title))
+
+
+def game_names() -> list[tuple[str, str]]:
+    """Each way to name a game, and the game."""
+    return [
+        (name, game)
+        for game, (first, *_others) in games().items()
+        for name in (game, first.title, first.short, shown(first.title), shown(first.short))
+    ]
+
+
+def own_names(context: str, names: Iterable[str]) -> list[tuple[str, str]]:
+    """Each way to name one of these rule sets or options, and its name."""
+    return [(each, name) for name in names for each in (name, own_name(context, name))]
+
+
+def _name(typed: str, names: Iterable[tuple[str, str]]) -> str:
+    """If not just one fits, the text stays, for the caller to refuse with a list of the names."""
+    found = matching(typed[:100], names)
+    return found[0] if len(found) == 1 else plain_text(typed)
+
+
+def _typed_rule_set(game: str, rules: str | None, version: int | None = None) -> RuleSet:
+    if not (versions_of(game) or problem_of(game)):  # Only then must every game be loaded.
+        game = _name(game, game_names())
+    styles = own_names(RULE_SET, (each.rules for each in versions_of(game)))
+    return find_rule_set(game, rules and _name(rules, styles), version)
 
 
 def _packaged(terms: Terms) -> RuleSet:
@@ -141,7 +170,7 @@ def _read_options(rule_set: RuleSet, options: Mapping[str, object]) -> dict[str,
     offered = {option.name: option for option in rule_set.options}
     given: dict[str, int] = {}
     for typed, value in options.items():
-        name = plain_text(typed)
+        name = _name(typed, own_names(OPTION, offered))
         if name not in offered:
             raise BadTerms(_no_such_option(rule_set, typed))
         if name in given:

@@ -83,8 +83,16 @@ def use_isolates(wanted: bool) -> None:
 
 def own_spelling(game: str, move: str) -> str:
     """Each word as the first of the ways to type it in the player's language."""
-    ways = (_catalogue.pgettext(TYPED.format(game), word) for word in move.split(" "))
-    return " ".join(re.split("[,،](?![0-9])", each)[0] for each in ways)
+    return " ".join(own_spellings(game, word)[0] for word in move.split(" "))
+
+
+def own_spellings(group: str, word: str) -> list[str]:
+    own = _catalogue.pgettext(TYPED.format(group), word)
+    return (own != word and spellings(own)) or [word]
+
+
+def spellings(translation: str) -> list[str]:
+    return [each.strip() for each in re.split("[,،]", translation) if each.strip()]
 
 
 def own_digits(number: object) -> str:

@@ -1,10 +1,11 @@
 """Where a peer listens, and its one written form."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any, NamedTuple
+
+from engine.spelling import tidy
 
 MAX_HOST = 253
 ANY_PORT = 0  # In an address to join: whichever of the usual ports has a table.
@@ -28,7 +29,7 @@ def parse_address(text: str) -> Address | None:
     """Reads `192.168.1.7:47811`, `[fe80::1%en0]:47811` or `laptop.local:47811`, with digits in any script."""
     if len(text) > 2 * MAX_HOST:
         return None
-    typed = _TYPED.fullmatch("".join(str(unicodedata.decimal(char, char)) for char in text.strip()))
+    typed = _TYPED.fullmatch(tidy(text))
     if not typed or not 0 < int(typed["port"]) < 65536:
         return None
     host = typed["bracketed"] or typed["plain"]

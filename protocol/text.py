@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from engine.matching import appearance, matching, skeleton
 
 MAX_NAME = 24
 MAX_TITLE = 48
@@ -17,16 +19,6 @@ _UNSAFE = re.compile(
 )
 # Joiners and variation selectors. They can't be seen, but Persian, Mongolian and emoji need them.
 _UNSEEN = re.compile("[\u034f\u180b-\u180d\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]")
-# Letters that are drawn alike, in one case or the other, each followed by the one that stands for it.
-_ALIKE = (
-    "يی ىی ېی ےی كک ڪک ہه ھه ەه ۃة ٱا "  # Arabic, Urdu and Kurdish keyboards, against the Persian one.
-    "аa вb сc ԁd еe нh һh іi јj кk мm оo рp ԛq ѕs тt ԝw хx уy "  # Cyrillic.
-    "αa βb εe ηh ιi κk μm νn οo ρp τt χx υy ζz "  # Greek.
-    "ðđ ɖđ ıi ɑa ɡg ‘' ’' ʼ' `' ‐- ‒- –- —- −-"
-)
-# The stroke that only stretches an Arabic word, and the short vowels that most writers leave out.
-_ORNAMENTS = "\u0640\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652"
-_SKELETON = str.maketrans({pair[0]: pair[1] for pair in _ALIKE.split()} | dict.fromkeys(_ORNAMENTS))
 
 
 def clean(text: str, limit: int) -> str:
@@ -52,9 +44,9 @@ def outline(text: str) -> str:
 
 def distinct(name: str, taken: Iterable[str]) -> str:
     """`name`, or `name 2`, `name 3`, ...: the first that can't be mistaken for one in `taken`."""
-    used = {skeleton(other) for other in taken}
+    used = {skeleton(fold(other)) for other in taken}
     candidate, number = name, 1
-    while skeleton(candidate) in used:
+    while skeleton(fold(candidate)) in used:
         number += 1
         suffix = f" {number}"
         candidate = name[: MAX_NAME - len(suffix)].rstrip(" ") + suffix
@@ -69,7 +61,14 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", outline(name)).casefold().split())
 
 
-def skeleton(name: str) -> str:
-    """A name's fold, when letters and digits that look alike are taken for the same too."""
-    letters = unicodedata.normalize("NFD", fold(name)).translate(_SKELETON)
-    return unicodedata.normalize("NFC", "".join(str(unicodedata.decimal(each, each)) for each in letters))
+def names_meant(typed: str, names: Collection[str]) -> list[str]:
+    """The players whom this may mean. Never a guess from a name's start, which could drop the wrong friend.
+
+    One who was numbered for where their tone mark lies still goes by their own spelling: Hoà is `Hoà 2`.
+    """
+    spellings = [(name, name) for name in names]
+    for name in names:
+        asked = re.sub(" [0-9]+$", "", name)
+        if skeleton(asked) in map(skeleton, names) and appearance(asked) not in map(appearance, names):
+            spellings.append((asked, name))
+    return [typed] if typed in names else matching(typed, spellings)

@@ -8,19 +8,18 @@ from cli.errors import Problem
 from cli.model.friends import Friends
 from cli.text.past import date
 from cli.text.title import ID_SHOWN
+from engine.matching import matching
 from engine.spelling import plain_text, quoted
 from engine.text import Text
 from p2p.archive import TableName, past_nights, past_tables, table_names, transcript_of
 from p2p.errors import ProfileError
 from p2p.profile import Profile
 from protocol.audit import Report
-from protocol.text import skeleton
 
 NO_TABLE_YET = Text("This profile has not been at a table yet. To practise: dealerless play catte")
 
 _LISTED = 8
 _LEAST_ID = 4  # With fewer characters, a name that has them comes first.
-_APOSTROPHES = str.maketrans("’‘`´", "''''")
 
 
 def find_table(profile: Profile, words: Sequence[str]) -> TableName:
@@ -65,17 +64,11 @@ def friends_before(profile: Profile, report: Report) -> Friends | None:
 
 
 def _matching(tables: Sequence[TableName], typed: str) -> list[TableName]:
-    name, start = _folded(typed), plain_text(typed)
-    if not (name and start):
-        return []
-    by_id = [table for table in tables if table.table.startswith(start)]
+    titles, start = [(table.title, table) for table in tables], plain_text(typed)
+    by_id = [table for table in tables if start and table.table.startswith(start)]
     return (
-        [table for table in tables if _folded(table.title) == name]
+        matching(typed, titles)
         or (by_id if len(start) >= _LEAST_ID else [])
-        or [table for table in tables if name in _folded(table.title)]
+        or matching(typed, titles, part=True)
         or by_id
     )
-
-
-def _folded(title: str) -> str:
-    return skeleton(plain_text(title.translate(_APOSTROPHES)))

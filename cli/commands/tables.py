@@ -11,7 +11,7 @@ from cli.model.invitation import Destination, Invitation, has_id
 from cli.terminal import console, loop, streams
 from cli.text.listing import table_line
 from cli.text.title import ID_SHOWN
-from engine.spelling import plain_text
+from engine.matching import matching
 from engine.text import Text, _, shown
 from engine.wording import joined
 from p2p.discovery import Browser, Listing, find_tables
@@ -51,11 +51,16 @@ def choose(wanted: Invitation, may_ask: bool) -> Destination:
     listings = [each.target for each in found if isinstance(each.target, Listing)]
     if may_ask:
         console.warn(*(f"{number}. {table_line(listing)}" for number, listing in enumerate(listings, 1)))
-        numbered = {str(number): each for number, each in enumerate(found, 1)}
+        numbers = [(str(number), each) for number, each in enumerate(found, 1)]
+        labels = [
+            (label, each)
+            for listing, each in zip(listings, found, strict=True)
+            for label in (listing.summary.title, table_line(listing))
+        ]
         question = _("Which table? Type a number from 1 to {count}.", count=len(found))
         while (answer := streams.ask(question)) is not None:
-            if (number := plain_text(answer).removesuffix(".")) in numbered:
-                return numbered[number]
+            if len(meant := matching(answer, numbers) or matching(answer, labels)) == 1:
+                return meant[0]
             if not sys.stdin.isatty():
                 break
     raise Problem(

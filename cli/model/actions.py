@@ -7,14 +7,14 @@ from typing import Literal
 from cli.model.question import Outcome, Work
 from cli.session.session import Session
 from engine import Terms
-from engine.spelling import quoted
+from engine.spelling import quoted, several_fit
 from engine.terms import describe
 from engine.text import Text, _
 from engine.wording import joined
 from p2p.client import Client
 from p2p.errors import Refused
 from p2p.snapshot import Snapshot
-from protocol.text import fold, skeleton
+from protocol.text import names_meant
 
 READING_TIME = 1.5  # Seconds. A person's yes that comes sooner was meant for the question before.
 
@@ -89,10 +89,12 @@ NAMED: dict[str, Callable[[Client, str], None]] = {
 
 
 def named(table: Snapshot, typed: str) -> str:
-    """The name as the table spells it. Never a guess from its start, which could drop the wrong friend."""
-    for alike in (fold, skeleton):  # The second is for a keyboard whose letters only look the same.
-        if len(found := [person.name for person in table.people if alike(person.name) == alike(typed)]) == 1:
-            return found[0]
+    """The name as the table spells it."""
+    found = names_meant(typed, [person.name for person in table.people])
+    if len(found) > 1:
+        raise Refused(several_fit(typed, found))
+    if found:
+        return found[0]
     others = joined(person.name for person in table.people if person.name != table.me.name)
     raise Refused(
         Text("Nobody here is called {name}. You are with {others}.", name=quoted(typed), others=others)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cli.model.scores import Night
+from engine.matching import skeleton
 from engine.terms import rule_set_of
 from p2p.archive import PastNight
 from protocol.identity import fingerprint
 from protocol.records import Finished
-from protocol.text import skeleton
 
 
 @dataclass

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from cli.model.typed_words import by_spelling, exact
 from engine.languages import DEAL_WORD, codes, language, own_name
+from engine.matching import letters_of, matching
 from engine.spelling import series
 from engine.text import _, shown
 from p2p.net.links.table_code import CODE_WORDS, MAX_TYPED, find_code
@@ -34,7 +34,7 @@ def with_english_code(text: str) -> str:
     words = [each[0] for each in found]
     for start in range(len(words)):
         english, used = _read(words[start:], CODE_WORDS)
-        if english and exact("".join(words[start : start + used])) == "".join(english):
+        if english and letters_of(" ".join(words[start : start + used])) == letters_of(" ".join(english)):
             break
         if english:
             code, rest = "-".join(english), text[found[start + used - 1].end() :]
@@ -45,16 +45,13 @@ def with_english_code(text: str) -> str:
 def _read(words: list[str], wanted: int) -> tuple[list[str], int]:
     """So many words of the list, and how many typed ones they take. Nothing, if these start otherwise."""
     for count in range(min(len(words), _LONGEST), 0, -1):
-        if word := _meanings().get(exact("".join(words[:count]))):
+        if len(found := matching(" ".join(words[:count]), _meanings())) == 1:
             rest, used = _read(words[count:], wanted - 1) if wanted > 1 else ([], 0)
             if len(rest) == wanted - 1:
-                return [word, *rest], count + used
+                return [*found, *rest], count + used
     return [], 0
 
 
 @cache
-def _meanings() -> dict[str, str]:
-    catalogues = [language(code).catalogue for code in codes()]
-    return by_spelling(
-        [(each.pgettext(DEAL_WORD, word), word) for each in catalogues for word in WORDS], WORDS
-    )
+def _meanings() -> list[tuple[str, str]]:
+    return [(language(code).catalogue.pgettext(DEAL_WORD, word), word) for code in codes() for word in WORDS]

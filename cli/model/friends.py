@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from engine.matching import skeleton
 from p2p.archive import Archive, past_nights
 from p2p.errors import ProfileError
 from p2p.profile import Profile
-from protocol.text import skeleton
 
 # Every laptop's bots have the same few names, under keys of their own.
 _BOT_NAME = re.compile(r"bot (ada|bao|cyrus|dara|emil)")

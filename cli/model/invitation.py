@@ -1,19 +1,18 @@
 """What people type or paste to join: an address, a table's name, a code, or a friend's whole message."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from cli.model.deal_words import with_english_code
-from engine.spelling import quoted
+from engine.matching import matching
+from engine.spelling import quoted, tidy
 from engine.text import Text
 from p2p.address import ANY_PORT, Address, bare, ip_of, parse_address
 from p2p.discovery import Listing
 from p2p.errors import Refused
 from p2p.net.links.table_code import CODE_WORDS, find_code, normal_code
-from protocol.text import skeleton
 from protocol.words import WORDS
 
 MAX_INVITATION = 1000
@@ -123,10 +122,7 @@ def has_id(listing: Listing, typed: str, least: int = SHORTEST_ID) -> bool:
 
 
 def _tidy(typed: str) -> str:
-    seen = (
-        c for c in unicodedata.normalize("NFKC", typed[:MAX_INVITATION]) if unicodedata.category(c) != "Cf"
-    )
-    return " ".join("".join(str(unicodedata.decimal(c, c)) for c in seen).translate(_SIGNS).split())
+    return tidy(typed[:MAX_INVITATION]).translate(_SIGNS)
 
 
 def _leading_code(text: str) -> tuple[str | None, str]:
@@ -192,11 +188,10 @@ def _with_port(host: str, port: str | None, typed: str) -> Address | Text:
 def _called(listings: Sequence[Listing], name: str) -> list[Listing]:
     if not name:
         return list(listings)
-    titles = [(each, skeleton(_tidy(each.summary.title))) for each in listings]
-    whole, core = skeleton(name), skeleton(name.strip(_AROUND) or name)
+    titles, core = [(_tidy(each.summary.title), each) for each in listings], name.strip(_AROUND) or name
     return (
-        [each for each, title in titles if title == whole]
-        or [each for each, title in titles if title == core]
+        matching(name, titles)
+        or matching(core, titles)
         or [each for each in listings if has_id(each, core)]
-        or [each for each, title in titles if core in title]
+        or matching(core, titles, part=True)
     )

@@ -1,10 +1,14 @@
 """Terms as they are typed: in `--set OPTION=VALUE`, after `game` in the plain face, and in JSON."""
 
+import re
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 
 from engine import BadTerms, Terms, games, make_terms
+from engine.matching import leading, matching
 from engine.spelling import plain_text, quoted
-from engine.text import Text
+from engine.terms import game_names, own_names
+from engine.text import RULE_SET, Text
 
 
 def read_terms(game: str, rules: str | None, settings: Iterable[str]) -> Terms:
@@ -20,11 +24,14 @@ def changed_terms(now: Terms, game: str | None, rules: str | None, options: Mapp
 
 def typed_terms(text: str, now: Terms) -> Terms:
     """A game, a rule set and options, in that order. Each may be left out."""
-    words = plain_text(text).replace(" =", "=").replace("= ", "=").split()
-    styles = {each.rules for each in games()[now.game]}
-    game = words.pop(0) if words and "=" not in words[0] and words[0] not in styles else None
-    rules = words.pop(0) if words and "=" not in words[0] else None
-    return changed_terms(now, game, rules, _options(words))
+    words = re.split(r"(?<!\d) | (?!\d)", re.sub(" ?= ?", "=", plain_text(text)))  # 20 000 is one word.
+    names = [*takewhile(lambda word: "=" not in word, filter(None, words))]
+    found, count = leading(names, game_names())
+    if len(found) != 1:
+        styles = own_names(RULE_SET, (each.rules for each in games()[now.game]))
+        count = 0 if matching(" ".join(names), styles) else 1
+    game, rules = " ".join(names[:count]) or None, " ".join(names[count:]) or None
+    return changed_terms(now, game, rules, _options(filter(None, words[len(names) :])))
 
 
 def _options(settings: Iterable[str]) -> dict[str, str]:

@@ -1,16 +1,14 @@
 """What a player types in their own language, turned into the one spelling that the rules and commands use."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
-from functools import cache
 
-from engine import RuleSet, rule_set_of
-from engine.languages import current_language, language
+from engine import RuleSet, spelled
+from engine.matching import leading, matching
 from engine.narrator import Narrator
-from engine.spelling import plain_text
+from engine.spelling import MAX_MOVE
 from engine.standard_deck import is_standard
-from engine.text import TYPED
+from engine.text import own_spellings, shown
 
 # Each with a note for translators.
 COMMANDS = {
@@ -54,37 +52,62 @@ COMMANDS = {
     "leave": "Exits, and gives up the hand.",
     "now": "After leave: the others play on at once.",
 }
+REPLAY = {
+    "next": "Goes one step on.",
+    "back": "Goes one step back.",
+    "table": "Describes what lies on the table.",
+    "end": "Goes to the end of this hand.",
+    "skip": "Goes to the next hand.",
+    "previous": "Goes to the previous hand.",
+    "view": "Switches between my view and the table's.",
+    "all": "Tells all that is left.",
+    "quit": "Ends the replay.",
+    "hand": "Before a number: goes to that hand.",
+    "help": "Lists these words.",
+}
+VERB = "The first word of a move."
 PLAYING_CARDS = {"j": "Jack", "q": "Queen", "k": "King", "a": "Ace"}
 PLAYING_CARDS |= {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
 
-_ALIKE = str.maketrans("يىكۀةأإآđ", "ییکههاااd")
+_ALIASES = {"?": "help", "؟": "help", "hand": "cards", "score": "scores", "exit": "quit", "chat": "say"}
+_ALIASES |= {"yes": "deal", "no": "refuse", "players": "who", "break": "rest", "watch": "stand"}
 
 
 def command_of(line: str) -> tuple[str, str] | None:
-    """The command that a line starts with in the player's language, and the rest as it was typed."""
-    words = line.strip().removeprefix("/").split()
-    if not (found := _first(words, _phrases(current_language().code, "command", tuple(COMMANDS)))):
-        return None
-    return found[0], "".join(line.split(maxsplit=found[1])[found[1] :])
+    """The command that a line starts with, and the rest as it was typed."""
+    found, count = leading(line.split(), [*ways_to_type("command", COMMANDS), *_ALIASES.items()])
+    return (found[0], "".join(line.split(maxsplit=count)[count:])) if len(found) == 1 else None
 
 
 def move_of(line: str, teller: Narrator) -> str:
-    """The line, with the rules' word for each of the player's. Any other word stays."""
-    rule_set = rule_set_of(teller.view.terms)
-    phrases = _phrases(current_language().code, rule_set.game, tuple(game_words(rule_set, teller.verbs)))
-    if not phrases:
+    """The move that has this label, or else the line with the rules' word for each of the player's."""
+    view, rule_set = teller.view, teller.rule_set
+    if len(line) > MAX_MOVE or view.menu.allows(spelled(view, line)):
         return line
-    words, spelled = re.split(r"[\s,،]+", line.strip()), []
+    if len(found := matching(line, [(shown(teller.label(move)), move) for move in view.menu.legal])) == 1:
+        return found[0]
+    names = ways_to_type(rule_set.game, game_words(rule_set, teller.verbs))
+    if all(name == word for name, word in names):
+        return line
+    offered = {move.split()[0] for move in view.menu.legal}
+    english: list[str] = []
+    words = re.split(r"\s+|(?<!\d)[,،]\s*|[,،](?!\d)\s*", line.strip())
     while words:
-        word, count = _first(words, phrases) or (words[0], 1)
-        spelled.append(word)
-        del words[:count]
-    return " ".join(spelled)
+        found, count = leading(words, names)
+        found = [word for word in found if word in offered] or found  # Two verbs may share a word.
+        english += found if len(found) == 1 else words[: count or 1]
+        del words[: count or 1]
+    return " ".join(english)
+
+
+def ways_to_type(group: str, words: Iterable[str]) -> list[tuple[str, str]]:
+    """Each spelling and its word: in English, and in the player's language."""
+    return [(each, word) for word in words for each in (word, *own_spellings(group, word))]
 
 
 def game_words(rule_set: RuleSet, verbs: Iterable[str]) -> dict[str, str]:
     """Those that a catalogue may translate, each with a note."""
-    words = dict.fromkeys(verbs, "The first word of a move.")
+    words = dict.fromkeys(verbs, VERB)
     for face in rule_set.deck:
         if is_standard(face):
             words |= {
@@ -94,48 +117,3 @@ def game_words(rule_set: RuleSet, verbs: Iterable[str]) -> dict[str, str]:
         elif not face.isdecimal():
             words = dict.fromkeys([face, *face.split("-")], "A card, or a claim about one.") | words
     return words
-
-
-def spellings(translation: str) -> list[str]:
-    return [each.strip() for each in re.split("[,،]", translation) if each.strip()]
-
-
-def exact(text: str) -> str:
-    """The same however its spaces, half spaces and look-alike letters were typed."""
-    # Vietnamese puts a tone on either vowel of a pair, and Persian vowel marks are optional.
-    marks = [each for each in _letters(text) if "\u0300" <= each <= "\u036f"]
-    return bare(text) + "".join(sorted(marks)) + "đ" * text.lower().count("đ")
-
-
-def bare(text: str) -> str:
-    """As `exact`, and as typed on a keyboard with no accents."""
-    return "".join(each for each in _letters(text) if not unicodedata.combining(each))
-
-
-def by_spelling(pairs: Iterable[tuple[str, str]], english: Iterable[str]) -> dict[str, str]:
-    """From `exact` phrases to their words. Without accents a phrase counts only if it has one meaning."""
-    pairs = list(pairs)
-    loose: dict[str, set[str]] = {}
-    for phrase, word in pairs:
-        loose.setdefault(bare(phrase), set()).add(word)
-    sure = {phrase: words.pop() for phrase, words in loose.items() if len(words) == 1}
-    return sure | {exact(phrase): word for phrase, word in pairs} | {exact(word): word for word in english}
-
-
-def _letters(text: str) -> str:
-    return unicodedata.normalize("NFD", re.sub(r"[\s-]", "", plain_text(text)).translate(_ALIKE))
-
-
-@cache
-def _phrases(code: str, group: str, words: tuple[str, ...]) -> dict[str, str]:
-    translate = language(code).catalogue.pgettext
-    pairs = [(each, word) for word in words for each in spellings(translate(TYPED.format(group), word))]
-    return by_spelling(pairs, words) if any(phrase != word for phrase, word in pairs) else {}
-
-
-def _first(words: list[str], phrases: dict[str, str]) -> tuple[str, int] | None:
-    """The meaning of the longest phrase that these words start with, and how many of them it takes."""
-    for count in range(min(len(words), 5), 0, -1):
-        if word := phrases.get(exact("".join(words[:count]))):
-            return word, count
-    return None

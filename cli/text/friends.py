@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from cli.model.friends import Acquaintance, Friends
+from engine.matching import appearance
 from engine.text import _, ngettext
 from engine.wording import joined
 from p2p.snapshot import Snapshot
 from protocol.identity import fingerprint
-from protocol.text import fold
 
 
 class FriendLine(NamedTuple):
@@ -35,7 +35,7 @@ def listing_line(friends: Friends, names: Iterable[str]) -> str:
 
 def _line(friends: Friends, one: Acquaintance) -> str:
     if one.name_of is None:
-        if fold(one.known_as or "") == fold(one.name):
+        if appearance(one.known_as or "") == appearance(one.name):
             return ngettext(
                 "You have played with {name} on {count} other night, under the same key.",
                 "You have played with {name} on {count} other nights, under the same key.",

@@ -17,9 +17,10 @@ from cli.ui.plain.announce import LAST_LINES, invitation_lines
 from cli.ui.plain.dialogue import rules_text, word_of
 from cli.ui.plain.lesson import lesson_question
 from cli.ui.plain.news import who_lines
+from engine.amounts import explained, is_number, read_amount
 from engine.narration import narrator, told
 from engine.narrator import Narrator
-from engine.spelling import plain_text, quoted, series
+from engine.spelling import quoted, series
 from engine.text import Text, _, own_spelling, shown
 from engine.wording import joined
 from p2p.errors import Refused
@@ -43,8 +44,6 @@ To go: quit keeps your seat in a running hand, for `dealerless resume`. leave gi
 To go and spare the others' hand: leave bot (a bot finishes it for you), leave now (they play on).""")
 
 _WAYS: dict[str, Then] = {"retire": "play", "redeal": "redeal"}
-_ALIASES = {"?": "help", "؟": "help", "hand": "cards", "score": "scores", "exit": "quit", "chat": "say"}
-_ALIASES |= {"yes": "deal", "no": "refuse", "players": "who", "break": "rest", "watch": "stand"}
 
 
 class Commands:
@@ -80,12 +79,12 @@ class Commands:
         }
 
     def knows(self, line: str) -> bool:
-        word = _split(line)[0]
+        word, _rest = command_of(line) or ("", "")
         return word in self._bare or word in self._with_text
 
     def obey(self, line: str) -> Outcome:
         """A word that lacks its name, number or text asks for it."""
-        word, rest = _split(line)
+        word, rest = command_of(line) or ("", "")
         if word in self._with_text:
             return self._with_text[word](rest)
         if rest:
@@ -206,17 +205,11 @@ def _lines(*lines: str) -> str:
     return "\n".join(lines)
 
 
-def _split(line: str) -> tuple[str, str]:
-    if own := command_of(line):
-        return own
-    first, *rest = line.split(maxsplit=1) or [""]
-    word = plain_text(first).removeprefix("/")
-    return _ALIASES.get(word, word), "".join(rest)
-
-
 def _number(text: str, example: str) -> int:
-    if not (plain_text(text).isdecimal() and len(text) < 10):
-        raise Refused(
-            Text("{typed} is not a number. Give one, as in: {example}", typed=quoted(text), example=example)
-        )
-    return int(plain_text(text))
+    if (number := read_amount(text)) is not None:
+        return number
+    if is_number(text):
+        raise Refused(explained(Text("Give a whole number, as in `{example}`.", example=example), text))
+    raise Refused(
+        Text("{typed} is not a number. Give one, as in: {example}", typed=quoted(text), example=example)
+    )

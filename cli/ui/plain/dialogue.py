@@ -8,6 +8,7 @@ from cli.model.typed_words import command_of
 from cli.session.session import Session
 from engine import Terms, rulebook
 from engine.languages import current_language
+from engine.matching import matching
 from engine.spelling import plain_text, quoted
 from engine.text import Text, _, own_digits
 from p2p.errors import Refused
@@ -47,6 +48,9 @@ class Dialogue:
 
     def back(self) -> None:
         self.opened = self.opened[:-1]
+
+    def labelled(self, text: str) -> Answer | None:
+        return answer_labelled(self.current, text) if self.current else None
 
     def choose(self, number: str) -> Outcome:
         if not self.current:
@@ -90,6 +94,22 @@ def answer_numbered(question: Question, number: str) -> Answer:
             last=len(answers),
         )
     )
+
+
+def answer_labelled(question: Question, text: str) -> Answer | None:
+    """By its label, its whole line, or the label's first clause. A number alone is a place in the list."""
+    if word_of(text).isdecimal():
+        return None
+    whole, clauses = [], []
+    for place, answer in enumerate(question.answers, 1):
+        line = _answer_line(answer)
+        forms = answer.label, _answer_line(answer._replace(about="")), line, f"{place}. {line}"
+        whole += [(form, answer) for form in forms]
+        clauses.append((re.split(r"[,،:] | \(", answer.label)[0], answer))
+    found = matching(text, whole) or matching(text, clauses)
+    if len(found) > 1:
+        raise Refused(Text("{typed} fits more than one answer. Type its number.", typed=quoted(text)))
+    return found[0] if found else None
 
 
 def word_of(text: str) -> str:

@@ -107,6 +107,8 @@ class PlainFace(LineFace):
                 self._repeat()  # The table's question has scrolled far away.
         elif word.isdecimal():
             await dialogue.follow(dialogue.choose(word))
+        elif answer := dialogue.labelled(text):
+            await dialogue.follow(answer.act())
         elif self._commands.knows(text) and not self._is_offered(text):
             await dialogue.follow(self._commands.obey(text), closes=False)
         else:

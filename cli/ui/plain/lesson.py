@@ -8,7 +8,7 @@ from cli.model.lesson import NEXT, Tutor, tutor_for
 from cli.model.move_tree import MoveTree
 from cli.model.question import Outcome, Question
 from cli.model.typed_words import move_of
-from cli.ui.plain.dialogue import LESSON, answer_numbered, rules_text, word_of
+from cli.ui.plain.dialogue import LESSON, answer_labelled, answer_numbered, rules_text, word_of
 from engine import Terms
 from engine.narration import told
 from engine.text import _, own_spelling
@@ -58,14 +58,19 @@ def _take(tutor: Tutor, question: Question, text: str) -> Outcome:
         "cards": tutor.teller.holding,
         "rules": lambda: [rules_text(tutor.terms)],
     }
-    if word in looks:
+    if answer := answer_labelled(question, text):
+        outcome = answer.act()
+    elif word in looks:
         return _typed(tutor, replace(question, lines=looks[word]()))
-    if word in ("quit", "exit"):
+    elif word == "quit":
         return None
-    if not word.isdecimal():
+    elif question.take and word[:1].isdecimal():
+        outcome = question.take(text)
+    elif word.isdecimal():
+        outcome = answer_numbered(question, word).act()
+    else:
         tutor.play(move_of(text, tutor.teller))
         return _page(tutor)
-    outcome = question.take(text) if question.take else answer_numbered(question, word).act()
     if tutor.page != page:
         return _page(tutor)
     return _typed(tutor, outcome) if isinstance(outcome, Question) and not tutor.over else outcome

@@ -110,12 +110,14 @@ class PlainLobby:
         question = dialogue.current
         if question and question.take and word != BACK:
             return question.take(text or question.typed)
+        if answer := dialogue.labelled(text):
+            return answer.act()
         if word == "language":
             return Settings(self._lobby.profile).language_question()
-        if word in ("quit", "exit"):
+        if word == "quit":
             self._quit()
             return None
-        if word in (BACK, "back", "", "help", "?"):
+        if word in (BACK, "back", "", "help"):
             if word in (BACK, "back"):
                 dialogue.back()
             return dialogue.opened[-1] if dialogue.opened else None

@@ -4,10 +4,13 @@ from collections.abc import Callable
 
 from cli.model.deal_words import with_english
 from cli.model.replay import Cursor, hands_of
+from cli.model.typed_words import REPLAY, ways_to_type
 from cli.text.retiring import retirement_lines
 from cli.text.scores import score_after
 from cli.text.table import hand_line
 from cli.text.title import table_title
+from engine.amounts import read_amount
+from engine.matching import leading
 from engine.narration import narrator, told
 from engine.narrator import Narrator
 from engine.spelling import plain_text, quoted
@@ -49,13 +52,15 @@ class Stepper:
     def obey(self, typed: str) -> None:
         line = plain_text(typed)
         numbered = {str(number): word for number, word in enumerate(self._words, 1)}
-        initials = {"": "next", "n": "next", "b": "back", "q": "quit", "exit": "quit", "0": "quit"}
-        word, _space, hand = (numbered | initials).get(line, line).partition(" ")
-        if word in self._words and not hand:
+        initials = {"n": "next", "b": "back", "q": "quit", "exit": "quit", "0": "quit", "?": "help"}
+        words = line.split() or ["next"]
+        found, count = leading(words, [*ways_to_type("replay", REPLAY), *(numbered | initials).items()])
+        word, rest = found[0] if len(found) == 1 else "", " ".join(words[count:])
+        if word in self._words and not rest:
             self._words[word]()
-        elif word == "hand" and hand.isdecimal() and len(hand) < 10:
-            self._jump(int(hand) - 1)
-        elif word in ("help", "?"):
+        elif word == "hand" and (hand := read_amount(rest)) is not None:
+            self._jump(hand - 1)
+        elif word == "help":
             self._say(shown(_HELP))
         else:
             self._say(_("{typed} means nothing here.", typed=quoted(line)), shown(_HELP))

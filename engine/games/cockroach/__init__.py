@@ -20,7 +20,8 @@ HOUSE = RuleSet(
     bot=bot.best_in_house,
     on_timeout=bot.on_timeout,
     short_title=Text("Cockroach Poker"),
-    spellings={"stink bug": "stinkbug"},
+    spellings={"stink bug": "stinkbug", "true": "believe", "truth": "believe"}
+    | dict.fromkeys(["false", "lie", "bluff"], "doubt"),
     narrator="engine.games.cockroach.narration:CockroachNarrator",
     drawing="cli.ui.tui.games.cockroach:CockroachDrawing",
     warning=Text(

@@ -80,6 +80,6 @@ CLASSIC = replace(
         Option("young", Text("Slots 1 and 4 lie face up, so there is less to remember."), False),
     ),
     scoring=Points(),
-    spellings={"draw two": "drawtwo"},
+    spellings={"draw two": "drawtwo", "knock": "call"},
 )
 RULE_SETS = (HOUSE, CLASSIC)

@@ -1,9 +1,18 @@
 """No-limit Texas hold'em: what Dealerless needs to know of it."""
 
-from engine import STANDARD_DECK, Option, RuleSet, Text
+from engine import STANDARD_DECK, Option, RuleSet, Text, View
 from holdem import bot
 from holdem.rules import Holdem
 from holdem.scoring import CashGame
+from holdem.table import HoldemTable
+
+
+def synonyms(view: View) -> dict[str, str]:
+    """Only one of bet and raise is ever on offer, and a call may take all of a seat's chips."""
+    table: HoldemTable = view.table
+    is_all_in = table.to_call == table.players[(view.seat or 0) - 1].chips
+    return {"bet": "raise", "raise": "bet"} | ({"all-in": "call"} if is_all_in else {})
+
 
 NO_LIMIT = RuleSet(
     game="holdem",
@@ -24,7 +33,8 @@ NO_LIMIT = RuleSet(
     ),
     bot=bot.best,
     modest=bot.modest,
-    spellings={"all in": "all-in", "allin": "all-in", "raise to": "raise"},
+    spellings={"all in": "all-in", "allin": "all-in", "raise to": "raise", "shove": "all-in"},
+    synonyms=synonyms,
     narrator="holdem.narration:HoldemNarrator",
     plays_like=("a2492338",),
 )

@@ -1,9 +1,9 @@
 """What a user can ask for. Each takes the seating and gives their new choices, or raises `Refused`."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from engine import BadTerms, Terms, rule_set_of
+from engine.spelling import several_fit
 from engine.terms import check_terms
 from engine.text import Text
 from p2p.core.log.pending import MAX_PEOPLE
@@ -13,7 +13,7 @@ from p2p.core.table.seating import Seating
 from p2p.errors import Refused
 from protocol.log.calls import PackedTerms, Then
 from protocol.log.entries import MAX_SEATS
-from protocol.text import fold, skeleton
+from protocol.text import names_meant
 
 
 def sit(seating: Seating, chair: int | None = None) -> Choices:
@@ -121,11 +121,10 @@ def _need_chair(seating: Seating) -> None:
 
 
 def key_of(seating: Seating, name: str, not_yourself: Text | None = None) -> bytes:
-    """The very name comes first: a table may seat two that look alike."""
-    readings: tuple[Callable[[str], str], ...] = (str, fold, skeleton)
-    named = [key for read in readings for key, known in seating.names.items() if read(known) == read(name)]
+    meant = names_meant(name, seating.names.values())
+    named = [key for key, known in seating.names.items() if [known] == meant]
     if not named:
-        raise Refused(Text("Nobody of that name is at this table."))
+        raise Refused(several_fit(name, meant) if meant else Text("Nobody of that name is at this table."))
     if named[0] == seating.me and not_yourself:
         raise Refused(not_yourself)
     return named[0]

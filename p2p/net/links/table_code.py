@@ -7,6 +7,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from engine.spelling import plain_text
 from p2p.rate_limit import Allowance
 from protocol.identity import digest
 from protocol.wire import Malformed
@@ -44,7 +45,7 @@ def _code_pattern() -> re.Pattern[str]:
 
 
 def _words(text: str) -> list[str]:
-    typed = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text[:MAX_TYPED]).casefold())
+    typed = re.findall(r"[^\W_]+", plain_text(text[:MAX_TYPED]))
     return [word if word.isascii() else _without_accents(word) for word in typed]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.model import deal_words, typed_words
+from cli.model import deal_words
 from engine import languages
 
 TOOL = Path(__file__).parents[3] / ".ci" / "messages.py"
@@ -43,7 +43,7 @@ def _pseudo_folder(tool, wanted, tmp_path_factory):
 
 
 def _forget():
-    for cached in (languages.language, typed_words._phrases, deal_words._meanings):
+    for cached in (languages.language, deal_words._meanings):
         cached.cache_clear()
 
 
