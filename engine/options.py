@@ -71,8 +71,8 @@ class Option:
         huge = isinstance(given, int) and abs(given) > 10**30  # Python refuses to print the longest.
         # Translators: {allowed} is such as "true or false", or "a whole number from 1 to 99".
         refusal = Text(
-            "The option {name} must be {allowed}, not {given}.",
-            name=self.name,
+            "The option {option} must be {allowed}, not {given}.",
+            option=self.name,
             allowed=self.allowed,
             given=Text("so large a number") if huge else quoted(given),
         )

@@ -8,7 +8,7 @@ import pytest
 from cli.model.typed_words import move_of
 from cli.text.listing import terms_line
 from cli.ui.tui.widgets.canvas import wrapped
-from engine import PlainDealer, make_terms, spelled, why_not
+from engine import BadTerms, PlainDealer, make_terms, spelled, why_not
 from engine.languages import codes, use_language
 from engine.narration import narrator
 from engine.registry import RULE_SETS
@@ -60,3 +60,10 @@ def test_a_refusal_names_the_player_s_own_verbs():
     reason = why_not(PlainDealer(make_terms("cockroach"), 2, rng=Random(1)).view(1), "believe")
     assert "You can offer" in reason
     assert shown(reason) == "Lúc này bạn không đi 'tin' được. Bạn có thể gõ đưa."
+
+
+def test_a_refused_option_has_the_name_that_its_form_shows():
+    use_language("vi")
+    with pytest.raises(BadTerms, match="The option stake must") as caught:
+        make_terms("catte", options={"stake": 21})
+    assert shown(str(caught.value)).startswith("Tùy chọn tiền cược phải là")
