@@ -34,11 +34,13 @@ from p2p.table_folder import (
     was_reached,
 )
 from protocol.audit import Report, Watcher, audit
-from protocol.log.entries import START, Position
+from protocol.log.entries import START, Position, read_step
 from protocol.log.replay import Answers, answers_of, retell
 from protocol.log.replica import Replica
 from protocol.log.standing import Standing
+from protocol.log.transcript import check_header, records
 from protocol.records import Finished, Record
+from protocol.wire import Malformed
 
 LAST_TABLE = "last_table"
 TRANSCRIPT = "table.transcript"
@@ -224,6 +226,14 @@ def publish(folder: Folder, store: Store, key: bytes | None) -> None:
         folder.replace(f"{before.hands}-hands.transcript", folder.read(TRANSCRIPT))
     folder.replace(TRANSCRIPT, store.transcript(_end(store, key)))
     write_note(folder, digest_of(store))
+
+
+def table_in(path: Path) -> str | None:
+    """The id of the table whose transcript begins there, if one does. Raises `OSError`."""
+    with open_to_read(path) as file, suppress(Malformed, StopIteration):
+        check_header(file.read)
+        return read_step(next(records(file.read))[1]).point.hash.hex()
+    return None
 
 
 def verify_file(path: Path, profile: Profile, progress: Progress | None = None) -> tuple[Report, Comparison]:

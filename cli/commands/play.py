@@ -1,19 +1,15 @@
 """`play`, `open`, `join` and `resume`: from the flags to a session, a face for it, and an exit status."""
 
 import asyncio
-import os
-import shutil
 import signal
 import sys
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
-from cli.commands import tables
+from cli.commands import tables, transcript_copy
 from cli.commands.find_past import find_table
-from cli.errors import DONE, FOUL, UNFINISHED, Problem, cause, outside_cause
+from cli.errors import DONE, FOUL, UNFINISHED, Problem
 from cli.model.invitation import read_invitation
 from cli.model.scores import Night
 from cli.model.terms_form import practice_bots
@@ -29,7 +25,6 @@ from engine.text import Text, _
 from p2p.archive import TRANSCRIPT
 from p2p.errors import NeedsCode, ProfileError
 from p2p.profile import Profile
-from p2p.storage.disk import patiently
 from protocol.text import MAX_NAME, clean
 
 Arrival = Callable[..., Awaitable[Session]]
@@ -38,7 +33,7 @@ Arrival = Callable[..., Awaitable[Session]]
 def run(arguments: Namespace) -> int:
     arguments.ui = console.face(arguments.ui)
     if arguments.transcript is not None:
-        _check_writable(Path(arguments.transcript))
+        transcript_copy.check_before_arriving(arguments.transcript, arguments.command in ("play", "open"))
     if arguments.auto and sys.platform != "win32":
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # Else a shell stops a background job that reads.
     arrive = _arrival(arguments)
@@ -123,6 +118,12 @@ async def _attend(arrive: Arrival, arguments: Namespace) -> int:
             session = await arriving
         except asyncio.CancelledError:
             raise Problem(Text("Stopped before the table was reached."), UNFINISHED) from None
+        if arguments.transcript is not None:
+            try:
+                transcript_copy.check_on_arriving(arguments.transcript, session.client.snapshot.table)
+            except Problem:
+                await session.close()
+                raise
         if getattr(arguments, "port", None) not in (None, 0, session.client.port):
             console.warn(
                 _(
@@ -139,13 +140,15 @@ async def _attend(arrive: Arrival, arguments: Namespace) -> int:
 
 
 async def _sit(session: Session, arguments: Namespace, printer: streams.Printer) -> int:
-    path = session.profile.table(bytes.fromhex(session.client.snapshot.table)).path / TRANSCRIPT
+    table_id = session.client.snapshot.table
+    path = session.profile.table(bytes.fromhex(table_id)).path / TRANSCRIPT
     try:
         try:
             await _show(session, arguments, printer)
         finally:
             await session.close()
-        path = _copy(path, arguments.transcript)
+        if arguments.transcript is not None:
+            path = transcript_copy.write_copy(path, arguments.transcript, table_id)
     except (Problem, ProfileError):
         if not session.failure:  # That is the likely cause, and is told below.
             raise
@@ -179,39 +182,3 @@ async def _show(session: Session, arguments: Namespace, printer: streams.Printer
         from cli.ui.plain.face import PlainFace
 
         await PlainFace(session, printer).run(streams.Keyboard(), unattended)
-
-
-def _check_writable(path: Path) -> None:
-    """Now, and not after the evening. What is there stays until there is a transcript to replace it."""
-    existed = os.path.lexists(path)
-    try:
-        os.close(patiently(os.open, path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_NONBLOCK", 0)))
-        if not existed:
-            patiently(path.unlink)
-    except OSError as error:
-        raise Problem(
-            outside_cause(error)
-            or Text(
-                "Can't write the transcript to {path}: {cause}. Choose another file.",
-                path=str(path),
-                cause=cause(error),
-            )
-        ) from None
-
-
-def _copy(own: Path, file: str | None) -> Path:
-    if file is None:
-        return own
-    try:
-        with suppress(shutil.SameFileError):
-            patiently(shutil.copyfile, own, file)
-    except OSError as error:
-        raise Problem(
-            Text(
-                "Can't write the transcript to {path}: {cause}. It is safe in {own}.",
-                path=file,
-                cause=cause(error),
-                own=str(own),
-            )
-        ) from None
-    return Path(file).absolute()

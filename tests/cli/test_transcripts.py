@@ -6,7 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from cli.commands.transcript_copy import write_copy
 from cli.main import main
+from p2p.archive import table_in
 from p2p.profile import Profile
 from protocol.log import transcript
 from protocol.log.entries import pack_entries, read_step, sign_entry
@@ -119,3 +121,46 @@ def test_a_strangers_replay_hides_the_discards(night, tmp_path):
     assert told.count("won the hand") == 2
     assert "discarded a card" in told
     assert "discarded the" not in told
+
+
+@pytest.mark.parametrize("command", ["play catte", "open catte", "join 127.0.0.1:9", "resume"])
+@pytest.mark.parametrize(
+    "held", [b"Buy milk.\n", b"dealerless transcript\n\0\1", b"dealerless transcript\n\0\1step"]
+)
+def test_a_file_that_is_no_transcript_is_refused_before_play(tmp_path, capsys, command, held):
+    (file := tmp_path / "notes.txt").write_bytes(held)
+    assert main([*command.split(), "--transcript", str(file)]) == 2
+    assert "notes.txt is already there, and is left alone" in capsys.readouterr().err
+    assert file.read_bytes() == held
+    assert not (tmp_path / "home").exists()
+
+
+def test_only_a_transcript_of_the_same_table_is_replaced(start, tmp_path):
+    (file := tmp_path / "night").touch()
+    flags = ("--auto", "--hands", 1, "--transcript", file)
+    assert run(tmp_path / "An", "play", "catte", "--bots", 1, *flags).returncode == 0
+    first = file.read_bytes()
+    assert run(tmp_path / "An", "resume", *flags).returncode == 0
+    both = file.read_bytes()
+    assert len(both) > len(first)
+    assert both.startswith(first)
+
+    (shorter := tmp_path / "shorter").write_bytes(first)
+    write_copy(shorter, str(file), table_in(file))
+    other = start("Bo", "open", "catte", "--players", 2)
+    for line in (["play", "catte"], ["join", other.address]):
+        refused = run(tmp_path / "An", *line, *flags, "--ui", "json")
+        assert (refused.returncode, refused.stdout) == (2, "")
+        assert "is left alone" in refused.stderr
+    assert other.events("dealt") == []
+    assert file.read_bytes() == both
+
+
+def test_a_file_that_appears_during_the_evening_is_left_alone(start, tmp_path):
+    an = start("An", "open", "catte", "--transcript", file := tmp_path / "notes.txt")
+    an.expect("table")
+    file.write_text("Buy milk.")
+    an.send(do="quit")
+    assert an.exit() == 2
+    assert f"safe in {an.expect('closed')['transcript']}" in an.errors
+    assert file.read_text() == "Buy milk."
