@@ -35,12 +35,12 @@ def check_terms(terms: Terms) -> None:
         raise BadTerms(Text("The options must be complete, sorted by name and each given once."))
 
 
-def describe(terms: Terms) -> str:
+def describe(terms: Terms, options: bool = True) -> str:
     """As in "Catte, house rules, stake 20": the leading option, and any that is not at its default."""
     rule_set = rule_set_of(terms)
     values = dict(terms.options)
     parts = [rule_set.title, Text("{rules} rules", rules=terms.rules)]
-    for option in rule_set.options:
+    for option in rule_set.options if options else ():
         value = values.get(option.name)
         usual = option.usual(values)
         if value is not None and (value != usual or option is rule_set.options[0]):

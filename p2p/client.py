@@ -32,9 +32,11 @@ from p2p.storage.disk import DiskFolder
 from p2p.storage.journal import JOURNAL, Signed, open_journal
 from p2p.storage.metadata import Notes, read_note, write_note
 from p2p.table_folder import has_played_and_stopped
+from p2p.text_limits import checked_name, checked_title
+from p2p.titles import PRIVATE
 from protocol.log.calls import first_step
 from protocol.log.entries import MAX_SEATS, Step, recall_entry
-from protocol.text import MAX_NAME, MAX_TITLE, clean, distinct
+from protocol.text import distinct
 
 FIRST_STEP_TIMEOUT = 8.0
 EXIT_TIMEOUT = 5.0
@@ -210,7 +212,7 @@ async def open_table(
 ) -> Client:
     """A `local` table stays on loopback, and is not listed."""
     name = _usable(name)
-    title = clean(title or "", MAX_TITLE) or clean(f"{name}'s table", MAX_TITLE)
+    title = checked_title(title or "") or ("".join(PRIVATE) if private else f"{name}'s table")
     first = first_step(profile.identity, name, title, terms, os.urandom)
     notes = Notes(name=name, code=new_code() if private else None, local=local, port=port, clock=clock)
     return await _arrive(profile, first.point.hash, notes, first=first)
@@ -345,4 +347,4 @@ def _release(profile: Profile, folder: DiskFolder) -> None:
 
 
 def _usable(name: str) -> str:
-    return distinct(clean(name, MAX_NAME) or "Player", RESERVED_NAMES)
+    return distinct(checked_name(name) or "Player", RESERVED_NAMES)

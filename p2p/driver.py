@@ -17,6 +17,7 @@ from p2p.net.discovery.datagrams import Summary
 from p2p.net.mesh import Mesh
 from p2p.pacer import BREAK, Pacer
 from p2p.snapshot import Changed, Event, Snapshot
+from p2p.titles import private_title
 from protocol.identity import Identity
 
 REFRESH = 0.5
@@ -33,6 +34,7 @@ class Driver:
         self.peers: dict[bytes, Sequence[Address]] = {}  # Whom to dial.
         self.refreshed: Callable[[], None] = lambda: None
         self.checks = SharedChecks()
+        self._private = code is not None
         self._pacer: Pacer | None = None  # Only where there are bots.
         self._peer: Peer | None = None
         self._early: list[tuple[Callable[..., None], tuple[object, ...]]] = []  # Calls that await a peer.
@@ -135,7 +137,7 @@ class Driver:
             self.peers[key] = list(dict.fromkeys(filter(None, addresses)))
         self.mesh.know(self.peers, seated)
         if table.phase != "joining":
-            self.mesh.announce(_summary(table))
+            self.mesh.announce(_summary(table, peer.opener, self._private))
         self.refreshed()
 
     def _tell(self, peer: Peer) -> None:
@@ -165,13 +167,13 @@ class Driver:
             self.call(Peer.tick)
 
 
-def _summary(table: Snapshot) -> Summary:
+def _summary(table: Snapshot, opener: str, private: bool) -> Summary:
     players = tuple(person.name for person in table.people if person.chair)
     return Summary(
-        title=table.title,
+        title=private_title(table.title, opener) if private else table.title,
         game=table.terms.game,
         rules=table.terms.rules,
-        about=describe(table.terms),
+        about=describe(table.terms, options=not private),
         players=players,
         watchers=len(table.people) - len(players),
         hand=table.hand,

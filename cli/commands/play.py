@@ -25,7 +25,7 @@ from engine.text import Text, _
 from p2p.archive import TRANSCRIPT
 from p2p.errors import NeedsCode, ProfileError
 from p2p.profile import Profile
-from protocol.text import MAX_NAME, clean
+from p2p.text_limits import checked_name
 
 Arrival = Callable[..., Awaitable[Session]]
 
@@ -99,11 +99,11 @@ def _habits(arguments: Namespace) -> Habits:
 
 
 def _name(typed: str | None) -> str | None:
-    if typed is not None and not clean(typed, MAX_NAME):
+    if typed is not None and not checked_name(typed):
         raise Problem(
             Text("The name {name} has nothing in it that can be shown. Choose another.", name=quoted(typed))
         )
-    return typed and clean(typed, MAX_NAME)
+    return typed and checked_name(typed)
 
 
 async def _attend(arrive: Arrival, arguments: Namespace) -> int:

@@ -90,6 +90,12 @@ class Invitation:
 
 
 def read_invitation(typed: str) -> Invitation:
+    if len(typed) > MAX_INVITATION:
+        raise Refused(
+            Text(
+                "That is over {limit:,} characters. Give just the address or the code.", limit=MAX_INVITATION
+            )
+        )
     if address := parse_address(typed):
         return Invitation(address=address)
     text = _tidy(with_english_code(typed))
@@ -122,7 +128,7 @@ def has_id(listing: Listing, typed: str, least: int = SHORTEST_ID) -> bool:
 
 
 def _tidy(typed: str) -> str:
-    return tidy(typed[:MAX_INVITATION]).translate(_SIGNS)
+    return tidy(typed).translate(_SIGNS)
 
 
 def _leading_code(text: str) -> tuple[str | None, str]:

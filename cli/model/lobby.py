@@ -25,7 +25,7 @@ from p2p.archive import PastTable
 from p2p.discovery import Listing, find_tables
 from p2p.errors import NeedsCode, Refused
 from p2p.profile import Profile
-from protocol.text import MAX_NAME, MAX_TITLE, clean
+from p2p.text_limits import checked_name
 
 FIREWALL = Text("If this laptop asks whether Python or the terminal may use the local network, say yes.")
 
@@ -104,7 +104,7 @@ class Lobby:
                 self.profile,
                 setup.terms,
                 name=self.name,
-                title=setup.title,
+                title=None if setup.private and not setup.title else setup.shown_title,
                 habits=self._habits(setup),
             )
             return Work(
@@ -112,10 +112,8 @@ class Lobby:
                 partial(begin, bots=setup.bots or 0, clock=setup.clock or 0, private=bool(setup.private)),
             )
 
-        title = clean(_("{name}'s table", name=self.name), MAX_TITLE)
-        return TermsForm(
-            _("Open the table"), Setup(terms, 0, 60, title, private=False, level=self._level), start
-        ).question()
+        usual = Setup(terms, 0, 60, title="", private=False, level=self._level, opener=self.name)
+        return TermsForm(_("Open the table"), usual, start).question()
 
     def table_answers(self, listing: Listing) -> list[Answer]:
         """What can be done about a table that is listed, and can be joined."""
@@ -144,7 +142,7 @@ class Lobby:
 
         if isinstance(target, Listing) and target.private and code is None:
             return self._code_question(target, watch, "")
-        where = target.summary.title if isinstance(target, Listing) else str(target)
+        where = table_title(target.summary.title) if isinstance(target, Listing) else str(target)
         return Work(_("Calling {table}", table=where), connect)
 
     def ask_address(self) -> Question:
@@ -181,7 +179,7 @@ class Lobby:
     def _listed(self, listing: Listing) -> Outcome:
         if not listing.compatible:
             return self.join(listing)  # Which says why not.
-        return Question("table", (), self.table_answers(listing), title=listing.summary.title)
+        return Question("table", (), self.table_answers(listing), title=table_title(listing.summary.title))
 
     def _join_one_of(self, wanted: Invitation, found: Sequence[Destination]) -> Outcome:
         if not found:
@@ -213,7 +211,7 @@ class Lobby:
 
     def _name_question(self, title: str, *more: str) -> Question:
         def keep(text: str) -> None:
-            if not (name := clean(text, MAX_NAME)):
+            if not (name := checked_name(text)):
                 raise Refused(_("Type a name first."))
             self.profile.set_setting("name", name)
             self.name = name

@@ -13,6 +13,8 @@ from engine.options import Option
 from engine.terms import rule_set_of
 from engine.text import OPTION, RULE_SET, Text, _, ngettext, own_digits, shown
 from engine.wording import capital
+from p2p.text_limits import checked_title
+from p2p.titles import PRIVATE
 from protocol.text import MAX_TITLE, clean
 
 CLOCKS = (0, 15, 30, 60, 120, 300)
@@ -27,9 +29,15 @@ class Setup:
     terms: Terms
     bots: int | None = None
     clock: int | None = None
-    title: str | None = None
+    title: str | None = None  # Empty until one is typed.
     private: bool | None = None
     level: str | None = None  # Of the bots.
+    opener: str = ""
+
+    @property
+    def shown_title(self) -> str:
+        usual = shown(PRIVATE) if self.private else _("{name}'s table", name=self.opener)
+        return self.title or clean(usual, MAX_TITLE)
 
 
 def practice_bots(terms: Terms, wanted: int = 3) -> int:
@@ -104,7 +112,7 @@ class TermsForm:
             answers.append(Answer("clock", _("Clock"), ask, _clock(setup.clock), _lapse()))
         if setup.title is not None:
             about = _("Friends see it in the lobby.")
-            answers.append(Answer("title", _("Table's name"), self._ask_title, setup.title, about))
+            answers.append(Answer("title", _("Table's name"), self._ask_title, setup.shown_title, about))
         if setup.private is not None:
             who = _("only friends with the code") if setup.private else _("anyone on this network")
             about = _("A private table shows you a code of four words, to tell your friends.")
@@ -150,9 +158,10 @@ class TermsForm:
 
     def _ask_title(self) -> Question:
         def keep(text: str) -> Question:
-            return self._set(title=clean(text, MAX_TITLE) or self.setup.title)
+            title = checked_title(text)
+            return self.question() if title == self.setup.shown_title else self._set(title=title)
 
-        return Question("title", take=keep, typed=self.setup.title or "", title=_("Table's name"))
+        return Question("title", take=keep, typed=self.setup.shown_title, title=_("Table's name"))
 
 
 def _unusual(terms: Terms) -> dict[str, object]:

@@ -19,7 +19,9 @@ from p2p.address import Address, is_loopback
 from p2p.client import Client, join_table, open_table, resume_table
 from p2p.discovery import Listing
 from p2p.profile import Profile
+from p2p.profile_path import SETTINGS
 from p2p.snapshot import Dealt, Event, Price, Stopped
+from p2p.text_limits import saved_name
 from protocol.text import MAX_NAME, clean
 
 BOT_NAMES = ("Bot Ada", "Bot Bao", "Bot Cyrus", "Bot Dara", "Bot Emil")
@@ -200,9 +202,10 @@ async def resume(
 
 
 def usual_name(profile: Profile) -> str:
-    saved = profile.setting("name")
+    if isinstance(saved := profile.setting("name"), str):
+        return saved_name(saved, profile.path / SETTINGS) or "Player"
     try:
-        name = saved if isinstance(saved, str) else getpass.getuser().capitalize()
+        name = getpass.getuser().capitalize()
     except (OSError, KeyError, ImportError):  # Each is how some system says that it knows no name.
         name = ""
     return clean(name, MAX_NAME) or "Player"

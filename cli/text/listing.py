@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from cli.text.title import table_title
 from engine import BadTerms, make_terms
 from engine.terms import describe
 from engine.text import _, isolated, ngettext, shown
@@ -23,7 +24,7 @@ def table_line(listing: Listing) -> str:
         now = _("Playing hand {hand}, at {address}.", hand=summary.hand, address=address)
     else:
         now = _("Waiting for a deal, at {address}.", address=address)
-    return f"{isolated(summary.title)}: {terms_line(summary)}. {_company(listing)} {now}"
+    return f"{table_title(summary.title)}: {terms_line(summary)}. {_company(listing)} {now}"
 
 
 def _company(listing: Listing) -> str:
@@ -46,6 +47,7 @@ def terms_line(summary: Summary) -> str:
     """A table announces its terms in English. Those of a game that is installed are read back from that."""
     options = dict(re.findall(r", (\S+) (-?[0-9]+|true|false)(?=,|$)", summary.about))
     with suppress(BadTerms):
-        if (own := describe(make_terms(summary.game, summary.rules, options))) == summary.about:
+        terms = make_terms(summary.game, summary.rules, options)
+        if (own := describe(terms, options=bool(options))) == summary.about:
             return shown(own)
     return isolated(summary.about)

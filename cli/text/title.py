@@ -1,10 +1,11 @@
-"""A table's title. It is its opener's text, and only a practice table's is translated."""
+"""A table's title. It is its opener's text, and only those that Dealerless gives are translated."""
 
 from engine.text import Text, isolated, shown
+from p2p.titles import PRIVATE
 
 ID_SHOWN = 8  # Characters of a table's id, where its title is not enough.
 PRACTICE = Text("Practice")
 
 
 def table_title(title: str) -> str:
-    return isolated(shown(PRACTICE) if title == PRACTICE else title)
+    return isolated(next((shown(own) for own in (PRACTICE, PRIVATE) if own == title), title))

@@ -256,6 +256,10 @@ class Peer:
         self._events.append(Stopped(str(failure)))
 
     @property
+    def opener(self) -> str:
+        return next(iter(self._store.standing.names.values()))
+
+    @property
     def _current(self) -> Seating:
         assert self._seating
         return self._seating

@@ -171,7 +171,7 @@ def test_a_pasted_line_may_ask_to_watch():
     assert [read_invitation(f"dealerless join {AN}{flag}").watch for flag in ("", " —watch")] == [False, True]
 
 
-@given(st.text(st.characters()) | st.text("019af.,:;[]%-/ ۷") | st.just("1" * 5000))
+@given(st.text(st.characters()) | st.text("019af.,:;[]%-/ ۷") | st.just("1" * 1000))
 def test_whatever_is_typed_is_read(typed):
     address = read_invitation(typed).address
     assert address is None or (address.host.isascii() and 0 <= address.port < 65536)

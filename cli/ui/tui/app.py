@@ -186,10 +186,13 @@ class TuiApp(App[None], inherit_bindings=False):
     def _take_text(self, page: AppScreen, event: events.Key | events.Paste) -> bool:
         if isinstance(event, events.Key) and event.character == "\ufffd":
             self.refusal = _("The keyboard sent something that can't be read. Set the terminal to UTF-8.")
-        elif page.line_input and page.line_input.take(event):
-            self.refusal = ""
         else:
-            return False
+            try:
+                if not (page.line_input and page.line_input.take(event)):
+                    return False
+                self.refusal = ""
+            except TableError as refusal:
+                self.refusal = shown(str(refusal))
         self.redraw_in(0)
         return True
 

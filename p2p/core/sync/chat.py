@@ -21,7 +21,7 @@ class ChatExchange:
         self._rates = Rates()
 
     def say(self, text: str, counter: int, now: float) -> str:
-        line = clean(text, MAX_CHAT + 1)
+        line = clean(text, len(text) + MAX_CHAT)
         if not line:
             raise Refused(Text("There is nothing to say in that. Type some words."))
         if len(line) > MAX_CHAT:

@@ -14,7 +14,7 @@ from protocol.wire import Malformed
 from protocol.words import WORDS, spell
 
 CODE_WORDS = 4  # 32 bits.
-MAX_TYPED = 400
+MAX_TYPED = 1000  # As long as a whole invitation.
 
 HOST_TRIES = (10, 0.2)  # At once, and then each second.
 ALL_TRIES = (40, 2.0)

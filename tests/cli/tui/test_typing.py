@@ -35,9 +35,11 @@ async def test_a_line_is_edited_at_its_caret(suggested, keys, wanted):
     assert typed == [wanted]
 
 
-async def test_a_paste_is_cleaned_and_cut():
+async def test_a_paste_is_cleaned_and_one_that_does_not_fit_is_refused():
     async with typing("", 8) as (player, typed):
-        await player.paste("a\x1b\u202eb\nc" + "d" * 100_000)
+        await player.paste("a\x1b\u202eb\ncdddd")
+        await player.paste("e" * 100_000)
+        await player.see("Up to 8 characters fit here")
         await player.press("enter")
     assert typed == ["ab cdddd"]
 

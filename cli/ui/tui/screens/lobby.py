@@ -15,6 +15,7 @@ from cli.model.terms_form import game_question
 from cli.session.session import Session
 from cli.text.doctor import finding_lines
 from cli.text.listing import terms_line
+from cli.text.title import table_title
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.screens.dialogs import Busy
@@ -165,12 +166,14 @@ class LobbyPage(Page):
         elif summary.playing:
             now = _("hand {number}", number=summary.hand)
         _draw_columns(
-            line, (summary.title, game, seats, now), "black" if lit else "strong" if chosen else "text"
+            line,
+            (table_title(summary.title), game, seats, now),
+            "black" if lit else "strong" if chosen else "text",
         )
 
     def _draw_details(self, canvas: Canvas, listing: Listing) -> None:
         summary, rule_set = listing.summary, _rule_set(listing)
-        inside = canvas.fill("page").frame(fit(summary.title, canvas.width - 6)).inset(1)
+        inside = canvas.fill("page").frame(fit(table_title(summary.title), canvas.width - 6)).inset(1)
         if not listing.compatible:
             inside.prose(
                 1, _("This table runs another release of Dealerless. Everyone must install the same one.")

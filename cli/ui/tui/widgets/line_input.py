@@ -1,6 +1,7 @@
 """One line of typing."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -11,7 +12,8 @@ from textual.widgets import Input
 
 from cli.right_to_left import SHAPED, arrange, carry, current_order, unmarked
 from cli.ui.tui.widgets.text import cells
-from engine.text import has_right_to_left, runs_backwards
+from engine.text import Text, has_right_to_left, runs_backwards
+from p2p.errors import Refused
 
 
 class LineInput(Input):
@@ -54,7 +56,7 @@ class LineInput(Input):
         (Input.action_cursor_left if runs_backwards(self.value) else Input.action_cursor_right)(self, select)
 
     def take(self, event: events.Key | events.Paste) -> bool:
-        """False for a key that is not text. Controls are dropped, and what is too long is cut.
+        """False for a key that is not text. Controls are dropped, and what does not fit is `Refused`.
 
         Input by itself drops Persian's half space, all but the first line of a paste, and a long paste whole.
         """
@@ -62,10 +64,10 @@ class LineInput(Input):
         if isinstance(event, events.Key) and (text < " " or text == "\x7f" or "+" in event.key):
             return False
         room = (self.max_length or 0) - len(self.value) + len(self.selected_text)
-        kept = (
-            " " if each.isspace() else each
-            for each in unmarked(text[: 8 * room])
-            if cells(f"a{each}") != ("a",)
-        )
-        self.replace("".join(kept)[:room], *self.selection)
+        letters = (" " if each.isspace() else each for each in unmarked(text) if cells(f"a{each}") != ("a",))
+        if len(kept := "".join(islice(letters, room + 1))) > room:
+            raise Refused(
+                Text("That is too long. Up to {limit:,} characters fit here.", limit=self.max_length)
+            )
+        self.replace(kept, *self.selection)
         return True

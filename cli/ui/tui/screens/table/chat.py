@@ -38,6 +38,6 @@ class ChatPage(TextDialog):
         self.draw_input(regions.foot.fill("page"))
 
     def _say(self, text: str) -> None:
-        if line := clean(text, MAX_CHAT):
-            self._state.client.say(line)
+        if clean(text, MAX_CHAT):
+            self._state.client.say(text)
         self.action_back()
