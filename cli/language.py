@@ -1,6 +1,5 @@
 """Which language a command speaks: --lang, else $DEALERLESS_LANG, the profile's setting or the system's."""
 
-import json
 import os
 import re
 import sys
@@ -9,6 +8,7 @@ from contextlib import suppress
 from cli.errors import Problem
 from cli.right_to_left import ORDERS, SHAPED, TYPED, terminal_order, use_order
 from engine.languages import ENGLISH, codes, current_language, use_language
+from engine.saved_file import parse_json, saved_lines
 from engine.spelling import listed, plain_text, quoted
 from engine.text import Text
 from p2p.errors import ProfileError
@@ -58,9 +58,31 @@ def is_chosen() -> bool:
 
 def stored(key: str) -> object:
     """A setting, or None. Whatever is wrong with the profile is told by the commands that use it."""
-    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        return json.loads((default_path() / SETTINGS).read_bytes())["settings"][key]
+    return (_stored_settings() or {}).get(key)
+
+
+def settings_problem() -> str | None:
+    """For a command that needs no setting but the language, and so has run without them."""
+    if _stored_settings() is None:
+        from p2p.profile import Profile
+
+        try:
+            Profile().setting("language")
+        except ProfileError as error:
+            return str(error)
     return None
+
+
+def _stored_settings() -> dict[str, object] | None:
+    """None if they can't be read. `Profile` says why, but is slow to load."""
+    try:
+        file = parse_json(saved_lines((default_path() / SETTINGS).read_bytes()))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError):
+        return None
+    settings = file.get("settings") if isinstance(file, dict) else None
+    return settings if isinstance(settings, dict) else None
 
 
 def _known(name: str) -> str | None:

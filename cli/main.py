@@ -53,6 +53,8 @@ def _run(argv: Sequence[str], owns_process: bool) -> int:
         if owns_process and (is_for_scripts(arguments) or not sys.stdout.isatty()):
             console.reserve_output()
         status: int = import_module(f"cli.commands.{arguments.module}").run(arguments)
+        if unread := language.settings_problem():
+            console.warn(unread)
         return status
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_DFL)

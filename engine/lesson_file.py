@@ -3,17 +3,22 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, convert
 
 from engine.rule_set import RuleSet
+from engine.saved_file import saved_lines
 from engine.scenario_file import MAX_SCENARIO, parse_toml
-from engine.spelling import decoded, quoted
+from engine.spelling import Spelling, folded, plain_text, quoted
 from engine.text import Text
 
 FORMAT = 1
 BLANK = re.compile(r"\{(?!\d+\})([\w-]+)\}")  # In a template, a bare number is no name.
+
+_NUMBERS = ("format", "players", "first")
+_SENTENCES = ("intro", "say", "after", "end")
+_MOVES = ("moves", "then", "good", "free")
 
 Texts = tuple[str, ...]
 SomeTexts = Annotated[Texts, Meta(min_length=1)]
@@ -55,17 +60,17 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def matches(move: str, patterns: Texts) -> bool:
-    return any(fnmatchcase(move, pattern) for pattern in patterns)
+    return any(fnmatchcase(folded(move), folded(pattern)) for pattern in patterns)
 
 
 def read_lesson(data: bytes, rule_set: RuleSet) -> Lesson:
     """Raises ValueError, with a sentence."""
     if len(data) > MAX_SCENARIO:
         raise ValueError(Text("It is larger than {size} KiB.", size=MAX_SCENARIO // 1024))
-    file = parse_toml(decoded(data).splitlines())
-    if file.get("format") != FORMAT:
+    file = parse_toml(saved_lines(data))
+    if plain_text(str(file.get("format"))) != str(FORMAT):
         raise ValueError(Text("This release reads only lessons that say format = {number}.", number=FORMAT))
-    lesson = convert(file, Lesson)
+    lesson = convert(_as_typed(file, Spelling(rule_set.deck, rule_set.spellings)), Lesson, strict=False)
     if lesson.players not in rule_set.seats:
         raise ValueError(rule_set.seats_needed)
     known = {*rule_set.deck, *(f"seat{seat}" for seat in range(2, lesson.players + 1))}
@@ -77,3 +82,20 @@ def read_lesson(data: bytes, rule_set: RuleSet) -> Lesson:
         if re.search(r"[\x00-\x1f\x7f-\x9f]", sentence):
             raise ValueError(Text("{sentence} must be one line of plain text.", sentence=quoted(sentence)))
     return lesson
+
+
+def _as_typed(value: Any, spelling: Spelling, key: str = "") -> Any:
+    """As in a scenario, a number may be in quotes, a card in any spelling, and a list one text of lines."""
+    if isinstance(value, dict):
+        return {name: _as_typed(_listed(name, each), spelling, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_as_typed(each, spelling, key) for each in value]
+    if isinstance(value, str) and key in _MOVES:
+        return " ".join(spelling.words(value))
+    return plain_text(value) if isinstance(value, str) and key in _NUMBERS else value
+
+
+def _listed(key: str, value: object) -> object:
+    if isinstance(value, str) and key in (*_SENTENCES, *_MOVES):
+        return [line.strip() for line in value.split("\n") if line.strip()]
+    return value

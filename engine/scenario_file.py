@@ -12,7 +12,8 @@ from engine.cards import Face, Seat
 from engine.games import BUILT_IN
 from engine.options import BadTerms, Option, Terms
 from engine.rule_set import SEATS
-from engine.spelling import Spelling, decoded, listed, plain_text, quoted
+from engine.saved_file import BadLine, all_tidied, saved_lines, unreadable_line, without_comment
+from engine.spelling import Spelling, listed, quoted
 from engine.terms import make_terms, rule_set_of
 from engine.text import Text
 
@@ -23,8 +24,6 @@ TALLIES = range(-(10**15), 10**15 + 1)
 KEYS = ("game", "rules", "players", "first", "tally", "deck", "moves", "options", "expect", "version")
 EXPECTED_KEYS = ("over", "tally", "turn", "legal")
 
-_FENCE = re.compile(r"(`{3,}|~{3,}) ?\w*")
-_PUNCTUATION = str.maketrans("“”„«»‘’−–،", '"""""\'\'--,')
 _AMOUNT_KEY = re.compile(rf"^([\w-]+ ?= ?)(?![-+]?[0-9]+ ?(?:#|$))({NUMBER.pattern})(?= ?(?:#|$))")
 _DOTTED_KEY = re.compile(
     rf"^(?:[^.=#\n]*+\.){{{MAX_DOTS}}}|[{{,](?:[^.=#,{{\n]*+\.){{{MAX_DOTS}}}", re.MULTILINE
@@ -51,8 +50,12 @@ def read_scenario(data: bytes) -> Scenario:
         raise BadScenario(
             Text("A scenario may be at most {size} KiB, and this file is larger.", size=MAX_SCENARIO // 1024)
         )
+    try:
+        lines = saved_lines(data, all_tidied)
+    except BadLine as error:
+        raise BadScenario(str(error)) from None
     # TOML has no thousands marks, so an amount is read as if it stood in quotes.
-    file = parse_toml([_AMOUNT_KEY.sub(r'\1"\2"', line) for line in _unfenced(_tidy(decoded(data)))])
+    file = parse_toml([_AMOUNT_KEY.sub(r'\1"\2"', line) for line in lines])
     if (key := _unknown_key(file, KEYS)) is not None:
         raise BadScenario(
             Text("A scenario has no key {key}. Its keys are {keys}.", key=key, keys=listed(KEYS, "and"))
@@ -82,30 +85,11 @@ def read_scenario(data: bytes) -> Scenario:
     )
 
 
-def _tidy(text: str) -> list[str]:
-    """The lines, with what a keyboard or a word processor has made of TOML's signs undone."""
-    return [
-        plain_text(line).translate(_PUNCTUATION) for line in re.split("\r\n|\r|\n", text.rstrip("\x1a\0"))
-    ]
-
-
-def _unfenced(lines: list[str]) -> list[str]:
-    """Of a scenario pasted from Markdown, what is inside its fence. The lines keep their numbers."""
-    fences = [index for index, line in enumerate(lines) if _FENCE.fullmatch(line)]
-    if len(fences) > 2:
-        raise BadScenario(
-            Text("Line {line} begins a second block. Keep one scenario to a file.", line=fences[2] + 1)
-        )
-    if len(fences) == 2:
-        return [""] * (fences[0] + 1) + lines[fences[0] + 1 : fences[1]]
-    return ["" if index in fences else line for index, line in enumerate(lines)]
-
-
 def parse_toml(lines: list[str]) -> dict[str, Any]:
     for number, line in enumerate(lines, 1):
         # A comment may be in an old code page.
-        if "\ufffd" in line.partition("#")[0]:
-            raise BadScenario(Text("Line {line} is not readable text. Save the file as UTF-8.", line=number))
+        if "\ufffd" in without_comment(line):
+            raise BadScenario(unreadable_line(number))
         if _DOTTED_KEY.search(line.partition("#")[0]):
             raise BadScenario(
                 Text("Line {line} has too many dots. Compare it with a file in seeds/.", line=number)

@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import filelock
+import msgspec
 
+from engine.saved_file import BadLine
 from engine.text import Text
 from p2p.errors import ProfileError
 from p2p.profile_path import SETTINGS, default_path
 from p2p.storage.disk import DiskFolder, explained, make_folder
-from p2p.storage.metadata import VERSION, Stored, Versioned, read_versioned
+from p2p.storage.metadata import VERSION, Stored, Versioned, damage_in, read_versioned
 from protocol.identity import Identity
 
 MAX_FILE = 1 << 16
@@ -28,8 +30,23 @@ class _IdentityFile(Versioned):
     seed: str
 
 
-class _SettingsFile(Versioned):
+class _Editable(TypedDict, total=False):
+    """The settings that someone may change with an editor."""
+
+    name: str | None
+    language: str | None
+    order: str | None
+    level: str | None
+    light: bool | None
+    bell: bool | None
+    notes: bool | None
+
+
+class _SettingsFile(Versioned, forbid_unknown_fields=True):
     settings: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        self.settings.update(msgspec.convert(self.settings, _Editable, strict=False))
 
 
 class Profile:
@@ -42,6 +59,7 @@ class Profile:
 
     def lock(self) -> None:
         """Two clients with one identity would sign over each other. The system unlocks after a crash."""
+        self._settings()  # If they are damaged, that is told before a table is opened.
         with explained("lock", self.path):
             try:
                 self._lock = self._acquire("table.lock", wait=0.5)  # A virus scanner may have the file open.
@@ -66,7 +84,10 @@ class Profile:
             with self._writing():
                 if not path.exists():
                     self._store(_IDENTITY, seed=os.urandom(32).hex())
-        stored = self._load(_IDENTITY, _IdentityFile)
+        try:
+            stored = self._load(_IDENTITY, _IdentityFile)
+        except BadLine:
+            stored = None
         if not (stored and _HEX_32.fullmatch(stored.seed)):
             damaged = Text(
                 "{file} is damaged. Restore it from a backup, or delete it to start again as a new player.",
@@ -104,8 +125,13 @@ class Profile:
         return Profile(self.path / "bots" / str(number))
 
     def _settings(self) -> dict[str, object]:
-        """Settings are conveniences, so damaged ones count as none."""
-        stored = self._load(SETTINGS, _SettingsFile)
+        if self._folder.size(SETTINGS) > MAX_FILE:
+            raise ProfileError(self._too_large(SETTINGS))
+        try:
+            stored = self._load(SETTINGS, _SettingsFile)
+        except BadLine as error:
+            damage = damage_in(self.path / SETTINGS, error)
+            raise ProfileError(Text("{damage} Or delete it to reset your settings.", damage=damage)) from None
         return stored.settings if stored else {}
 
     def _load(self, name: str, shape: type[Stored]) -> Stored | None:
@@ -115,10 +141,11 @@ class Profile:
     def _store(self, name: str, **fields: object) -> None:
         data = json.dumps({"version": VERSION, **fields}, indent=2).encode() + b"\n"
         if len(data) > MAX_FILE:
-            raise ProfileError(
-                Text("{file} has grown too large. Delete it to reset your settings.", file=self.path / name)
-            )
+            raise ProfileError(self._too_large(name))
         self._folder.replace(name, data)
+
+    def _too_large(self, name: str) -> Text:
+        return Text("{file} has grown too large. Delete it to reset your settings.", file=self.path / name)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -1,13 +1,14 @@
 """A profile's small JSON files, and what it notes beside a table's journal."""
 
-import json
+import re
 from typing import Literal, TypeVar
 
 import msgspec
 
+from engine.saved_file import BadLine, parse_json, saved_lines
 from engine.text import Text
 from p2p.errors import ProfileError
-from p2p.storage.disk import Folder
+from p2p.storage.disk import DiskFolder, Folder
 
 VERSION = 1
 MAX_FILE = 1 << 17
@@ -48,20 +49,46 @@ _NAMES = {Notes: "notes.json", Digest: "digest.json"}
 
 
 def read_versioned(data: bytes, shape: type[Stored], if_newer: Text) -> Stored | None:
-    """None if it is empty or damaged. A later release's file is an error, so that nobody writes over it."""
-    try:
-        fields = json.loads(data)  # Unlike msgspec's, it reads whichever Unicode an editor has saved.
-        if msgspec.convert(fields, Versioned).version > VERSION:
-            raise ProfileError(if_newer)
-        return msgspec.convert(fields, shape)
-    except (ValueError, RecursionError, msgspec.ValidationError):
+    """None if it is empty. Raises BadLine. A later release's file is an error, so nobody writes over it."""
+    if not any(map(str.strip, lines := saved_lines(data))):
         return None
+    fields = parse_json(lines)
+    try:
+        if msgspec.convert(fields, Versioned, strict=False).version > VERSION:
+            raise ProfileError(if_newer)
+        return msgspec.convert(fields, shape, strict=False)
+    except msgspec.ValidationError as error:
+        keys = [f'"{key}"' for key in re.findall(r"(\w+)`$", str(error))]  # It ends with the field's name.
+        found = (number for number, line in enumerate(lines, 1) for key in keys if key in line)
+        raise BadLine(next(found, 1)) from None
+
+
+def damage_in(file: object, error: BadLine) -> Text:
+    """The line itself is not repeated, since it may hold a secret."""
+    where = str(error) or Text("Check line {line}, and the end of the line before.", line=error.line)
+    return Text("{file} can't be understood, and is left as it is. {where}", file=file, where=where)
 
 
 def read_note(folder: Folder, shape: type[Noted]) -> Noted | None:
-    """None if it is missing or damaged, since the journal has all that matters."""
+    """None if it is missing, and for a damaged digest, which the journal gives again."""
     newer = Text("That table was played with a newer Dealerless. Upgrade to open it.")
-    return read_versioned(folder.read(_NAMES[shape], 0, MAX_FILE), shape, newer)
+    name = _NAMES[shape]
+    file = folder.path / name if isinstance(folder, DiskFolder) else None
+    try:
+        note = read_versioned(folder.read(name, 0, MAX_FILE), shape, newer)
+        if not note and file and file.exists():
+            raise BadLine(1)
+    except BadLine as error:
+        if shape is Digest:
+            return None
+        # Only the notes say that a table is private, or for practice.
+        raise ProfileError(
+            Text(
+                "{damage} If you delete it, the table reopens for anyone on the network.",
+                damage=damage_in(file or name, error),
+            )
+        ) from None
+    return note
 
 
 def write_note(folder: Folder, note: Notes | Digest) -> None:

@@ -187,7 +187,7 @@ def test_a_package_without_one_says_so(tmp_path):
         ("first = 2", "first = 5", "a starter among them"),
         ("AS 4C", "AS ZZ", "no card here"),
         ("good =", "goood =", "goood"),
-        ('["call"]', '"call"', "step[0].good"),
+        ('["call"]', "7", "step[0].good"),
         ('["call"]', '["raise"]', "None of the good moves of step 1"),
         ("bet 5", "bet 0", "before step 1"),
         ("{seat2}", "{seat3}", "names no card"),

@@ -80,12 +80,22 @@ async def test_a_damaged_file_is_not_replayed(friends, tmp_path):
 @pytest.mark.parametrize(
     "junk", [b"", b"{", b"[]", b'{"version": 1, "name": 5}', b"\xff\xfe", b"[" * 100_000], ids=len
 )
-async def test_damaged_notes_lose_no_table(friends, junk):
-    an = await friends.open("An")
+async def test_damaged_notes_lose_no_table_and_make_no_private_one_public(friends, junk):
+    an = await friends.open("An", private=True)
     folder = (await an.close()).parent
+    notes = (folder / "notes.json").read_bytes()
     for name in ("notes.json", "digest.json"):
         (folder / name).write_bytes(junk)
     assert [past.table for past in past_tables(friends.profile("An"))] == [an.snapshot.table]
+    with pytest.raises(ProfileError, match=r"notes\.json can't be understood.*ine 1"):
+        await resume_table(friends.profile("An"))
+    assert (folder / "notes.json").read_bytes() == junk
+    (folder / "notes.json").write_bytes(notes)
+    assert friends.keep(await resume_table(friends.profile("An"))).code == an.code
+
+
+async def test_a_table_reopens_without_its_notes(friends):
+    ((await (await friends.open("An")).close()).parent / "notes.json").unlink()
     assert friends.keep(await resume_table(friends.profile("An"))).snapshot.me.name == "An"
 
 

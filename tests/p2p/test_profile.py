@@ -136,9 +136,17 @@ def test_a_damaged_identity_is_reported_and_left_alone(stored, damage):
     assert (stored.path / "identity.json").read_bytes() == damage
 
 
-@pytest.mark.parametrize("damage", DAMAGE, ids=lambda data: data[:9].hex())
-def test_damaged_settings_count_as_none(stored, damage):
+@pytest.mark.parametrize("damage", DAMAGE[1:], ids=lambda data: data[:9].hex())
+def test_damaged_settings_are_reported_and_left_alone(stored, damage):
     (stored.path / "settings.json").write_bytes(damage)
+    for use in (lambda: stored.setting("name"), lambda: stored.set_setting("name", "An"), stored.lock):
+        with pytest.raises(ProfileError, match=r"settings\.json"):
+            use()
+    assert (stored.path / "settings.json").read_bytes() == damage
+
+
+def test_empty_settings_count_as_none(stored):
+    (stored.path / "settings.json").write_bytes(b"")
     assert stored.setting("name") is None
     stored.set_setting("name", "An")
     assert Profile().setting("name") == "An"
