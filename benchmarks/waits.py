@@ -36,7 +36,7 @@ Work = Callable[..., None]  # A method of a peer, lacking only `now`.
 class Table:
     def __init__(self, game: str, home: Path, setting: Setting, watchers: int) -> None:
         identities = [Identity(os.urandom(32)) for _ in range(SEATS + watchers)]
-        first = first_step(identities[0], "1", "Benchmark", make_terms(game), os.urandom)
+        first = first_step(identities[0], "1", "Benchmark", make_terms(game, "house"), os.urandom)
         self.folders = {each.key: DiskFolder(home / each.key.hex()) for each in identities}
         new_peer = partial(Peer, entropy=os.urandom, counter=0, now=0.0)
         self.peers = {

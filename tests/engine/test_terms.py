@@ -142,3 +142,8 @@ def test_a_rulebook_fits_a_terminal_and_covers_its_options(game, rules):
     assert "## An example" in text
     assert all(f"\n    {option.name}  " in text.partition("## Options")[2] for option in rule_set.options)
     assert ("can all but force a win" in text) == ((game, rules) == ("cockroach", "house"))
+
+
+def test_the_default_rules_of_each_game():
+    defaults = {game: make_terms(game).rules for game in ("catte", "ratatat", "cockroach")}
+    assert defaults == {"catte": "house", "ratatat": "house", "cockroach": "classic"}

@@ -14,7 +14,12 @@ from tests.sim.referee import Referee
 from tests.sim.world import Stalled, World
 
 NAMES = ("An", "Bo", "Cy", "Di", "Ed", "An", "Flo")
-REAL_GAMES = [make_terms(game, rules) for game, rules in RULE_SETS]
+# In an order that does not follow the defaults, so that a seed keeps its storm.
+REAL_GAMES = [
+    make_terms(game, rules)
+    for game in dict(RULE_SETS.keys())
+    for rules in sorted((rules for each, rules in RULE_SETS if each == game), reverse=True)
+]
 DEAL_FAULTS = [
     name for name, fault in FAULTS.items() if fault.kind not in ("move", "mix") and "across" not in name
 ]

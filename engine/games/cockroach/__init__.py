@@ -13,7 +13,7 @@ HOUSE = RuleSet(
     rules="house",
     version=1,
     title=Text("Cockroach Poker Royal"),
-    summary=Text("Bluff about the cards you pass. Win with a column of 8, or your last card."),
+    summary=Text("A race, with no real bluff. Win with a column of 8, or your last card."),
     unit=Text("wins"),
     deck=HOUSE_DECK,
     play=HouseCockroach,
@@ -38,4 +38,4 @@ CLASSIC = replace(
     bot=bot.best_in_classic,
     warning=None,
 )
-RULE_SETS = (HOUSE, CLASSIC)
+RULE_SETS = (CLASSIC, HOUSE)

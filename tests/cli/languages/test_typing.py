@@ -54,13 +54,13 @@ def few_words(locale_folder):
 )
 def test_a_move_comes_to_the_rules_own_spelling(few_words, code, game, typed, move):
     use_language(code)
-    view = PlainDealer(make_terms(game), 2, rng=Random(1)).view(1)
+    view = PlainDealer(make_terms(game, "house"), 2, rng=Random(1)).view(1)
     assert spelled(view, move_of(typed, narrator(view, ("An", "Bo")))) == move
 
 
 @pytest.mark.parametrize(("code", "ant", "fly"), [("vi", "kiến", "ruồi"), ("fa", "مورچه", "مگس")])
 def test_a_refusal_names_cards_in_the_players_language_but_not_for_scripts(code, ant, fly):
-    dealer = PlainDealer(make_terms("cockroach"), 2, deck=["ant"] * 8 + ["moth"])
+    dealer = PlainDealer(make_terms("cockroach", "house"), 2, deck=["ant"] * 8 + ["moth"])
     reason = why_not(dealer.view(1), "offer fly 2 ant")
     use_language(code)
     assert reason.startswith("You do not hold 'fly'. You hold ant")

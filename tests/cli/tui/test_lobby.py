@@ -117,12 +117,14 @@ async def test_house_cockroach_warns_and_a_table_opens_as_the_form_says(hears):
     async with in_lobby() as player:
         await player.choose("Open a table")
         await player.choose("Cockroach Poker")
-        await player.see("can all but force a win")
+        await player.see("four of a kind loses")
+        await player.choose("Rules")
+        await player.see("A race", "can all but force a win")
         await player.choose("Rules")
         assert not player.sees("force a win")
         for label in ("Bots", "1 bot", "Who may join", "Open the table"):
             await player.choose(label)
-        await player.see("classic rules", "This table's code:", "Bot Ada", "Tom's table")
+        await player.see("classic rules", "This table's code:", "Bot Ada", "Private table")
 
 
 async def test_a_join_that_hangs_is_given_up_and_leaves_the_profile_free(hears):
