@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import sys
+import unicodedata
 from collections import defaultdict
 from difflib import SequenceMatcher
 from itertools import combinations
@@ -15,7 +16,6 @@ import pytest
 from cli import language as choice
 from cli.errors import unreadable
 from cli.main import main
-from cli.model.typed_words import bare
 from cli.text.table import charge_line
 from engine import languages, rulebook
 from engine.languages import current_language, use_language
@@ -109,7 +109,7 @@ def test_the_first_language_that_is_named_for_playing_is_kept(tmp_path):
 @pytest.mark.parametrize("code", languages.codes()[1:])
 def test_no_two_labels_of_one_folder_are_a_letter_apart_unless_they_are_so_in_english(code):
     def near(one, other):
-        one, other = bare(one), bare(other)
+        one, other = (re.sub(r"\W", "", unicodedata.normalize("NFD", it.lower())) for it in (one, other))
         same = sum(block.size for block in SequenceMatcher(None, one, other).get_matching_blocks())
         return one != other and max(len(one), len(other)) - same <= 1
 
