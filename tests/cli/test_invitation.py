@@ -184,3 +184,15 @@ def test_the_command_takes_a_link_and_a_code_without_quotes(start):
     words = opened["code"].split("-")
     for name, typed in (("Bo", [f"http://{an.address}/", "--code", *words]), ("Cy", ["Unquoted", *words])):
         assert start(name, "join", *typed).expect("table")["id"] == opened["id"]
+
+
+@pytest.mark.parametrize("typed", ["Nhà Thuý", "nha thuy", "dealerless join “NHA THUY”!", "thuy"])
+def test_a_table_is_found_with_the_tone_on_either_vowel_or_with_no_marks(typed):
+    thuy, hoa = table("Nhà Thúy"), table("Nhà Hòa", 2)
+    assert [each.target for each in read(typed, hoa, thuy)] == [thuy]
+
+
+def test_tables_that_differ_only_in_their_marks_are_all_offered_unless_one_is_spelled():
+    tables = [table("Nhà Thúy"), table("Nhà Thủy", 2)]
+    assert [each.target for each in read("nha thuy", *tables)] == tables
+    assert [each.target for each in read("nhà thuỷ", *tables)] == tables[1:]

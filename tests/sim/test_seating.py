@@ -194,6 +194,16 @@ def test_equal_names_are_made_distinct_and_stay_with_their_keys(world):
     assert world.join(world.add("An")).table.me.name == "An 4"
 
 
+def test_names_that_differ_in_where_the_tone_lies_are_told_apart(world):
+    an, *_others = world.gather("An", "Hòa", "Hoà", terms=LOW_CARD)
+    world.play()
+    with pytest.raises(Refused, match="could be Hòa or Hoà 2"):
+        an.do("mute", "hoa")
+    an.do("mute", "hoà")
+    world.run(1)
+    assert [each.name for each in an.table.people if each.muted] == ["Hoà 2"]
+
+
 def test_any_player_sets_or_pauses_the_clock_for_all_and_no_watcher_can(world):
     an, bo = sit_down(world, 2)
     cy = world.join(world.add("Cy", wish="watch"))
