@@ -41,6 +41,7 @@ class Report:
     players: Mapping[str, bytes] = field(default_factory=dict)
     version: int = 1  # Of the log.
     retirements: tuple[Retirement, ...] = ()  # In the hand that the file stops inside.
+    unagreed: tuple[str, ...] = ()  # Who was last retired for silence, and has signed nothing since.
 
 
 def audit(read: transcript.Read, entropy: Entropy, watcher: Watcher | None = None) -> Report:
@@ -133,6 +134,7 @@ class _Auditor:
             players={name: key for key, name in standing.names.items()},
             version=max(self._version, standing.version),
             retirements=standing.retirements if standing.playing else (),
+            unagreed=tuple(sorted(standing.named(standing.unagreed - self._charges.keys()))),
         )
 
     def _be_on_the_line(self) -> None:

@@ -10,12 +10,19 @@ from protocol.offences import accusation
 
 @dataclass(frozen=True, slots=True)
 class Retirement:
-    """A call that let a hand go on without some of its players."""
+    """A call that left some players out of a running hand, each at their price."""
 
     players: tuple[str, ...]
     by: tuple[str, ...]  # Who agreed to it, and played on.
     asked: tuple[str, ...]  # Those of `players` who left by their own wish.
     cheats: tuple[str, ...]  # Those of them whom the call names evidence against.
+    prices: tuple[int, ...] = ()  # What each of `players` adds to their tally. Version 2 does not say.
+
+    @property
+    def silent(self) -> dict[str, int]:
+        """The price of each who is charged on the others' word alone."""
+        prices = zip(self.players, self.prices, strict=False)
+        return {name: price for name, price in prices if name not in (*self.asked, *self.cheats)}
 
 
 def retired_by(retirements: Iterable[Retirement]) -> tuple[str, ...]:
@@ -37,6 +44,8 @@ class Finished:
     champions: tuple[str, ...]  # Who won the match, if this hand ended it.
     head: bytes
     retirements: tuple[Retirement, ...] = ()
+    version: int = 1  # Of the log, as the hand ended.
+    bots: tuple[str, ...] = ()  # Those of `players`. Logs before version 3 do not say.
 
     @property
     def retired(self) -> tuple[str, ...]:
@@ -45,19 +54,22 @@ class Finished:
 
 @dataclass(frozen=True, slots=True)
 class Void:
-    """A hand that lost a seat, or whose rules failed."""
+    """A hand that was not played to its end: it was dealt again, or its rules failed."""
 
     number: int  # The number that it would have had.
     terms: Terms
     players: tuple[str, ...]
     dropped: tuple[str, ...]
     by: tuple[str, ...]
-    forfeits: tuple[str, ...]
+    forfeits: tuple[str, ...]  # Who pays for it.
     cheats: tuple[str, ...]  # Those of the dropped whom the call names evidence against.
     tally: Mapping[str, int]
     redealt: bool = False  # Those who went on chose that nobody pays.
-    retirements: tuple[Retirement, ...] = ()  # From before the call. They are not among the dropped.
+    retirements: tuple[Retirement, ...] = ()  # The last is of the dropped, if they pay their price.
     error: str | None = None  # A sentence, if the rules failed. Nobody is then dropped.
+    version: int = 1  # Of the log.
+    bots: tuple[str, ...] = ()
+    changes: tuple[int, ...] = ()  # To the tally, by seat. Before version 3 they follow from `forfeits`.
 
     @property
     def retired(self) -> tuple[str, ...]:

@@ -1,44 +1,38 @@
 """Calls: the one kind of step that says who plays, and what."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 
 from engine import Terms
-from engine.text import Text
-from protocol.identity import Entropy, Identity, is_sound
+from protocol.identity import Entropy, Identity
 from protocol.log.entries import (
     CALL,
     MAX_SEATS,
     NOTHING,
     START,
-    Entry,
     Position,
     Step,
     entry_body,
     make_step,
-    pack_entries,
-    recall_entry,
     sign_entry,
-    split_entries,
     step_point,
 )
-from protocol.log.leaves import read_leave
-from protocol.text import MAX_NAME, MAX_TITLE, is_clean
-from protocol.wire import Count, Hash, Key, Malformed, Message, pack, unpack
+from protocol.log.leaves import Leave
+from protocol.wire import Count, Hash, Key, Message, pack
 
+VERSION = 3
 TICKET_SIZE = 16
 NONCE_SIZE = 32
 MAX_NAMED = 16
 CHECKSUM = "-checksum"  # A package's travels as the first option. No game may have one of this name.
-_SIX_FIELDS = b"\x96"  # How msgpack begins such an array.
 
 Ticket = Annotated[bytes, msgspec.Meta(min_length=TICKET_SIZE, max_length=TICKET_SIZE)]
-_Word = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9_-]{1,32}\Z")]
+Word = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9_-]{1,32}\Z")]
+A_TABLE = msgspec.Meta(min_length=1, max_length=MAX_SEATS)
 
 Then = Literal["play", "redeal"] | None
-"""What a call does with the running hand. With None, as in version 1, a hand that loses a seat is void."""
+"""What becomes of a running hand that loses a seat."""
 
 
 class BadCall(ValueError):
@@ -46,14 +40,14 @@ class BadCall(ValueError):
 
 
 class NewerCall(BadCall):
-    """It has an extension that only a later release can judge."""
+    """Only a later release can judge it."""
 
 
 class PackedTerms(Message, frozen=True):
-    game: _Word
-    rules: _Word
+    game: Word
+    rules: Word
     version: Count
-    options: Annotated[tuple[tuple[_Word, int | bool], ...], msgspec.Meta(max_length=16)]
+    options: Annotated[tuple[tuple[Word, int | bool], ...], msgspec.Meta(max_length=16)]
 
     @classmethod
     def of(cls, terms: Terms) -> "PackedTerms":
@@ -75,8 +69,11 @@ class Place(Message, frozen=True):
     tally: int
 
 
-class Call(Message, frozen=True):
-    players: Annotated[tuple[Place, ...], msgspec.Meta(min_length=1, max_length=MAX_SEATS)]
+class AnyCall(Message, frozen=True):
+    """The fields that a call has in every version of the log."""
+
+    version: ClassVar[int]
+    players: Annotated[tuple[Place, ...], A_TABLE]
     terms: PackedTerms
     evidence: Annotated[tuple[Hash, ...], msgspec.Meta(max_length=MAX_NAMED)] = ()
     title: str = ""  # Only a table's first call has a title and a nonce.
@@ -87,24 +84,8 @@ class Call(Message, frozen=True):
         return tuple(place.key for place in self.players)
 
     @property
-    def version(self) -> int:
-        return 1
-
-    @property
     def then(self) -> Then:
         return None
-
-    @property
-    def leaves(self) -> tuple[Entry, ...]:
-        """The requests of those who retire by their own wish, in seat order."""
-        return ()
-
-    def ending(self, then: Then, leaves: Iterable[Entry] = ()) -> "Call":
-        """The same call, with that outcome."""
-        if then is None:
-            return self
-        extension = (then, pack_entries(leaves) if then == "play" else b"")
-        return ExtendedCall(self.players, self.terms, self.evidence, self.title, self.nonce, (extension,))
 
     def point(self, table: bytes, previous: Position) -> Position:
         """The step that this call will be. It is known before anyone signs."""
@@ -112,63 +93,38 @@ class Call(Message, frozen=True):
         return step_point(previous, [entry_body(table, previous, key, CALL, payload) for key in self.roster])
 
 
-class ExtendedCall(Call, frozen=True):
-    """Version 2. A later release adds a name, so it needs no other version."""
+class Stop(Message, frozen=True):
+    """A seat that is left out of a running hand, and pays for it."""
 
-    extensions: Annotated[tuple[tuple[_Word, bytes], ...], msgspec.Meta(min_length=1, max_length=16)] = ()
+    key: Key
+    price: int  # What is added to its tally.
+    leave: Leave | None
 
-    @property
-    def version(self) -> int:
-        return 2
+
+class Outcome(Message, frozen=True):
+    """The amounts follow from the hand. They are stated, so that each signer signs what they were shown."""
+
+    then: Literal["play", "redeal"]
+    stops: Annotated[tuple[Stop, ...], msgspec.Meta(max_length=MAX_SEATS)]  # Empty if it costs nothing.
+    changes: Annotated[tuple[int, ...], msgspec.Meta(max_length=MAX_SEATS)]  # By seat, if it is dealt again.
+
+
+class Call(AnyCall, frozen=True):
+    version: ClassVar[int] = VERSION
+    hosts: Annotated[tuple[Key | None, ...], A_TABLE] = ()  # By player. None for a person.
+    outcome: Outcome | None = None
 
     @property
     def then(self) -> Then:
-        return "play" if self.extensions[0][0] == "play" else "redeal"
+        return self.outcome.then if self.outcome else None
 
     @property
-    def leaves(self) -> tuple[Entry, ...]:
-        return tuple(map(recall_entry, split_entries(self.extensions[0][1]))) if self.then == "play" else ()
+    def stops(self) -> tuple[Stop, ...]:
+        return self.outcome.stops if self.outcome else ()
 
 
 def first_step(opener: Identity, name: str, title: str, terms: Terms, entropy: Entropy) -> Step:
     """Its hash is the table's id."""
     place = Place(opener.key, name, entropy(TICKET_SIZE), 0)
-    call = Call((place,), PackedTerms.of(terms), title=title, nonce=entropy(NONCE_SIZE))
+    call = Call((place,), PackedTerms.of(terms), title=title, nonce=entropy(NONCE_SIZE), hosts=(None,))
     return make_step([sign_entry(opener, NOTHING, START, CALL, pack(call))])
-
-
-def read_call(payload: bytes, previous: Position) -> Call:
-    """Checks all that can be checked without the line."""
-    try:
-        call = _read_extended(payload) if payload.startswith(_SIX_FIELDS) else unpack(payload, Call)
-    except Malformed as error:
-        raise BadCall(Text("a call that is {flaw}", flaw=str(error))) from error
-    if len(set(call.roster)) != len(call.players) or not all(map(is_sound, call.roster)):
-        raise BadCall(Text("a call that lists a key twice, or an unsound one"))
-    if not all(is_clean(place.name, MAX_NAME) for place in call.players):
-        raise BadCall(Text("a call with a name that can't be shown"))
-    if previous != START:
-        if call.title or call.nonce:
-            raise BadCall(Text("a later call with a title or a nonce"))
-    elif not is_clean(call.title, MAX_TITLE) or len(call.nonce) != NONCE_SIZE or len(call.players) != 1:
-        raise BadCall(Text("a first call without a title, a nonce or a single opener"))
-    return call
-
-
-def _read_extended(payload: bytes) -> Call:
-    call = unpack(payload, ExtendedCall)
-    if any(name not in ("play", "redeal") for name, _ in call.extensions):
-        raise NewerCall(Text("a call with an extension that this release does not know"))
-    name, data = call.extensions[0]
-    leaves = [read_leave(item) for item in split_entries(data)] if name == "play" else []
-    if call != call.ending(call.then, leaves):
-        raise BadCall(Text("a call with more than one outcome"))
-    return call
-
-
-def closed_call(step: Step, table: bytes) -> Call:
-    """The call that `step` is, if everyone whom it lists has signed it, and nobody else."""
-    call = read_call(step.entries[0].payload, step.previous)
-    if step.point != call.point(NOTHING if step.previous == START else table, step.previous):
-        raise BadCall(Text("a call that is not signed by exactly those whom it lists"))
-    return call

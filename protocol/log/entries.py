@@ -13,7 +13,7 @@ from protocol.wire import Count, Hash, Key, Malformed, Message, pack, unpack
 MAX_ENTRY = 32 * 1024
 MAX_SEATS = 6
 CALL = "call"
-LEAVE = "leave"  # The only kind that has version 2. Release 1.0.0 would take one of version 1 for cheating.
+LEAVE = "leave"  # The only kind that has version 2. Only stored logs have it.
 NOTHING = bytes(32)
 
 
@@ -71,17 +71,13 @@ class Step:
         return self.entries[0].kind == CALL
 
 
-def sign_entry(
-    identity: Identity, table: bytes, previous: Position, kind: str, payload: bytes, version: int = 1
-) -> Entry:
-    body = entry_body(table, previous, identity.key, kind, payload, version)
-    return Entry(body + identity.sign("entry", body), table, previous, identity.key, kind, payload, version)
+def sign_entry(identity: Identity, table: bytes, previous: Position, kind: str, payload: bytes) -> Entry:
+    body = entry_body(table, previous, identity.key, kind, payload)
+    return Entry(body + identity.sign("entry", body), table, previous, identity.key, kind, payload)
 
 
-def entry_body(
-    table: bytes, previous: Position, author: bytes, kind: str, payload: bytes, version: int = 1
-) -> bytes:
-    return pack(_Body(version, table, previous.number + 1, previous.hash, author, kind, payload))
+def entry_body(table: bytes, previous: Position, author: bytes, kind: str, payload: bytes) -> bytes:
+    return pack(_Body(1, table, previous.number + 1, previous.hash, author, kind, payload))
 
 
 def read_entry(data: bytes) -> Entry:

@@ -1,28 +1,25 @@
-"""Leaves: a player's signed request to retire from one hand, with their hand-over."""
+"""Leaves: a player's signed consent to retire from one hand, at a price of up to so much."""
 
-from engine.text import Text
-from protocol.crypto.challenge import Binding
-from protocol.deal.old_hand_over import HandOver, PackedHandOver, read_hand_over
-from protocol.identity import Entropy
-from protocol.log.entries import Entry, read_signed
-from protocol.wire import Hash, Malformed, Message, unpack
+from typing import Annotated
+
+import msgspec
+
+from protocol.identity import SIGNATURE_SIZE, Identity, is_signed
+from protocol.wire import Count, Hash, Message, pack
 
 
 class Leave(Message, frozen=True):
     hand: Hash  # Of the call that dealt it.
-    hand_over: PackedHandOver | None
+    most: Count
+    signature: Annotated[bytes, msgspec.Meta(min_length=SIGNATURE_SIZE, max_length=SIGNATURE_SIZE)]
+
+    def is_by(self, key: bytes) -> bool:
+        return is_signed(key, "leave", pack((self.hand, self.most)), self.signature)
+
+    def covers(self, hand: bytes, price: int) -> bool:
+        """A price is below zero where the highest tally wins, and above it where the lowest does."""
+        return hand == self.hand and abs(price) <= self.most
 
 
-def read_leave(data: bytes) -> Entry:
-    """From a peer or a call. Raises `Malformed` unless it is a leave that its author signed."""
-    entry = read_signed(data)
-    if not entry.is_leave:
-        raise Malformed(Text("an entry in place of a request to leave"))
-    return entry
-
-
-def open_leave(entry: Entry, entropy: Entropy) -> tuple[bytes, HandOver | None]:
-    """Its hand, and its hand-over. Raises `Malformed` or `FalseProof`, for which its author answers."""
-    leave = unpack(entry.payload, Leave)
-    binding = Binding(entry.table, leave.hand, entry.author)
-    return leave.hand, read_hand_over(leave.hand_over, binding, entropy) if leave.hand_over else None
+def sign_leave(identity: Identity, hand: bytes, most: int) -> Leave:
+    return Leave(hand, most, identity.sign("leave", pack((hand, most))))

@@ -1,6 +1,6 @@
 """Checks a line step by step. A player, a watcher and `verify` all run this."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from engine.cards import Seat
 from engine.text import Text
@@ -9,9 +9,12 @@ from protocol.deal.deal import Breach, Context, Deal
 from protocol.deal.old_hand_over import HandOver
 from protocol.deal.passed import Passed
 from protocol.identity import Entropy
-from protocol.log.calls import BadCall, Call, closed_call
+from protocol.log.calls import AnyCall, BadCall, Call, Outcome, Stop
 from protocol.log.entries import CALL, Entry, Position, Step
-from protocol.log.leaves import open_leave
+from protocol.log.leaves import Leave
+from protocol.log.old_calls import Call2
+from protocol.log.old_leaves import open_old_leave
+from protocol.log.read_calls import closed_call
 from protocol.log.standing import HandEnd, Standing
 from protocol.offences import FALSE_HAND_OVER, OUT_OF_TURN, WRONG_KIND
 from protocol.records import Record
@@ -34,7 +37,6 @@ class Replica:
         self.head: Position = standing.began
         self._entropy, self._shared = entropy, shared
         self._culprits: dict[bytes, bytes] = {}  # For the calls in `played`.
-        self._leaves: dict[bytes, tuple[Entry, bytes, HandOver | None]] = {}  # Each player's last, opened.
         self._begin()
 
     @property
@@ -73,7 +75,7 @@ class Replica:
         """Judges one entry in full, and changes nothing."""
         if entry.is_leave:
             self.seat_of(entry)
-            self._open(entry)
+            self._open_old_leave(entry)
             return
         self.admit(entry)
         assert self.deal
@@ -82,33 +84,32 @@ class Replica:
         except Breach as breach:
             raise Fault(entry, breach.reason) from breach
 
-    def check_leave(self, entry: Entry) -> HandOver | None:
-        """Raises `Malformed` unless it is a player's for the running hand, or `Fault` if it is false."""
-        if entry.table != self.standing.table or entry.author not in self.standing.roster:
-            raise Malformed(Text("a request to leave by someone who is not playing"))
-        hand, hand_over = self._open(entry)
-        if hand != self.standing.began.hash or not self.standing.playing:
-            raise Malformed(Text("a request to leave another hand"))
-        return hand_over
-
-    def covers(self, leave: Entry) -> bool:
-        """Whether it hands over all that a new one would. Raises as `check_leave` does."""
-        hand_over, seat = self.check_leave(leave), self.standing.seats.index(leave.author) + 1
+    def prices(self, leaving: Collection[bytes]) -> dict[bytes, int]:
+        """What it would add to the tally of each of these players, if they stopped now."""
         assert self.deal
-        return self.deal.to_hand_over(seat).keys() <= self.deal.lifted(seat, hand_over).keys()
+        seats = self._seats_of(leaving)
+        prices = self.deal.prices(seats) if seats else {}
+        return {self.standing.seats[seat - 1]: prices[seat] for seat in seats}
 
-    def leavers(self, going_on: Sequence[bytes], leaves: Iterable[Entry]) -> dict[Seat, HandOver | None]:
-        """The seats that a call would retire, with their hand-overs. Raises as `check_leave` does."""
-        handed, standing = {leave.author: self.check_leave(leave) for leave in leaves}, self.standing
-        return {
-            standing.seats.index(key) + 1: handed.get(key) for key in standing.roster if key not in going_on
-        }
+    def outcome(self, going_on: Sequence[bytes], pay: bool, leaves: Mapping[bytes, Leave]) -> Outcome:
+        """For a call that leaves the other seats out. Unless they are to `pay`, the hand is dealt again."""
+        deal, hand = self.deal, self.standing.began.hash
+        assert deal
+        leaving = [key for key in self.standing.roster if key not in going_on]
+        if not (pay and leaving and deal.dealt):
+            return Outcome("redeal", (), deal.unplayed(()))
+        stops = tuple(
+            Stop(key, price, leaves[key] if key in leaves and leaves[key].covers(hand, price) else None)
+            for key, price in self.prices(leaving).items()
+        )
+        if deal.can_go_on(seats := self._seats_of(leaving)):
+            return Outcome("play", stops, ())
+        return Outcome("redeal", stops, deal.unplayed(seats))
 
     def check_call(self, call: Call, culprits: Mapping[bytes, bytes]) -> None:
         """Raises `BadCall` unless it could be the next step, once signed. It changes nothing."""
         self.standing.after_call(call, self.head, culprits)
-        if call.then == "play":
-            self._retiring(call)
+        self._check_outcome(call)
 
     def advance(self, step: Step, culprits: Mapping[bytes, bytes]) -> Record | None:
         """Takes the next step, or raises `Malformed`, `BadCall` or `Fault` and changes nothing."""
@@ -140,9 +141,10 @@ class Replica:
     def _take_call(self, step: Step, culprits: Mapping[bytes, bytes]) -> Record | None:
         call = closed_call(step, self.standing.table)
         standing, void = self.standing.after_call(call, step.point, culprits)
+        if isinstance(call, Call):
+            self._check_outcome(call)
         if call.then == "play":
-            assert self.deal
-            self.deal.retire(self._retiring(call))
+            self._retire(call)
             self.standing = standing
             self._culprits |= {named: culprits[named] for named in call.evidence}
             return self._after_playing(step)
@@ -151,23 +153,42 @@ class Replica:
             self._begin()
         return void
 
-    def _retiring(self, call: Call) -> dict[Seat, HandOver | None]:
+    def _check_outcome(self, call: Call) -> None:
+        leaves = {stop.key: stop.leave for stop in call.stops if stop.leave}
+        if not all(leave.is_by(key) for key, leave in leaves.items()):
+            raise BadCall(Text("a call with a request to leave that does not hold"))
+        if call.outcome and call.outcome != self.outcome(call.roster, bool(call.stops), leaves):
+            raise BadCall(Text("a call whose outcome is not the one that the rules give"))
+
+    def _retire(self, call: AnyCall) -> None:
+        assert self.deal
+        leaving = self._seats_of(set(self.standing.roster).difference(call.roster))
+        if not isinstance(call, Call2):
+            self.deal.stop(leaving)
+            return
         try:
-            leavers = self.leavers(call.roster, call.leaves)
+            handed = {leave.author: self._old_hand_over(leave) for leave in call.leaves}
         except (Malformed, Fault) as error:
             raise BadCall(Text("a call with a request to leave that does not hold")) from error
-        assert self.deal
+        leavers = {seat: handed.get(self.standing.seats[seat - 1]) for seat in leaving}
         if self.deal.why_not_retire(leavers):
             raise BadCall(Text("a call that plays on where the rules can't"))
-        return leavers
+        self.deal.retire(leavers)
 
-    def _open(self, leave: Entry) -> tuple[bytes, HandOver | None]:
-        if leave.author not in self._leaves or self._leaves[leave.author][0] != leave:
-            try:
-                self._leaves[leave.author] = (leave, *open_leave(leave, self._entropy))
-            except (Malformed, FalseProof) as error:
-                raise Fault(leave, FALSE_HAND_OVER) from error
-        return self._leaves[leave.author][1:]
+    def _old_hand_over(self, leave: Entry) -> HandOver | None:
+        hand, hand_over = self._open_old_leave(leave)
+        if (leave.table, hand) != (self.standing.table, self.standing.began.hash):
+            raise Malformed("a request to leave another hand")
+        return hand_over
+
+    def _open_old_leave(self, leave: Entry) -> tuple[bytes, HandOver | None]:
+        try:
+            return open_old_leave(leave, self._entropy)
+        except (Malformed, FalseProof) as error:
+            raise Fault(leave, FALSE_HAND_OVER) from error
+
+    def _seats_of(self, keys: Collection[bytes]) -> list[Seat]:
+        return [seat for seat, key in enumerate(self.standing.seats, 1) if key in keys]
 
     def _take_entries(self, step: Step) -> Record | None:
         seats = [self.seat_of(entry) for entry in step.entries]
@@ -192,6 +213,6 @@ class Replica:
         if deal.result is None:
             return None
         assert deal.first
-        outcome = HandEnd(deal.first, deal.result, deal.words or "", deal.shuffles)
-        self.standing, finished = self.standing.after_hand(outcome, step.point.hash)
+        end = HandEnd(deal.first, deal.result, deal.words or "", deal.shuffles, deal.unplayed(()))
+        self.standing, finished = self.standing.after_hand(end, step.point.hash)
         return finished

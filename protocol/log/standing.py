@@ -1,15 +1,17 @@
 """What a line has settled, apart from the cards: who plays what, under which names, for what tally."""
 
-from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 
 from engine import BadTerms, Result, Terms
 from engine.cards import Seat
 from engine.match import Match
 from engine.terms import check_terms, rule_set_of
 from engine.text import Text
-from protocol.log.calls import BadCall, Call, Then, closed_call
+from protocol.log import old_calls
+from protocol.log.calls import VERSION, AnyCall, BadCall, Call, Outcome
 from protocol.log.entries import START, Position, Step
+from protocol.log.read_calls import closed_call
 from protocol.records import Finished, Record, Retirement, Void
 from protocol.text import outline
 
@@ -26,6 +28,7 @@ class HandEnd:
     result: Result
     words: str
     shuffles: int
+    unplayed: tuple[int, ...]  # By seat, what the retired seats' prices come to if the rules have failed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,20 +48,22 @@ class Standing:
     evidence: frozenset[bytes] = frozenset()  # The hashes that they named: one for each cheat.
     retirements: tuple[Retirement, ...] = ()  # Since `began`.
     version: int = 1  # The highest of its calls.
+    hosts: Mapping[bytes, bytes | None] = field(default_factory=dict)  # None for a person.
+    unagreed: frozenset[bytes] = frozenset()  # Who was retired for silence, and has signed no call since.
 
     @classmethod
     def opened_by(cls, step: Step) -> "Standing":
         if step.previous != START:
             raise BadCall(Text("a first step that follows another"))
-        call = closed_call(step, step.point.hash)
+        call, at = closed_call(step, step.point.hash), step.point
         (opener,) = call.players
         if opener.tally or call.evidence:
             raise BadCall(Text("a first call with a tally or evidence"))
         if call.then:
             raise BadCall(_NO_HAND)
-        match = Match(_checked_terms(call))
-        names = {opener.key: opener.name}
-        return cls(step.point.hash, call.title, match, names, call.roster, step.point, step.point)
+        match, names = Match(_checked_terms(call)), {opener.key: opener.name}
+        hosts = _hosts_after({}, call)
+        return cls(at.hash, call.title, match, names, call.roster, at, at, version=call.version, hosts=hosts)
 
     @property
     def terms(self) -> Terms:
@@ -73,77 +78,73 @@ class Standing:
     def tally(self) -> dict[str, int]:
         return self._by_name(self.match)
 
-    def tallies_for(
-        self, roster: Sequence[bytes], terms: Terms, cheats: Set[bytes], then: Then = None
-    ) -> tuple[int, ...]:
+    def named(self, keys: Iterable[bytes]) -> tuple[str, ...]:
+        return tuple(self.names[key] for key in keys)
+
+    def tallies_for(self, roster: Sequence[bytes], terms: Terms, outcome: Outcome | None) -> tuple[int, ...]:
         """The tallies that a call must list."""
-        match = self._match_after(tuple(roster), terms, cheats, then)
+        given_up = self.match.give_up(outcome.changes) if outcome and outcome.then == "redeal" else None
+        match = self._match_after(roster, terms, given_up)
         return tuple(match.tally.get(key, 0) for key in roster)
 
-    def is_majority(self, going_on: Sequence[bytes]) -> bool:
-        """Half of the seats could invent an absence. Retired ones count, or a few could do it in stages."""
-        return 2 * len(going_on) > len(self.seats)
-
-    def may_retire(self, going_on: Sequence[bytes], excused: Set[bytes]) -> bool:
-        """`excused` are those who have asked to leave, or whom the call names evidence against."""
-        return self.is_majority(going_on) or set(self.roster) <= {*going_on, *excused}
-
-    def match_if_void(self, going_on: Sequence[bytes], cheats: Set[bytes], then: Then) -> Match:
-        return self.match.void(going_on, self._forfeits(going_on, cheats, then))
-
     def after_call(
-        self, call: Call, point: Position, culprits: Mapping[bytes, bytes]
+        self, call: AnyCall, point: Position, culprits: Mapping[bytes, bytes]
     ) -> tuple["Standing", Void | None]:
-        """`culprits` has the author of each piece of evidence that holds on this line, by its hash."""
+        """`culprits` has the author of each piece of evidence that holds on this line, by its hash.
+
+        An outcome's amounts are taken as stated. Only the hand can check them, and `Replica` does.
+        """
         roster, terms, cheats = call.roster, _checked_terms(call), self._named_cheats(call, culprits)
         self._check_roster(roster, terms, cheats)
-        if call.then and not self.playing:
-            raise BadCall(_NO_HAND)
-        if tuple(place.tally for place in call.players) != self.tallies_for(roster, terms, cheats, call.then):
+        self._check_outcome(call)
+        retirements = (*self.retirements, *self._retirement(call, cheats))
+        given_up, void = self._give_up(call, cheats, retirements)
+        match = self._match_after(roster, terms, given_up)
+        if any(place.tally != match.tally.get(place.key, 0) for place in call.players):
             raise BadCall(Text("a call with a wrong tally"))
+        silent = [stop.key for stop in call.stops if not stop.leave] if isinstance(call, Call) else []
         after = replace(
-            self, names=self._names_after(call), call=point, version=max(self.version, call.version)
+            self,
+            match=match,
+            names=self._names_after(call),
+            roster=roster,
+            call=point,
+            version=max(self.version, call.version),
+            hosts=_hosts_after(self.hosts, call),
+            unagreed=self.unagreed.union(silent).difference(roster, cheats, self.cheats),
         )
         if cheats:
             after = replace(after, cheats=self.cheats | cheats, evidence=self.evidence.union(call.evidence))
-        if call.then == "play":
-            retirements = (*self.retirements, self._retirement(call, cheats))
-            return replace(after, roster=roster, retirements=retirements), None
-        if self.playing and roster == self.roster and not call.then:
-            return after, None
-        match = self._match_after(roster, terms, cheats, call.then)
-        after = replace(
-            after, match=match, roster=roster, retirements=(), began=point, playing=_fills(roster, terms)
-        )
-        return after, self._void(roster, cheats, call.then) if self.playing else None
+        if self.playing and not void:
+            return replace(after, retirements=retirements), None
+        return replace(after, retirements=(), began=point, playing=_fills(roster, terms)), void
 
-    def after_hand(self, outcome: HandEnd, head: bytes) -> tuple["Standing", Record]:
-        if outcome.result.error:
-            void = replace(
-                self._void(self.roster, frozenset(), "redeal"),
-                by=(),
-                redealt=False,
-                error=outcome.result.error,
-            )
-            return replace(self, match=self.match.void(self.roster, ()), playing=False), void
-        match = self.match.finish(outcome.result, outcome.first)
+    def after_hand(self, end: HandEnd, head: bytes) -> tuple["Standing", Record]:
+        if end.result.error:
+            changes = end.unplayed if self.version == VERSION else ()
+            match = self.match.give_up(changes) if changes else self.match.void(self.roster, ())
+            void = replace(self._void(match, self.roster), by=(), error=end.result.error, changes=changes)
+            return replace(self, match=match, playing=False), void
+        match = self.match.finish(end.result, end.first)
         after = replace(self, match=match, playing=False, hands=self.hands + 1)
-        totals = zip(self.seats, outcome.result.tally, strict=True)
+        totals = zip(self.seats, end.result.tally, strict=True)
         return after, Finished(
             number=after.hands,
             terms=self.terms,
-            players=self._named(self.seats),
-            words=outcome.words,
-            shuffles=outcome.shuffles,
-            result=outcome.result,
+            players=self.named(self.seats),
+            words=end.words,
+            shuffles=end.shuffles,
+            result=end.result,
             gains=tuple(total - self.match.tally[key] for key, total in totals),
             tally=after.tally,
-            champions=self._named(match.champions),
+            champions=self.named(match.champions),
             head=head,
             retirements=self.retirements,
+            version=self.version,
+            bots=self._bots(self.hosts),
         )
 
-    def _named_cheats(self, call: Call, culprits: Mapping[bytes, bytes]) -> frozenset[bytes]:
+    def _named_cheats(self, call: AnyCall, culprits: Mapping[bytes, bytes]) -> frozenset[bytes]:
         if not all(named in culprits for named in call.evidence):
             raise BadCall(Text("a call that names evidence which is missing"))
         cheats = frozenset(culprits[named] for named in call.evidence)
@@ -164,7 +165,21 @@ class Standing:
         elif terms != self.terms:
             raise BadCall(Text("a call that changes the game in mid-hand"))
 
-    def _names_after(self, call: Call) -> Mapping[bytes, str]:
+    def _check_outcome(self, call: AnyCall) -> None:
+        if call.then and not self.playing:
+            raise BadCall(_NO_HAND)
+        if not isinstance(call, Call):
+            if self.version == VERSION:
+                raise BadCall(Text("a call of an older version than the one before it"))
+        elif call.outcome is None:
+            if self.playing and call.roster != self.roster:
+                raise BadCall(Text("a call that leaves a seat out of a hand, and has no outcome"))
+        elif call.then == "redeal" and len(call.outcome.changes) != len(self.seats):
+            raise BadCall(Text("a call that deals again without an amount for each seat"))
+        elif call.stops and [stop.key for stop in call.stops] != self._left_out(call.roster):
+            raise BadCall(Text("a call whose prices are not for the seats that it leaves out"))
+
+    def _names_after(self, call: AnyCall) -> Mapping[bytes, str]:
         names = dict(self.names)
         if any(names.setdefault(place.key, place.name) != place.name for place in call.players):
             raise BadCall(Text("a call that renames a player"))
@@ -176,60 +191,92 @@ class Standing:
             raise BadCall(Text("a call that brings the table past {limit} names", limit=MAX_NAMES))
         return names
 
-    def _retirement(self, call: Call, cheats: Set[bytes]) -> Retirement:
-        leaving, asked = (
-            [key for key in self.roster if key not in call.roster],
-            [e.author for e in call.leaves],
-        )
-        if asked != [key for key in leaving if key in asked]:
-            raise BadCall(Text("a call whose requests to leave are not those of its leavers, in order"))
-        if not self.may_retire(call.roster, {*asked, *cheats}):
-            raise BadCall(Text("a call by half of the table or fewer that retires a player who did not ask"))
-        caught = [key for key in leaving if key in cheats]
-        return Retirement(*map(self._named, (leaving, call.roster, asked, caught)))
+    def _retirement(self, call: AnyCall, cheats: Set[bytes]) -> list[Retirement]:
+        """The one that `call` makes, if any."""
+        leaving, stops = self._left_out(call.roster), call.stops if isinstance(call, Call) else ()
+        if isinstance(call, old_calls.Call2) and call.then == "play":
+            asked = old_calls.who_asked(call, self.seats, leaving, cheats)
+        elif stops:
+            asked = [stop.key for stop in stops if stop.leave]
+        else:
+            return []
+        players, by, caught = self.named(leaving), self.named(call.roster), self._among(leaving, cheats)
+        return [Retirement(players, by, self.named(asked), caught, tuple(stop.price for stop in stops))]
 
-    def _match_after(self, roster: tuple[bytes, ...], terms: Terms, cheats: Set[bytes], then: Then) -> Match:
+    def _give_up(
+        self, call: AnyCall, cheats: Set[bytes], retirements: tuple[Retirement, ...]
+    ) -> tuple[Match | None, Void | None]:
+        """The match and the record, if `call` ends the running hand unplayed."""
+        if not self.playing or call.then == "play" or (call.roster == self.roster and not call.then):
+            return None, None
+        if isinstance(call, Call) and call.outcome:
+            paying, changes = [stop.key for stop in call.stops], call.outcome.changes
+            match, is_free = self.match.give_up(changes), not retirements
+        else:
+            paying, changes = old_calls.forfeits(call, self.seats, self.roster, cheats), ()
+            match, is_free = self.match.void(call.roster, paying), call.then == "redeal"
+        return match, replace(
+            self._void(match, call.roster),
+            forfeits=self.named(paying),
+            cheats=self._among(self._left_out(call.roster), cheats),
+            redealt=is_free,
+            retirements=retirements,
+            version=max(self.version, call.version),
+            bots=self._bots(_hosts_after(self.hosts, call)),
+            changes=changes,
+        )
+
+    def _match_after(self, roster: Sequence[bytes], terms: Terms, given_up: Match | None) -> Match:
         if not self.playing:
             return self.match.change(terms).deal(roster)
-        if then == "play" or (roster == self.roster and not then):
+        if given_up is None:
             return self.match
-        match = self.match_if_void(roster, cheats, then)
-        return match.deal(roster) if _fills(roster, terms) else match
+        return given_up.deal(roster) if _fills(roster, terms) else given_up
 
-    def _forfeits(self, going_on: Sequence[bytes], cheats: Set[bytes], then: Then) -> tuple[bytes, ...]:
-        gone = [] if then == "redeal" else [key for key in self.seats if key not in going_on]
-        return tuple(
-            key for key in gone if self.is_majority(going_on) or key in cheats or key not in self.roster
-        )
-
-    def _void(self, going_on: tuple[bytes, ...], cheats: Set[bytes], then: Then) -> Void:
-        dropped = [key for key in self.roster if key not in going_on]
-        forfeits = self._forfeits(going_on, cheats, then)
+    def _void(self, match: Match, going_on: tuple[bytes, ...]) -> Void:
         return Void(
             number=self.hands + 1,
             terms=self.terms,
-            players=self._named(self.seats),
-            dropped=self._named(dropped),
-            by=self._named(going_on),
-            forfeits=self._named(forfeits),
-            cheats=self._named([key for key in dropped if key in cheats]),
-            tally=self._by_name(self.match.void(going_on, forfeits)),
-            redealt=then == "redeal",
+            players=self.named(self.seats),
+            dropped=self.named(self._left_out(going_on)),
+            by=self.named(going_on),
+            forfeits=(),
+            cheats=(),
+            tally=self._by_name(match),
             retirements=self.retirements,
+            version=self.version,
+            bots=self._bots(self.hosts),
         )
 
-    def _named(self, keys: Sequence[bytes]) -> tuple[str, ...]:
-        return tuple(self.names[key] for key in keys)
+    def _left_out(self, going_on: Sequence[bytes]) -> list[bytes]:
+        return [key for key in self.roster if key not in going_on]
+
+    def _among(self, keys: Iterable[bytes], others: Set[bytes]) -> tuple[str, ...]:
+        return self.named(key for key in keys if key in others)
+
+    def _bots(self, hosts: Mapping[bytes, bytes | None]) -> tuple[str, ...]:
+        return self.named(filter(hosts.get, self.seats))
 
     def _by_name(self, match: Match) -> dict[str, int]:
         return {name: match.tally[key] for key, name in self.names.items() if key in match.tally}
+
+
+def _hosts_after(before: Mapping[bytes, bytes | None], call: AnyCall) -> Mapping[bytes, bytes | None]:
+    if not isinstance(call, Call):
+        return before
+    hosts = dict(before)
+    if any(hosts.setdefault(key, host) != host for key, host in zip(call.roster, call.hosts, strict=True)):
+        raise BadCall(Text("a call that changes whose bot a player is"))
+    if any(host and hosts.get(host) for host in hosts.values()):
+        raise BadCall(Text("a call in which a bot is a host"))
+    return before if len(hosts) == len(before) else hosts
 
 
 def _fills(roster: Sequence[bytes], terms: Terms) -> bool:
     return len(roster) in rule_set_of(terms).seats
 
 
-def _checked_terms(call: Call) -> Terms:
+def _checked_terms(call: AnyCall) -> Terms:
     terms = call.terms.unpacked()
     try:
         check_terms(terms)

@@ -7,7 +7,7 @@ from protocol.log.entries import MAX_ENTRY, MAX_SEATS
 from protocol.wire import Malformed
 
 MAGIC = b"dealerless transcript\n"
-VERSIONS = (1, 2)
+VERSIONS = (1, 2, 3)
 HEADER = MAGIC + b"\0\1"
 MAX_RECORD = MAX_SEATS * (MAX_ENTRY + 3) + 1
 
@@ -21,7 +21,7 @@ Read = Callable[[int], bytes]
 
 
 def header(version: int) -> bytes:
-    """A file has the lowest version that holds its calls and evidence, so that old releases can check it."""
+    """A file has the highest version among its calls and evidence."""
     return MAGIC + version.to_bytes(2, "big")
 
 
