@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
@@ -27,7 +26,7 @@ from p2p.errors import ProfileError, Refused, Unreachable
 from p2p.net.interfaces import LOOPBACK
 from p2p.net.links.table_code import new_code, normal_code
 from p2p.profile import Profile
-from p2p.snapshot import Event, Price, Snapshot, Then
+from p2p.snapshot import Event, Pending, Price, Snapshot, Then
 from p2p.storage.disk import DiskFolder
 from p2p.storage.journal import JOURNAL, Signed, open_journal
 from p2p.storage.metadata import Notes, read_note, write_note
@@ -58,6 +57,11 @@ class Client:
     def snapshot(self) -> Snapshot:
         assert self._peer.snapshot
         return self._peer.snapshot
+
+    @property
+    def pending(self) -> Pending | None:
+        """What the running hand can cost this player, if they play no further. Also once closed."""
+        return self._peer.pending
 
     @property
     def port(self) -> int:
@@ -98,14 +102,9 @@ class Client:
     def drop(self, name: str, yes: bool = True, then: Then = None) -> None:
         """Says yes to going on without someone. For one who is silent, it lapses when they are heard.
 
-        A running hand is then void, with a forfeit. Or it is played on ("play"), or dealt again with nobody
-        fined ("redeal"). All who go on must choose alike.
+        A running hand goes on without them ("play", the default) or is dealt again for nothing ("redeal"),
+        but only once they are silent or stalling. Otherwise they are left out of the next hand.
         """
-        table = self.snapshot
-        if yes and then and table.in_hand:
-            dropped = (each.name for each in table.people if table.me.name in each.dropped_by)
-            if why_not := self.price({name, *dropped, *table.waiting}, then).why_not:
-                raise Refused(why_not)
         self._ask(Peer.request, requests.drop, name, yes, then)
 
     def price(self, without: Iterable[str], then: Then = None) -> Price:
@@ -122,7 +121,7 @@ class Client:
         self._ask(Peer.request, requests.set_clock, seconds)
 
     def rejoin(self) -> None:
-        """Joins those who went on without this player."""
+        """Moves to the line of `snapshot.apart`, and agrees to whatever that charges this player."""
         self._ask(Peer.rejoin)
 
     async def add_bot(self, name: str) -> "Client":
@@ -146,31 +145,28 @@ class Client:
             undo.pop_all()
         return bots
 
-    async def close(self, leave: bool = False, then: Literal["play"] | None = None) -> Path:
-        """Returns the transcript. A seat is `kept` for `resume_table`, unless one would `leave` its hand.
-
-        With `then`, the others finish that hand if they can. This peer hands over just what they need.
-        """
-        self._closing = self._closing or asyncio.create_task(self._close(leave, then))
+    async def close(self, leave: bool = False) -> Path:
+        """Returns the transcript. A seat is `kept` for `resume_table`, unless one would `leave` its hand."""
+        self._closing = self._closing or asyncio.create_task(self._close(leave))
         return await asyncio.shield(self._closing)
 
-    async def _close(self, leave: bool, then: Then) -> Path:
+    async def _close(self, leave: bool) -> Path:
         peer, driver = self._peer, self._driver
         try:
-            driver.call(Peer.exit, leave, then)
+            driver.call(Peer.exit, leave)
             await driver.until(lambda: peer.may_exit(time.monotonic()), EXIT_TIMEOUT)
             driver.stop()
-            self.kept = _keeps_seat(peer)
+            self.kept = peer.keeps_seat
             await driver.mesh.close()
             # A peer that failed has told its user why, and its log may not match its journal.
             if not peer.failure:
                 store = peer.finish()
                 self._keep_notes()
-                if not peer.choices.wishes.bot:
+                if not peer.choices.wishes.host:
                     publish(self._folder, store, peer.key)
         finally:
             _release(self._profile, self._folder)
-        if peer.failure and not peer.choices.wishes.bot:
+        if peer.failure and not peer.choices.wishes.host:
             with suppress(ProfileError):
                 return transcript_of(self._profile, peer.table.hex())
         return self._folder.path / TRANSCRIPT
@@ -181,17 +177,16 @@ class Client:
         self._driver.call(request, *arguments)
 
     async def _seat_bot(self, number: int, name: str) -> "Client":
-        notes = Notes(name=name, code=self.code, local=True, upgraded=self._peer.choices.upgraded)
+        notes = Notes(name=name, code=self.code, local=True)
         here = [Address(LOOPBACK.host, self.port)]
-        return await _arrive(self._profile.bot(number), self._peer.table, notes, here, host=self._driver)
+        return await _arrive(self._profile.bot(number), self._peer.table, notes, here, host=self)
 
     def _keep_notes(self) -> None:
         wishes, seated = self._peer.choices.wishes, self._peer.contacts.seated
         known = {key.hex(): sorted(map(str, at)) for key, at in self._driver.peers.items() if key in seated}
         peers = dict(list((self._notes.peers | known).items())[-2 * MAX_SEATS :])
-        wish = self._notes.wish if wishes.wish == "gone" or self._closing else wishes.wish
-        choices = self._peer.choices
-        self._note(port=self.port, clock=choices.clock, peers=peers, wish=wish, upgraded=choices.upgraded)
+        wish = self._notes.wish if self._closing else wishes.wish
+        self._note(port=self.port, clock=self._peer.choices.clock, peers=peers, wish=wish)
 
     def _note(self, **changes: object) -> None:
         if (notes := msgspec.structs.replace(self._notes, **changes)) != self._notes:
@@ -254,7 +249,7 @@ async def _arrive(
     addresses: Sequence[Address] = (),
     *,
     first: Step | None = None,
-    host: Driver | None = None,
+    host: Client | None = None,
 ) -> Client:
     """`host` is given for a bot."""
     async with AsyncExitStack() as undo:
@@ -262,7 +257,7 @@ async def _arrive(
         undo.callback(profile.unlock)
         driver = Driver(profile.identity, table, notes.code, notes.local, notes.port)
         if host:
-            driver.share_with(host)
+            driver.share_with(host._driver)
         undo.push_async_callback(driver.mesh.close)
         undo.callback(driver.stop)
         await driver.mesh.start()
@@ -271,15 +266,14 @@ async def _arrive(
         undo.callback(_release, profile, folder)
         if guide and (before := read_note(folder, Notes)):
             notes = msgspec.structs.replace(notes, bots=before.bots, peers=before.peers, clock=before.clock)
-            notes.upgraded |= before.upgraded
         clock = Clock(int(first is not None), min(max(notes.clock, 0), MAX_CLOCK))
-        wishes = Wishes(notes.name, notes.wish, bot=host is not None, clock=clock)
+        wishes = Wishes(notes.name, notes.wish, host=host._peer.key if host else None, clock=clock)
         counter, now = time.time_ns() // 1_000_000, time.monotonic()
         peer = Peer(
             profile.identity,
             table,
             folder,
-            Choices(wishes, upgraded=notes.upgraded),
+            Choices(wishes),
             entropy=os.urandom,
             counter=counter,
             now=now,
@@ -323,13 +317,6 @@ def _check_identity(profile: Profile, table: bytes) -> None:
                 file=file,
             )
         )
-
-
-def _keeps_seat(peer: Peer) -> bool:
-    table, choices = peer.snapshot, peer.choices
-    if peer.failure:  # It may have stopped before it was asked to exit.
-        return bool(table and table.in_hand) and not choices.gives_up
-    return choices.wishes.wish != "gone" and not (table and table.apart)
 
 
 def _remembered(notes: Notes) -> Mapping[bytes, Sequence[Address]]:

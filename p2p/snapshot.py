@@ -1,11 +1,10 @@
 """What a face is told: the table as it stands, and what has just happened. Players appear by name."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from engine import Happening, Terms, View
-from engine.match import Match
 from protocol.log.calls import Then as Then
 from protocol.records import Charge, Finished, Record, Retirement, Void
 
@@ -20,7 +19,7 @@ class Person:
     wish: Wish  # For the next hand. "rest" sits out and keeps the chair.
     chair: int | None  # 1 to 6. None for a watcher, and for one who waits for a chair.
     seat: int | None  # In the running hand, or the last one.
-    silent_since: float | None  # None while they are heard.
+    silent_since: float | None  # None while they are heard, on this line, and able to play.
     bot: bool
     ready: bool  # Has said yes to the deal that is asked for.
     out: bool  # The rules sit them out of this match.
@@ -39,7 +38,15 @@ class Price:
     """Of one way to go on without someone in mid-hand."""
 
     why_not: str | None  # A sentence, if it can't be done now.
-    changes: Mapping[str, int]  # To each tally. If the hand is played on, only the leavers' are known yet.
+    changes: Mapping[str, int]  # To the tally of each who would stop. Empty if it is free.
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """A hand that this player has a seat in, and has not seen end."""
+
+    hand: int
+    most: int  # The money that it can cost them, as a positive number.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +55,7 @@ class Ask:
 
     by: str
     terms: Terms
-    change: bool  # Other terms than the table's: no countdown, and everyone must say yes.
+    change: bool  # Not the terms that this player last accepted, so they are dealt in only on a yes.
     roster: tuple[str, ...]
     missing: tuple[str, ...]  # Who has not said yes.
     starts_at: float | None  # When the countdown ends.
@@ -56,12 +63,23 @@ class Ask:
 
 @dataclass(frozen=True, slots=True)
 class Apart:
-    """Others went on under a call that this peer did not sign."""
+    """The table has split, and these players are on another line, which this peer has checked."""
 
     players: tuple[str, ...]
-    majority: bool  # They are more than half of the other players.
-    changes: Mapping[str, int] = field(default_factory=dict)  # What going on did to each tally, if anything.
-    then: Then = None  # What they did with the running hand.
+    preferred: bool  # Theirs is the line to be on. Otherwise it is for them to come.
+    terms: Terms  # Those of `price`.
+    majority: bool = False  # They are more than half of the other players.
+    unasked: bool = False  # This peer moves there by itself, with its fellow players. Nobody need be asked.
+    why_not: str | None = None  # A sentence, if this player can't rejoin them.
+    changes: Mapping[str, int] = field(default_factory=dict)  # All that rejoining would do to the tallies.
+    then: Then = None  # What they did with the hand at the split.
+    price: int | None = None  # What they charge this player, if they retired them. To rejoin agrees to it.
+    replaces: int | None = None  # The hand whose result rejoining would replace with theirs.
+    split_off: int = 0  # How many hands rejoining would turn into a night of their own.
+
+    @property
+    def needs_answer(self) -> bool:
+        return self.preferred and not self.unasked and not self.why_not
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +112,14 @@ class Snapshot:
     progress: tuple[int, int] | None  # Steps checked, and steps to reach, while catching up.
     next_clock: int | None = None  # A shorter clock, which waits for the next hand.
     retired: tuple[str, ...] = ()  # Those of the roster whom the hand has gone on without.
-    outdated: tuple[str, ...] = ()  # Whose release can't play on or deal again, so that nobody can.
-    cut_off: tuple[str, ...] = ()  # Who has come with such a release after that was done, and can't follow.
     leaving: tuple[str, ...] = ()  # Those of the running hand who have asked to leave it.
+    # When the hand goes on without each, on a vote to play on, unless they play. It may name this player.
+    countdowns: Mapping[str, float] = field(default_factory=dict)
+    remaking: bool = False  # Those who stay are shuffling the cards that a stopped seat had locked.
+    unagreed: tuple[str, ...] = ()  # Who was retired without their signature, and has given none since.
+    split_off: tuple[
+        str, ...
+    ] = ()  # The ids of the nights that this laptop played on lines that it has left.
 
     @property
     def in_hand(self) -> bool:
@@ -106,17 +129,6 @@ class Snapshot:
     @property
     def playing(self) -> tuple[str, ...]:
         return tuple(name for name in self.roster if name not in self.retired)
-
-    def forfeit(self, without: Collection[str]) -> Mapping[str, int]:
-        """What it would do to each tally if the others went on now without these. Empty if nobody pays."""
-        if self.phase not in ("dealing", "playing"):
-            return {}
-        cheats = [person.name for person in self.people if person.cheat]
-        going_on = [name for name in self.playing if name not in (*without, *self.leaving, *cheats)]
-        gone = [name for name in self.roster if name not in going_on]
-        fined = [name for name in gone if len(going_on) > len(gone) or name in (*self.retired, *cheats)]
-        after = Match(self.terms, self.tally).void(going_on, fined)
-        return {name: gain for name in self.roster if (gain := after.tally[name] - self.tally[name])}
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,7 +178,7 @@ class Dropped:
     """The table has left this player out."""
 
     by: tuple[str, ...]
-    changes: Mapping[str, int]  # What that did to each tally. Empty if nobody paid.
+    changes: Mapping[str, int]  # What this player is charged for it. Empty if nothing.
     then: Then = None  # What they did with the running hand. If they played on, `Retired` follows.
 
 

@@ -43,7 +43,7 @@ def read_night(folder: DiskFolder) -> NightCache:
     store = load_store(folder)
     if _has_lost_steps(folder, store):
         raise ProfileError(_DAMAGED)
-    records = [mark.record for mark in store.line.marks if mark.number <= store.head.number]
+    records = store.line.records
     cache = NightCache(
         size=store.journal.size,
         title=store.standing.title,
@@ -118,7 +118,7 @@ def has_played_and_stopped(folder: Folder, key: bytes) -> bool:
 def is_in_mid_hand(folder: Folder) -> bool:
     with suppress(ProfileError):
         store = load_store(folder)
-        return (store.standing.playing and not store.has_left) or _has_lost_steps(folder, store)
+        return (store.standing.playing and not store.leave) or _has_lost_steps(folder, store)
     return False
 
 

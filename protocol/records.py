@@ -79,6 +79,11 @@ class Void:
 Record = Finished | Void
 
 
+def counts(record: Record) -> bool:
+    """Whether it is a result for the books, and not a hand that was dealt again for nothing."""
+    return isinstance(record, Finished) or bool(record.forfeits or record.retirements or record.error)
+
+
 @dataclass(frozen=True, slots=True)
 class Charge:
     """What a piece of evidence proves."""

@@ -7,7 +7,7 @@ from cli.session.habits import Habits
 from engine import Terms
 from p2p.client import Client
 from p2p.errors import Refused
-from p2p.snapshot import Snapshot, Then
+from p2p.snapshot import Snapshot
 from protocol.records import Record, Void
 
 AUTO_PATIENCE = 60.0
@@ -16,12 +16,11 @@ SCRIPT_PAUSE = 0.2  # For a script to answer a result with a change of game, bef
 
 
 class AutoVoter:
-    """`host` is given for a bot, which never asks for a deal, and drops as `bot_drops` says."""
+    """A bot never asks for a deal. It has no vote of its own: its host's counts for it."""
 
-    def __init__(self, client: Client, habits: Habits, host: Client | None) -> None:
+    def __init__(self, client: Client, habits: Habits) -> None:
         self._client = client
         self.habits = habits
-        self._host = host
         self._first_deal = habits.players is not None
         self._between_since: float | None = None
         self._dropping: set[str] = set()
@@ -36,9 +35,6 @@ class AutoVoter:
 
     def mind(self, table: Snapshot, now: float) -> list[float]:
         """Says what is due, and returns the times at which more may be."""
-        # One who was retired, or dealt out for free, has nothing left to decide.
-        if table.apart and table.apart.majority and (self.habits.auto or table.apart.then):
-            _attempt(self._client.rejoin)
         return self._mind_silence(table, now) + self._mind_deal(table, now)
 
     def _mind_deal(self, table: Snapshot, now: float) -> list[float]:
@@ -58,7 +54,7 @@ class AutoVoter:
             return []
         eager = self.habits.auto or self.habits.hands is not None
         # Without a number of hands to stop at, a broken game would be dealt for ever.
-        asks = table.records and not self._host and (self.habits.hands or not has_failed(table.records[-1]))
+        asks = table.records and not table.me.bot and (self.habits.hands or not has_failed(table.records[-1]))
         if self._first_deal and self._enough(table):
             self._first_deal = not _attempt(self._client.deal)
         elif eager and (table.ask or asks):
@@ -79,69 +75,32 @@ class AutoVoter:
     def _mind_silence(self, table: Snapshot, now: float) -> list[float]:
         deadlines = self._deadlines(table)
         unwanted = {name for name, deadline in deadlines.items() if deadline <= now}
-        if self._host:
-            unwanted |= bot_drops(table, self._host.snapshot.me.name)
-        then = self._then(table)
         for person in table.people:
             agreed = table.me.name in person.dropped_by
-            if (
-                person.name in unwanted
-                and not (agreed and table.me.then == then)
-                and person.name != table.me.name
-            ):
-                _attempt(self._client.drop, person.name, True, then)
+            if person.name in unwanted and not agreed:
+                _attempt(self._client.drop, person.name, True, table.me.then)
             elif person.name in self._dropping - unwanted and agreed:  # They came back in time.
                 _attempt(self._client.drop, person.name, False)
         self._dropping = unwanted
         return [deadline for deadline in deadlines.values() if deadline > now]
 
-    def _then(self, table: Snapshot) -> Then:
-        """A bot chooses as its host does. Patience means a forfeit, unless a person has chosen otherwise."""
-        if not table.in_hand:
-            return None
-        if self._host and ((host := self._host.snapshot).in_hand or host.me.then):
-            return host.me.then
-        if table.me.then and not self.habits.auto:
-            return table.me.then
-        chosen = {
-            each.then
-            for each in table.people
-            if each.then and each.name in table.playing and each != table.me and not each.bot
-        }
-        return chosen.pop() if len(chosen) == 1 else None
-
     def _deadlines(self, table: Snapshot) -> dict[str, float]:
-        """When patience ends with each silent player. Never, for half of a table: both halves would go on."""
-        roster = set(table.waiting)
-        if table.phase == "between":
-            roster.update(table.ask.roster if table.ask else ())
-        else:
-            roster.update(table.playing)
-        silent = {
-            p.name: p.silent_since for p in table.people if p.name in roster and p.silent_since is not None
-        }
-        patience = (
-            AUTO_PATIENCE if self.habits.auto and self.habits.patience is None else self.habits.patience
-        )
-        if patience is None or table.me.name not in roster or 2 * len(silent) >= len(roster):
+        """When patience ends with each silent player. Never while their line is the one to be on."""
+        patience = self.habits.patience
+        if patience is None and self.habits.auto:
+            patience = AUTO_PATIENCE
+        if patience is None or table.me.bot or (table.apart and table.apart.preferred):
             return {}
-        return {name: since + patience for name, since in silent.items()}
-
-
-def bot_drops(table: Snapshot, host: str) -> set[str]:
-    """Whom a bot goes on without, with its host. Against one whom it hears, only people make a majority."""
-    playing = [
-        p
-        for p in table.people
-        if (p.chair and p.wish == "play" if table.phase == "between" else p.name in table.playing)
-    ]
-    people = {person.name for person in playing if not person.bot}
-    return {
-        person.name
-        for person in table.people
-        if host in person.dropped_by
-        and (person.silent_since is not None or 2 * len(people.intersection(person.dropped_by)) > len(people))
-    }
+        roster = {*table.waiting, *(table.ask.roster if table.ask else ())}
+        if table.phase != "between":
+            roster.update(table.playing)
+        if not any(table.me.name in (each.name, each.host) for each in table.people if each.name in roster):
+            return {}
+        return {
+            each.name: each.silent_since + patience
+            for each in table.people
+            if each.name in roster and each.name not in table.leaving and each.silent_since is not None
+        }
 
 
 def has_failed(record: Record) -> bool:

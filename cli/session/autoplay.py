@@ -51,7 +51,7 @@ class Autoplay:
         self.held: str | None = None
         self.hands = 0  # Finished since this began.
         self._client, self._tell, self._profile = client, tell, profile
-        self._voter = AutoVoter(client, habits, host)
+        self._voter = AutoVoter(client, habits)
         self._random = random.SystemRandom()
         self._table = client.snapshot
         self._clock = TurnClock(time.monotonic(), _used_earlier(profile, self._table.table))

@@ -113,14 +113,14 @@ class Session:
         await asyncio.wait(self._tasks)
         # A bot that can't close must not keep its host from closing.
         bots = asyncio.gather(
-            *(bot.close(self.leaving, self.then) for bot in self._bots), return_exceptions=True
+            *(bot.close(self.leaving) for bot in self._bots), return_exceptions=True
         )
         # The host relays for its bots, so it outstays them. But from a hand all leave at once, or the host
         # would be on record as going on without them.
         if not self.leaving:
             await bots
         try:
-            return await self.client.close(self.leaving, self.then)
+            return await self.client.close(self.leaving)
         finally:
             self.kept = self.client.kept
             await bots

@@ -1,15 +1,18 @@
 """What the player has been shown of the line, and the events that tell them of each change."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from engine import View
 from engine.cards import Card, Face, Seat
+from engine.text import Text
 from p2p.core.log.line import Moment
 from p2p.core.table.seating import Seating
 from p2p.snapshot import Caught, Dealt, Dropped, Ended, Event, Happened, Notice, Retired, Voided
 from protocol.log.entries import START, Position
 from protocol.log.standing import Standing
 from protocol.records import Charge, Record, Void
+
+LOST = Text("This profile lacks a secret of this hand, so you can't play it on. You play from a later one.")
 
 
 class Reporter:
@@ -25,6 +28,7 @@ class Reporter:
         self._warned: set[str] = set()
         self._dropped_under: Position | None = None  # The last `began` under which the player was out.
         self._is_out = False
+        self._lost_under: Position | None = None
 
     def forget(self) -> None:
         """Hands that pass while this peer catches up are not news."""
@@ -60,17 +64,23 @@ class Reporter:
 
     def tell_if_dropped(self, seating: Seating) -> Iterator[Event]:
         """Once each time that the others leave this player out, on this line or on one of their own."""
-        side, names, standing = seating.facts.side, seating.names, seating.standing
-        by: Collection[bytes] = seating.left_out.get(seating.me, ())
-        changes: Mapping[bytes, int] = {}
-        then = None
-        if side and side.majority and seating.me in standing.roster:
-            by, changes, then = side.players, side.changes, side.then
+        side, standing = seating.facts.side, seating.standing
+        by = tuple(seating.names[key] for key in seating.left_out.get(seating.me, ()))
+        changes, then = {}, None
+        if side and seating.is_left_behind:
+            by, then = side.split.by, side.split.then
+            changes = {seating.names[seating.me]: side.split.price} if side.split.price else {}
         if by and not self._is_out and self._dropped_under != standing.began:
-            yield Dropped(
-                tuple(sorted(names[key] for key in by)), {names[key]: changes[key] for key in changes}, then
-            )
+            yield Dropped(tuple(sorted(by)), changes, then)
         self._is_out, self._dropped_under = bool(by), standing.began if by else self._dropped_under
+
+    def tell_if_lost(self, seating: Seating) -> Iterator[Event]:
+        """Only once the hand is known to be running still: a damaged journal can end in one long over."""
+        facts, standing = seating.facts, seating.standing
+        is_running = all(key in seating.current or key in facts.silent for key in standing.roster)
+        if facts.is_lost and is_running and not facts.joining and self._lost_under != standing.began:
+            self._lost_under = standing.began
+            yield Notice(LOST)
 
     def warn_once(self, text: str) -> Iterator[Event]:
         if text not in self._warned:

@@ -14,7 +14,7 @@ from protocol.deal.deal import Breach, Context
 from protocol.deal.phases import KeyStep, MoveStep, ProofStep, ShuffleStep
 from protocol.deal.player import LostSecret, Player
 from protocol.identity import Entropy
-from protocol.log.entries import Entry, Position
+from protocol.log.entries import Position
 
 
 class OwnHand:
@@ -33,7 +33,7 @@ class OwnHand:
     @property
     def is_playing(self) -> bool:
         standing = self._store.standing
-        return standing.playing and self._signer.key in standing.roster and not self._store.has_left
+        return standing.playing and self._signer.key in standing.roster and not self._store.leave
 
     @property
     def needs_call(self) -> bool:
@@ -46,20 +46,8 @@ class OwnHand:
 
     @property
     def is_lost(self) -> bool:
-        """Whether it must leave the hand for lack of a secret. That may cost a forfeit, so it waits until
-        the others have signed a call at this head: a damaged journal can end in a hand that is long over.
-        """
-        lacks_secret = self._lost == self._store.standing.began
-        return lacks_secret and self.is_playing and not self.needs_call and not self._seats_a_cheat
-
-    @property
-    def is_brought_back(self) -> bool:
-        """Whether evidence has undone the end of a hand whose secrets are erased."""
-        return (
-            self._seats_a_cheat
-            and self.is_playing
-            and self._store.standing.began.hash not in self._vault.hands
-        )
+        """Whether it lacks a secret of the running hand, and so can't play on."""
+        return self._lost == self._store.standing.began and self.is_playing
 
     @property
     def has_later_secrets(self) -> bool:
@@ -72,10 +60,9 @@ class OwnHand:
     @property
     def has_work(self) -> bool:
         """Whether `write` or `work_ahead` may have something to do."""
-        if not self.is_playing:
+        if not self.is_playing or self.is_lost:
             return False
-        me, replica = self._signer.key, self._line.replica
-        if me not in replica.awaited or me in self._acceptor.pool.pending:
+        if not self._acceptor.is_due(self._signer.key):
             return self.work_ahead(idle=False)
         return self._chosen is not None or self._is_dealing
 
@@ -99,9 +86,7 @@ class OwnHand:
         return self._chosen is not None and self._chosen[0] == turn
 
     def may_choose(self, turn: int) -> bool:
-        return (
-            not self.has_chosen(turn) and not self._store.has_left and self._lost != self._line.standing.began
-        )
+        return not (self.has_chosen(turn) or self._store.leave or self.is_lost)
 
     def choose(self, turn: int, move: str) -> None:
         self._chosen = turn, move
@@ -109,10 +94,12 @@ class OwnHand:
     def write(self) -> bool:
         """Signs this seat's entry, if one is due and the signing rules allow. False if it did nothing."""
         store, me = self._store, self._signer.key
-        if not self.is_playing or me not in self._line.replica.awaited or me in self._acceptor.pool.pending:
+        if not self.is_playing or self.is_lost or not self._acceptor.is_due(me):
             return False
         if self._acceptor.frozen or self._seats_a_cheat or self.needs_call:
             return False
+        if not all(map(self._acceptor.check_pending, self._acceptor.earlier_than(me))):
+            return True
         replica, moment = self._line.replica, self._line.moment()
         player = self._player_at(moment)
         assert player
@@ -134,7 +121,7 @@ class OwnHand:
             return False  # The line has changed under the move, so the player is asked again.
         except (LostSecret, Breach):
             self._lost = store.standing.began
-            return False
+            return True
         self._vault.sync()
         self._acceptor.offer(self._signer.sign(replica.head, player.deal.kind, payload), me)
         return True
@@ -150,22 +137,19 @@ class OwnHand:
                 self._prepared = self._line.tip
         return self._prepared != self._line.tip
 
-    def make_leave(self) -> Entry:
-        """Once it is sent, this peer must write no more in this hand."""
-        replica, standing = self._store.replica, self._store.standing
-        assert replica.deal
-        seat = standing.seats.index(self._signer.key) + 1
-        return self._signer.sign_leave(replica, Player(replica.deal, seat, self._vault, self._entropy))
+    def leave(self, price: int) -> None:
+        """Agrees to retire at up to `price`. This peer writes no more in this hand, also after a restart."""
+        self._store.keep_leave(self._signer.sign_leave(self._store.standing.began.hash, abs(price)))
 
-    def tidy(self, handing_over: bool) -> None:
-        """Erases a hand's secrets once no call can bring that hand back, or ask for a new hand-over.
+    def tidy(self) -> None:
+        """Erases a hand's secrets once no call can bring that hand back.
 
         Erasing waits for the disk, so it is not done in the middle of a deal.
         """
         standing = self._line.standing
         if not standing.playing and self._signer.key in standing.seats:
             self.save()  # A result that is on show must outlive a power cut.
-        if self._store.has_left and not handing_over and not self.has_later_secrets:
+        if self._store.leave and not self.has_later_secrets:
             self.erase()
         elif not (self.is_playing and self._is_dealing):
             self.erase_earlier()

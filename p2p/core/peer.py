@@ -25,28 +25,29 @@ from p2p.core.sync.fetch import Fetcher
 from p2p.core.sync.forks import Forks
 from p2p.core.sync.frames import Push, StatusFrame, read_frame
 from p2p.core.sync.heartbeat import Heartbeat
-from p2p.core.sync.leaves import Leaves
 from p2p.core.sync.outbox import Outbox, Outgoing
 from p2p.core.sync.presence import Presence
 from p2p.core.sync.router import Router
+from p2p.core.sync.sides import Side, Sides, why_not_rejoin
 from p2p.core.sync.status import MAX_ADDRESSES, Status
-from p2p.core.table import offers, requests
+from p2p.core.table import prices, requests
 from p2p.core.table.derive import BEFORE_A_RESTART, derive, facts_of
 from p2p.core.table.inputs import Choices
 from p2p.core.table.proposer import Proposer
 from p2p.core.table.seating import Seating
+from p2p.core.table.stopping import Stopping
 from p2p.errors import ProfileError, Refused, TableError, Unreachable
-from p2p.snapshot import Changed, Ended, Event, Notice, Price, Retired, Said, Snapshot, Stopped
+from p2p.snapshot import Changed, Ended, Event, Notice, Pending, Price, Retired, Said, Snapshot, Stopped
 from p2p.storage.disk import Folder
 from protocol.identity import Entropy, Identity
-from protocol.log.calls import Then
+from protocol.log.calls import PackedTerms, Then
 from protocol.log.entries import START, Position, Step
 from protocol.records import Finished
 from protocol.wire import Malformed
 
 TICK = 0.2
 LONG_GONE = 20.0  # Nobody who exits waits for a player who has been silent for so long.
-LOST = Text("This profile lacks a secret of this hand, so you play from a later one.")
+SPLIT_OFF = Text("The hands that you played while the table was split are now a night of their own.")
 DAMAGED = Text(
     "Part of this table's journal is damaged. Your cards are safe, and the others will send the rest."
 )
@@ -86,13 +87,12 @@ class Peer:
         self.snapshot: Snapshot | None = None  # Once the table's first step is held.
         self.failure: TableError | None = None
         self._folder, self._review_at = folder, now
-        self._host = guide if choices.wishes.bot else None
         self._seating: Seating | None = None
         self._statuses_wait = False  # They come in bursts, and one review at the next tick does for all.
         self._drained = True  # No frame has come since the last tick.
         self._events: list[Event] = []
         self._junk: list[bytes] = []
-        self._missed: Position | None = None  # The hand that this player was in on rejoining.
+        self._missed: Position | None = None  # The hand that this player was in at a split.
 
         checks = checks or SharedChecks()
         store = self._store = Store(folder, entropy, checks.passed)
@@ -105,20 +105,25 @@ class Peer:
         catch_up = self._catch_up = CatchUp(self.key, store, presence, outbox.links, guide)
         acceptor = self._acceptor = Acceptor(table, store, signer, catch_up, presence.heard)
         self._forks = Forks(self.key, store, presence)
+        self._sides = Sides(self.key, choices.wishes.host, store, presence, self._forks)
         self._heartbeat = Heartbeat(identity, table, presence, outbox, checks, counter)
         self._chat = ChatExchange(identity, table, presence, outbox)
         self._fetcher = Fetcher(store, acceptor, catch_up, presence, self._forks, outbox)
-        leaves = self._leaves = Leaves(store, acceptor.finder, outbox)
+        self._stopping = Stopping(self.key, store, presence, self._fetcher.lacks)
         self._router = Router(
-            store, signer, acceptor, self._fetcher, self._heartbeat, self._chat, leaves, outbox, checks
+            store, signer, acceptor, self._fetcher, self._heartbeat, self._chat, outbox, checks
         )
-        self._proposer = Proposer(store, signer, acceptor, presence, leaves)
+        self._proposer = Proposer(store, signer, acceptor, presence)
         self._hand = OwnHand(folder, store, signer, acceptor, entropy)
         self._reporter = Reporter()
 
         for entry in filter(None, (signer.last_entry, *signer.opens.values())):
             acceptor.offer(entry, self.key)
-        if store.line.tip != START:
+        if store.line.tip == START:
+            self.choices = replace(choices, is_new=True)
+        else:
+            last = store.line.last_mark_of(self.key)
+            choices = choices.wishing(accepted=PackedTerms.of(last.standing.terms) if last else None)
             self.choices = replace(choices, clock=choices.wishes.clock.seconds, clock_fixed=BEFORE_A_RESTART)
         if self._hand.has_later_secrets:
             self._events.append(Notice(DAMAGED))
@@ -186,30 +191,27 @@ class Peer:
             self._events.append(Said(self._current.names[self.key], line))
 
     def rejoin(self, now: float) -> None:
-        """Takes the line of those who went on. This peer's own is saved first."""
-        side, head = self._current.facts.side, self._store.head
-        if side is None:
-            raise Refused(Text("Nobody has gone on without you, so there is nobody to rejoin."))
+        """Moves to the other side's line, and agrees to whatever that charges this player."""
         with self._turn(now):
-            self._folder.replace(f"split-{head.hash[:4].hex()}.transcript", self._store.transcript(head))
-            self._catch_up.rejoin(min(side.guides, key=lambda key: key not in self._outbox.links), now)
-            self._missed = self._store.standing.began if self._hand.is_playing else None
-            self._forks.clear()
-            self._fetcher.start_again(now)
+            side = self._sides.side
+            if side is None:
+                raise Refused(Text("Nobody has gone on without you, so there is nobody to rejoin."))
+            if reason := why_not_rejoin(side):
+                raise Refused(reason)
+            self._move(side, now)
 
-    def exit(self, leave: bool, then: Then, now: float) -> None:
-        """Nobody gives up a hand that they have not been shown. Then wait for `may_exit`, and `finish`."""
-        self.request(
-            requests.go, leave and self.snapshot is not None and self.snapshot.in_hand, then, now=now
-        )
+    def exit(self, leave: bool, now: float) -> None:
+        """Nobody leaves a hand that they have not been shown. Then wait for `may_exit`, and `finish`."""
+        with self._turn(now):
+            seating, shown = self._current, self.snapshot
+            if leave and shown and shown.in_hand and self._hand.is_playing and not seating.is_left_behind:
+                self._hand.leave(self.price([shown.me.name], "play").changes.get(shown.me.name, 0))
+            self.choices = requests.go(seating)
 
     def price(self, names: Iterable[str], then: Then) -> Price:
         """Of going on without these players now. It changes nothing. Raises `Refused` for a wrong name."""
-        seating, leaves = self._current, [*self._leaves.held.values()]
-        missing = {requests.key_of(seating, name) for name in names}
-        if then == "play" and self.key in missing and self._hand.is_playing:
-            leaves.append(self._hand.make_leave())
-        return offers.price(seating, self._store, missing, then, leaves)
+        missing = {requests.key_of(self._current, name) for name in names}
+        return prices.price(self._current, self._store, missing, then)
 
     def frames(self) -> list[Outgoing]:
         return self._outbox.drain()
@@ -234,8 +236,8 @@ class Peer:
             return True
         absent, statuses = self._seating.facts.absent, filter(None, map(self._presence.status, store.players))
         others = [each for each in statuses if not each.wishes.exiting]
-        if self.choices.wishes.leave and store.standing.playing:
-            return all(each.author in absent for each in others)  # Else they have yet to void the hand.
+        if self.key in self._seating.leaving:
+            return all(each.author in absent for each in others)  # Else they have yet to go on without it.
         behind = (each.author for each in others if store.line.holds(each.head) and each.head < store.head)
         return all(now - absent.get(key, now) > LONG_GONE for key in behind)
 
@@ -243,11 +245,25 @@ class Peer:
         """Puts all on disk, and hands over the log. Raises `ProfileError`."""
         if self._store.line.tip != START:
             self._hand.save()
-            if self.choices.wishes.wish == "gone":
-                self._hand.erase()
-            else:
+            if self._hand.is_playing or self._hand.has_later_secrets or self._acceptor.frozen:
                 self._hand.erase_earlier()
+            else:
+                self._hand.erase()
         return self._store
+
+    @property
+    def keeps_seat(self) -> bool:
+        """Whether the others may be waiting for this player, in a hand or for a deal that it broke off."""
+        seating = self._seating
+        if seating is None or seating.is_left_behind or self._store.leave:
+            return False
+        if self.failure:
+            return self.key in seating.seated
+        return (self._hand.is_playing and self.key not in seating.leaving) or self._hand.has_later_secrets
+
+    @property
+    def pending(self) -> Pending | None:
+        return prices.pending(self._store, self.key)
 
     def stop(self, failure: TableError) -> None:
         """Nothing more is sent."""
@@ -319,10 +335,10 @@ class Peer:
             self._events += self._reporter.show(moment, *self._hand.sight(moment))
 
     def _tell_missed(self, began: Position) -> Iterator[Event]:
-        """Old hands are not news, except to one who was retired from theirs."""
+        """Old hands are not news, except the one that this player was in when the table split."""
         moment = self._store.line.end_of_hand(began)
         record = moment and moment.records[-1]
-        if moment and moment.deal and isinstance(record, Finished) and self.key not in moment.standing.roster:
+        if moment and moment.deal and isinstance(record, Finished):
             final = moment.deal.view(*self._hand.sight(moment))
             yield from map(Retired, record.retirements)
             yield from [Ended(record, final)] if final else ()
@@ -332,70 +348,60 @@ class Peer:
         self._presence.review(now, self._store.players - {self.key})
         self._catch_up.review(now)
         if self._store.line.tip != START:
+            if self._sides.side and self._sides.is_time_to_move(now):
+                self._move(self._sides.side, now)
             seating = self._seat_everyone(now)
             if self._catch_up.joining:  # The guide that it has just chosen may have nothing more for it.
                 self._catch_up.review(now)
                 seating = self._seat_everyone(now)
             self._proposer.review(seating, now)
+            self._stopping.count(seating, self._proposer.holding_up(seating) if seating.votes else (), now)
             self._report()
             self._events += self._reporter.accuse(self._store.evidence.charges)
             self._events += self._reporter.tell_if_dropped(seating)
-            self._hand.tidy(handing_over=self._is_handing_over)
+            self._hand.tidy()
             for warning in filter(
                 None, (COPIED if self._heartbeat.has_a_copy else None, *seating.unplayable)
             ):
                 self._events += self._reporter.warn_once(warning)
+            self._events += self._reporter.tell_if_lost(seating)
         self._router.review(self._status(), now)
 
+    def _move(self, side: Side, now: float) -> None:
+        shared, before = side.split.shared, self._store.standing
+        self._sides.move(side, self._folder)
+        self._acceptor.change_lines()
+        self._catch_up.follow(side.guide)
+        self._fetcher.start_again(now)
+        if not before.began == shared.began == self._store.standing.began:
+            self._reporter.forget()
+            self._missed = shared.began if shared.playing and self.key in shared.seats else None
+        if side.split.split_off:
+            self._events.append(Notice(SPLIT_OFF))
+
     def _seat_everyone(self, now: float) -> Seating:
-        store, choices, playing = self._store, self.choices, self._store.standing.playing
-        goes = choices.gives_up or (choices.wishes.exiting and not playing)
-        if self.key in store.standing.roster and (goes or choices.wishes.wish != "play"):
-            store.stand(in_hand=choices.gives_up and playing)
-        if self._hand.is_brought_back != choices.lost:
-            self.choices = replace(choices, lost=not choices.lost)
-        if self._is_handing_over:
-            self._hand_over()
+        store, wishes = self._store, self.choices.wishes
+        goes = wishes.exiting and not store.standing.playing
+        if self.key in store.standing.roster and (goes or wishes.wish != "play"):
+            store.stand()
         self._forks.review(now)
+        self._sides.review(self.choices.muted, now)
         facts = facts_of(
             self.key,
             store,
             self._presence,
             self._forks,
             self._catch_up,
-            self._leaves.held,
-            self.choices,
-            now,
-            needs_call=self._hand.needs_call,
-            may_be_dealt_in=self._proposer.has_open_call or self._hand.has_later_secrets,
+            self._hand,
+            stopped=self._stopping.review(now),
+            side=self._sides.side,
+            has_open_call=self._proposer.has_open_call,
         )
         seating = self._seating = derive(facts, self.choices, self._catch_up.guide, self._seating)
         self.choices = seating.choices
         self._catch_up.follow(seating.guide)
         self.contacts = Contacts(seating.seated, self._presence.addresses(seating.seated))
         return seating
-
-    @property
-    def _is_handing_over(self) -> bool:
-        standing = self._store.standing
-        return (
-            self.choices.gives_up
-            and bool(self.choices.then)
-            and standing.playing
-            and self.key in standing.roster
-        )
-
-    def _hand_over(self) -> None:
-        """Again whenever the hand has moved on from the last. Where it can't go on, this peer just leaves."""
-        store, sent = self._store, self._leaves.held.get(self.key)
-        leave = sent if sent and store.replica.covers(sent) else self._hand.make_leave()
-        if offers.price(
-            self._current, store, {self.key}, "play", [*self._leaves.held.values(), leave]
-        ).why_not:
-            self.choices = replace(self.choices, then=None)
-        elif leave is not sent:
-            store.journal.sync()  # A restart must find that this seat has left.
-            self._leaves.add(leave)
 
     def _work(self, now: float, idle: bool) -> bool:
         """Does one thing. Returns whether there may be more."""
@@ -407,16 +413,10 @@ class Peer:
             if len(self._store.line.replica.awaited) == 1:
                 self._acceptor.advance()
             return True
-        if self._hand.is_lost:
-            self._store.stand(in_hand=True)
-            self._events.append(Notice(LOST))
-            self._review_at = now
-            return True
         return self._hand.work_ahead(idle)
 
     def _status(self) -> Status:
         store, started = self._store, self._store.line.tip != START
-        links = sorted(self._outbox.links, key=lambda key: (key != self._host, key))
         return Status(
             table=self.table,
             author=self.key,
@@ -427,8 +427,8 @@ class Peer:
             ticket=self._signer.ticket,
             opens=tuple(self._signer.opens),
             holds=self._router.holds(),
-            links=tuple(map(short, links[:MAX_PEOPLE])),
-            addresses=(*self.addresses[: MAX_ADDRESSES - 1], str(self.choices.extras)),
+            links=tuple(map(short, sorted(self._outbox.links)[:MAX_PEOPLE])),
+            addresses=self.addresses[:MAX_ADDRESSES],
         )
 
     def _describe(self, seating: Seating) -> Snapshot:
@@ -440,4 +440,5 @@ class Peer:
             awaited=self._proposer.awaited(seating),
             starts_at=self._proposer.starts_at,
             may_move=self._hand.may_choose(self._reporter.turn),
+            countdowns=self._stopping.countdowns,
         )

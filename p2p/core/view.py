@@ -1,11 +1,12 @@
 """Builds the snapshot: the table, as a face is shown it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 from p2p.core.events import Reporter
-from p2p.core.log.pending import short
 from p2p.core.log.store import Store
+from p2p.core.sync.sides import why_not_rejoin
 from p2p.core.table.seating import Seating
 from p2p.snapshot import Apart, Ask, Person, Phase, Snapshot, Wish
 from protocol.identity import fingerprint
@@ -21,6 +22,7 @@ def snapshot(
     awaited: tuple[bytes, ...],
     starts_at: float | None,
     may_move: bool,
+    countdowns: Mapping[bytes, float],
 ) -> Snapshot:
     standing, names, people = shown.standing or seating.standing, seating.names, _people(seating)
     view, clock, latest = shown.view, seating.choices.clock, seating.choices.wishes.clock.seconds
@@ -41,7 +43,7 @@ def snapshot(
         awaited=tuple(names[key] for key in awaited),
         waiting=tuple(names[key] for key in _waiting(seating, awaited)),
         ask=None if standing.playing else _ask(seating, starts_at),
-        apart=_apart(seating),
+        apart=None if progress else _apart(seating),
         tally=standing.tally,
         records=shown.records if shown.standing else store.line.records,
         charges=store.evidence.charges,
@@ -50,15 +52,12 @@ def snapshot(
         progress=progress,
         next_clock=None if latest == clock or progress else latest,
         retired=retired_by(standing.retirements),
-        outdated=tuple(names[key] for key in seating.outdated),
-        cut_off=tuple(names[key] for key in _cut_off(seating)),
         leaving=tuple(sorted(names[key] for key in seating.leaving)),
+        countdowns={names[key]: at for key, at in countdowns.items()},
+        remaking=bool(standing.playing and (deal := store.replica.deal) and deal.remaking),
+        unagreed=tuple(sorted(standing.named(standing.unagreed))),
+        split_off=tuple(night.id.hex() for night in store.left_lines.nights()),
     )
-
-
-def _cut_off(seating: Seating) -> list[bytes]:
-    here = (key for key in seating.members if key not in seating.facts.silent)
-    return sorted(key for key in here if seating.members[key].extras.log < seating.standing.version)
 
 
 def _waiting(seating: Seating, awaited: tuple[bytes, ...]) -> tuple[bytes, ...]:
@@ -88,14 +87,14 @@ def _people(seating: Seating) -> dict[bytes, Person]:
             chair=None if key in seating.left_out else seating.chairs.get(key),
             seat=standing.seats.index(key) + 1 if key in standing.seats else None,
             silent_since=absent.get(key),
-            bot=seating.is_bot(key),
+            bot=(host := seating.host_of(key)) is not None,
             ready=seating.said_yes(key),
             out=key in standing.match.out,
             cheat=key in seating.facts.cheats,
             muted=key in seating.choices.muted,
             dropped_by=tuple(seating.names[by] for by in droppers if key in seating.drops(by)),
             then=seating.then_of(key),
-            host=_host(seating, key),
+            host=seating.names.get(host) if host else None,
             left_out=key in seating.left_out,
             catching_up=key not in seating.queue and seating.wish(key) in ("play", "rest"),
         )
@@ -103,20 +102,29 @@ def _people(seating: Seating) -> dict[bytes, Person]:
     }
 
 
-def _host(seating: Seating, bot: bytes) -> str | None:
-    links = seating.members[bot].links if bot in seating.members else ()
-    people = (
-        key for link in links for key in seating.members if short(key) == link and not seating.is_bot(key)
-    )
-    return next(map(seating.names.get, people), None)
-
-
 def _apart(seating: Seating) -> Apart | None:
-    side, names = seating.facts.side, seating.names
+    side, standing = seating.facts.side, seating.standing
     if side is None:
         return None
-    changes = {names[key]: change for key, change in side.changes.items()}
-    return Apart(tuple(sorted(names[key] for key in side.players)), side.majority, changes, side.then)
+    split = side.split
+    played = side.players.intersection((*standing.names, *split.signers))
+    players = {seating.names[key] for key in played or side.players}.union(split.by) - {
+        seating.names[seating.me]
+    }
+    rest = set(standing.named(standing.roster)) - players - {seating.names[seating.me]}
+    return Apart(
+        players=tuple(sorted(players)),
+        preferred=side.preferred,
+        majority=len(players) > len(rest),
+        unasked=side.unasked,
+        why_not=(why_not := why_not_rejoin(side)),
+        changes={} if why_not else split.changes,
+        then=split.then,
+        terms=split.terms,
+        price=split.price,
+        replaces=split.shared.hands + 1 if split.replaces else None,
+        split_off=split.split_off,
+    )
 
 
 def _ask(seating: Seating, starts_at: float | None) -> Ask | None:
@@ -126,7 +134,7 @@ def _ask(seating: Seating, starts_at: float | None) -> Ask | None:
     return Ask(
         by=names[request.by[0]],
         terms=request.terms,
-        change=request.terms != seating.standing.terms,
+        change=not seating.accepts(seating.me, request.terms),
         roster=tuple(names[key] for key in seating.next_roster),
         missing=tuple(names[key] for key in seating.next_roster if not seating.said_yes(key)),
         starts_at=starts_at,

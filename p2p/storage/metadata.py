@@ -9,6 +9,7 @@ from engine.saved_file import BadLine, parse_json, saved_lines
 from engine.text import Text
 from p2p.errors import ProfileError
 from p2p.storage.disk import DiskFolder, Folder
+from p2p.storage.record_file import NEWER
 
 VERSION = 1
 MAX_FILE = 1 << 17
@@ -29,7 +30,6 @@ class Notes(Versioned):
     clock: int = 0
     bots: list[str] = []
     peers: dict[str, list[str]] = {}  # Addresses, by key in hex.
-    upgraded: frozenset[bytes] = frozenset()  # The players who had version 2 of the log.
 
 
 class Digest(Versioned):
@@ -71,11 +71,10 @@ def damage_in(file: object, error: BadLine) -> Text:
 
 def read_note(folder: Folder, shape: type[Noted]) -> Noted | None:
     """None if it is missing, and for a damaged digest, which the journal gives again."""
-    newer = Text("That table was played with a newer Dealerless. Upgrade to open it.")
     name = _NAMES[shape]
     file = folder.path / name if isinstance(folder, DiskFolder) else None
     try:
-        note = read_versioned(folder.read(name, 0, MAX_FILE), shape, newer)
+        note = read_versioned(folder.read(name, 0, MAX_FILE), shape, NEWER)
         if not note and file and file.exists():
             raise BadLine(1)
     except BadLine as error:

@@ -9,7 +9,10 @@ from p2p.errors import ProfileError
 from p2p.storage.disk import Folder
 from protocol.wire import MAX_MESSAGE, Malformed, pack, unpack
 
+# Every version has an odd number of bits set (1, 2, 4, 7, ...), so one flipped bit is never a newer one.
+# The records' own checksums then say whether the rest can be read.
 VERSION = 1
+NEWER = Text("That table was played with a newer Dealerless. Upgrade to open it.")
 _FRAME = 8  # A length, then a CRC-32 of the length and the data.
 
 T = TypeVar("T")
@@ -83,8 +86,7 @@ class RecordFile(Generic[T]):
     def damaged(self) -> ProfileError:
         return ProfileError(
             Text(
-                "This profile's {name} file for that table has been changed, or is from a newer "
-                "Dealerless. Upgrade, or restore the profile from a backup.",
+                "This profile's {name} file for that table is damaged. Restore the profile from a backup.",
                 name=self._name,
             )
         )
@@ -92,17 +94,17 @@ class RecordFile(Generic[T]):
     def _header_size(self) -> int:
         header = self._folder.read(self._name, 0, len(self._magic) + 2)
         version = int.from_bytes(header[len(self._magic) :], "big")
-        if len(header) < len(self._magic) + 2 or not header.startswith(self._magic) or not version:
+        if len(header) < len(self._magic) + 2 or not header.startswith(self._magic):
             return 0
-        if version > VERSION:
-            raise self.damaged()
+        if version > VERSION and version.bit_count() % 2:
+            raise ProfileError(NEWER)
         return len(header)
 
     def _decode(self, data: bytes) -> T:
         try:
             record: T = unpack(data, self._shape)
-        except Malformed as error:
-            raise self.damaged() from error
+        except Malformed as error:  # Its checksum holds, so it is as it was written.
+            raise ProfileError(NEWER) from error
         return record
 
 

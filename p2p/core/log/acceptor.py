@@ -11,8 +11,9 @@ from p2p.core.log.pending import MAX_PROPOSALS, Pool, Proposal
 from p2p.core.log.signer import Signer
 from p2p.core.log.store import Store
 from p2p.errors import Unreachable
-from protocol.log.calls import BadCall, read_call
+from protocol.log.calls import BadCall, Call
 from protocol.log.entries import CALL, START, Entry, Step, make_step
+from protocol.log.read_calls import read_call
 from protocol.log.replica import Fault
 from protocol.wire import Malformed
 
@@ -37,7 +38,7 @@ class Acceptor:
     ) -> None:
         """`here` is everyone who has a status."""
         self.pool = Pool(signer)
-        self.finder = CheatFinder(store)
+        self.finder = CheatFinder(store.line, store.evidence)
         self._table, self._store, self._line = table, store, store.line
         self._signer, self._guide, self._here = signer, guide, here
         self._entries: list[tuple[Entry, bytes]] = []
@@ -46,8 +47,7 @@ class Acceptor:
     @property
     def frozen(self) -> bool:
         """The newest steps may yet be replaced, so they are not shown."""
-        head = self._store.head
-        return head != self._line.tip or self._signer.may_be_replaced(head)
+        return self._signer.may_be_replaced(self._line.tip)
 
     def drain_entries(self) -> list[tuple[Entry, bytes]]:
         """Those to pass on, with the links that brought them."""
@@ -106,6 +106,34 @@ class Acceptor:
             return False
         return self._take(make_step([pending[key] for key in awaited]))
 
+    def earlier_than(self, key: bytes) -> list[bytes]:
+        """Whose entries for the next step must be held, and checked, before `key` sends its own."""
+        deal, seats = self._line.replica.deal, self._line.standing.seats
+        return [seats[seat - 1] for seat in deal.goes_after(seats.index(key) + 1)] if deal else []
+
+    def is_due(self, key: bytes) -> bool:
+        """Whether the next step waits for an entry that `key` could send now."""
+        pending = self.pool.pending
+        if key in pending or key not in self._line.replica.awaited:
+            return False
+        return all(other in pending for other in self.earlier_than(key))
+
+    def check_pending(self, key: bytes) -> bool:
+        """Whether that entry holds. Most are checked only when their step closes, in one batch."""
+        try:
+            self._line.replica.check(self.pool.pending[key])
+        except Fault as fault:
+            del self.pool.pending[key]
+            self.finder.fault(fault)
+            return False
+        return True
+
+    def change_lines(self) -> None:
+        self._signer.change_lines()
+        self._moments.clear()
+        self.pool.keep_proposals()
+        self._after_step()
+
     def is_named(self, piece: bytes) -> bool:
         """Whether an honest player has signed a call that names this evidence."""
         honest = set(self._line.standing.roster) - self._store.evidence.cheats
@@ -155,11 +183,11 @@ class Acceptor:
         vouched = (trusted and self._guide.following) or self._guide.vouches_for(call)
         if is_own:
             floor = 1
-        elif vouched:
+        elif vouched and not self._charges_me(call):
             floor = self._guide.floor
         elif self._was_signed_elsewhere(call):
             mark = line.last_mark_of(signer.key)
-            floor = mark.standing.call.number if mark else 1
+            floor = max(line.last_result, mark.standing.call.number if mark else 1)
         else:
             return False
         path = line.path_to(call.previous)
@@ -174,6 +202,15 @@ class Acceptor:
         self.pool.keep_proposals()
         self._after_step()
         return True
+
+    def _charges_me(self, step: Step) -> bool:
+        """Only this player's own yes puts such a call on their line."""
+        try:
+            call = read_call(step.entries[0].payload, step.previous)
+        except BadCall:
+            return False
+        stops = call.stops if isinstance(call, Call) else ()
+        return any(stop.key == self._signer.key and not stop.leave for stop in stops)
 
     def _was_signed_elsewhere(self, call: Step) -> bool:
         """By this profile before it was restored from a backup, or by a copy of it."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from p2p.core.log.store import Store
+from p2p.core.log.evidence import EvidenceStore
+from p2p.core.log.line import Line
 from protocol.log.entries import START, Entry, Step
 from protocol.log.evidence import Evidence, judge
 from protocol.log.replica import Fault
@@ -12,9 +13,9 @@ from protocol.wire import Malformed
 
 
 class CheatFinder:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, line: Line, evidence: EvidenceStore) -> None:
         self._found: set[bytes] = set()
-        self._line, self._evidence = store.line, store.evidence
+        self._line, self._evidence = line, evidence
 
     def drain(self) -> set[bytes]:
         """The hashes of the evidence that has yet to be passed on."""

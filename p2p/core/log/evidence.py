@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from p2p.core.log.line import Line
-from p2p.storage.journal import EvidenceHeld, Journal
+from p2p.storage.journal import Draft, EvidenceHeld, Journal
 from protocol.log.calls import MAX_NAMED
 from protocol.log.entries import Position, Step, pack_entries, recall_entry, split_entries
 from protocol.log.evidence import Evidence
@@ -20,9 +20,9 @@ class Exhibit(NamedTuple):
 
 
 class EvidenceStore:
-    """Evidence moves the head back but cuts nothing, since a later call may turn out to have closed."""
+    """Evidence takes no step back. The next call names it, and leaves the cheat out."""
 
-    def __init__(self, journal: Journal, line: Line) -> None:
+    def __init__(self, journal: Journal | Draft, line: Line) -> None:
         self.culprits: dict[bytes, bytes] = {}  # By hash: the evidence that holds on the line as it is now.
         self.charges: tuple[Charge, ...] = ()  # One for each cheat.
         self._journal = journal
@@ -37,30 +37,23 @@ class EvidenceStore:
     def cheats(self) -> frozenset[bytes]:
         return frozenset(self.culprits.values())
 
-    @property
-    def head(self) -> Position:
-        """The tip, or the first step after which someone cheated, if no call has closed since."""
-        line = self._line
-        if not self.culprits:
-            return line.tip
-        anchors = (self._held[piece][0].anchor for piece in self.culprits)
-        since = (at for at in anchors if at.number >= line.standing.call.number and line.holds(at))
-        return min(since, default=line.tip)
+    def copied_to(self, draft: Draft, line: Line) -> "EvidenceStore":
+        twin = EvidenceStore(draft, line)
+        twin._held = dict(self._held)
+        return twin
 
     def unanswered(self) -> dict[bytes, bytes]:
         """For each cheat whom no call has named yet, the evidence for the next call to name."""
-        named = self._line.standing_at(self.head.number).cheats
+        named = self._line.standing.cheats
         pieces = {
             culprit: piece for piece, culprit in reversed(self.culprits.items()) if culprit not in named
         }
         return dict(sorted(pieces.items())[:MAX_NAMED])
 
     def wants(self, evidence: Evidence) -> bool:
-        """A cheat can make any amount. Past the first few, only what moves the head back is kept."""
+        """A cheat can make any amount, so only the first few are kept."""
         known = sum(culprit == evidence.culprit for culprit in self.culprits.values())
-        line, anchor = self._line, evidence.anchor
-        moves_head = line.holds(anchor) and line.standing.call.number <= anchor.number < self.head.number
-        return evidence.hash not in self._held and (known < PIECES_PER_CHEAT or moves_head)
+        return evidence.hash not in self._held and known < PIECES_PER_CHEAT
 
     def add(self, evidence: Evidence, charge: Charge) -> None:
         self._journal.append(

@@ -3,14 +3,16 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Mapping
+from copy import copy
 from typing import NamedTuple
 
-from p2p.storage.journal import Aside, Ending, Journal, Taken
+from p2p.storage.journal import Aside, Draft, Ending, Journal, Taken
 from protocol.deal.deal import Deal
 from protocol.deal.passed import Passed
 from protocol.identity import Entropy
-from protocol.log.calls import BadCall, closed_call
+from protocol.log.calls import BadCall
 from protocol.log.entries import START, Position, Step, pack_entries, recall_step
+from protocol.log.read_calls import closed_call
 from protocol.log.replay import answers_of, retell
 from protocol.log.replica import Fault, Replica
 from protocol.log.standing import HandEnd, Standing
@@ -24,6 +26,11 @@ class Mark(NamedTuple):
     number: int
     standing: Standing
     record: Record | None
+    hand: bytes  # The hash of the call that dealt the hand before this step, and so that of `record`.
+
+    @property
+    def is_call(self) -> bool:
+        return self.standing.call.number == self.number
 
 
 class Moment(NamedTuple):
@@ -37,7 +44,7 @@ class Moment(NamedTuple):
 
 
 class Line:
-    def __init__(self, journal: Journal, entropy: Entropy, shared: Passed | None) -> None:
+    def __init__(self, journal: Journal | Draft, entropy: Entropy, shared: Passed | None) -> None:
         self.tip = START
         self.marks: list[Mark] = []
         self.records: tuple[Record, ...] = ()
@@ -60,6 +67,13 @@ class Line:
         if self._replica is None:
             self._replica = self.replica_at(self.tip.number)
         return self._replica
+
+    def copied_to(self, draft: Draft) -> "Line":
+        twin = copy(self)
+        twin._journal, twin._replica = draft, None
+        twin.marks, twin._hashes, twin._offsets = self.marks[:], self._hashes[:], self._offsets[:]
+        twin._culprits, twin._aside, twin._hands = dict(self._culprits), dict(self._aside), set(self._hands)
+        return twin
 
     def moment(self) -> Moment:
         replica, standing = self.replica, self.standing
@@ -95,8 +109,16 @@ class Line:
         """Whether the call with that hash is on the line, or has been."""
         return began in self._hands or began in self._aside
 
+    def last_shared(self, other: "Line", end: int) -> int:
+        """The number of the last step, up to `end`, that both lines have."""
+        numbers = range(1, min(end, self.tip.number) + 1)
+        return bisect_right(numbers, False, key=lambda number: self.point(number) != other.point(number))
+
+    def kept(self, number: int) -> Taken | Aside:
+        return self._kept_at(self._offsets[number - 1])
+
     def packed(self, number: int) -> bytes:
-        return self._entries_at(self._offsets[number - 1])
+        return self.kept(number).entries
 
     def step(self, number: int) -> Step:
         return recall_step(self.packed(number))
@@ -106,6 +128,11 @@ class Line:
 
     def last_mark_of(self, key: bytes) -> Mark | None:
         return next((mark for mark in reversed(self.marks) if key in mark.standing.roster), None)
+
+    @property
+    def last_result(self) -> int:
+        """The number of the last step that ended a hand, or else of the first."""
+        return next((mark.number for mark in reversed(self.marks) if mark.record), 1)
 
     def replica_at(self, number: int) -> Replica:
         """A new one, which checks that step's hand again from its call."""
@@ -125,7 +152,7 @@ class Line:
             if self.holds(point):
                 step = self.step(point.number)
             elif point.hash in self._aside:
-                step = recall_step(self._entries_at(self._aside[point.hash]))
+                step = recall_step(self._kept_at(self._aside[point.hash]).entries)
             else:
                 return None
             if step.point != point:
@@ -181,30 +208,33 @@ class Line:
 
     def _index(self, point: Position, offset: int) -> None:
         if point.number <= self.tip.number:
-            self._cut(point.number - 1)
+            self.cut(point.number - 1)
         self._aside.pop(point.hash, None)
         self._hashes += point.hash
         self._offsets.append(offset)
-        self.tip = point
+        self.tip, self._replica = point, None
 
-    def _cut(self, keep: int) -> None:
+    def cut(self, keep: int) -> None:
+        """Sets the later steps aside."""
         for number in range(keep + 1, self.tip.number + 1):
             self._aside[self.point(number).hash] = self._offsets[number - 1]
         del self._hashes[32 * keep :], self._offsets[keep:]
         self.marks = [mark for mark in self.marks if mark.number <= keep]
         self.records = tuple(mark.record for mark in self.marks if mark.record)
+        self.tip, self._replica = self.point(keep), None
 
     def _mark(self, standing: Standing, record: Record | None) -> None:
-        self.marks.append(Mark(self.tip.number, standing, record))
+        hand = (self.standing if self.marks else standing).began.hash
+        self.marks.append(Mark(self.tip.number, standing, record, hand))
         self._hands.add(standing.began.hash)
         if record:
             self.records += (record,)
 
-    def _entries_at(self, offset: int) -> bytes:
+    def _kept_at(self, offset: int) -> Taken | Aside:
         kept = self._journal.read(offset)
         if not isinstance(kept, Taken | Aside):
             raise self._journal.damaged()
-        return kept.entries
+        return kept
 
 
 def _after_ending(standing: Standing, kept: Taken) -> tuple[Standing, Record]:
@@ -214,6 +244,5 @@ def _after_ending(standing: Standing, kept: Taken) -> tuple[Standing, Record]:
     *_, hand = retell(standing, ending.first, ending.answers)
     if hand.result is None:
         raise Malformed("a hand that does not end")
-    return standing.after_hand(
-        HandEnd(ending.first, hand.result, ending.words, ending.shuffles), kept.point.hash
-    )
+    end = HandEnd(ending.first, hand.result, ending.words, ending.shuffles, hand.unplayed(()))
+    return standing.after_hand(end, kept.point.hash)

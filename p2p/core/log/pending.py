@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 from p2p.core.log.signer import Signer
-from protocol.log.calls import Call
+from protocol.log.calls import AnyCall
 from protocol.log.entries import MAX_SEATS, Entry, Position, Step
 
 MAX_PEOPLE = 64  # At one table, besides its players.
@@ -25,7 +25,7 @@ def short(data: bytes) -> bytes:
 class Proposal:
     """A call, with the signatures that have arrived."""
 
-    call: Call
+    call: AnyCall
     previous: Position
     point: Position
     author: bytes  # Whose signature came first.

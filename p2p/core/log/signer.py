@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from p2p.storage.journal import Forgotten, Journal, Signed
-from protocol.deal.player import Player
+from p2p.storage.journal import Forgotten, Journal, JournalRecord, Signed, Taken
 from protocol.identity import Entropy, Identity
-from protocol.log.calls import TICKET_SIZE, Call, read_call
+from protocol.log.calls import TICKET_SIZE, Call
 from protocol.log.entries import CALL, Entry, Position, Step, recall_entry, sign_entry
-from protocol.log.offers import sign_leave
-from protocol.log.replica import Replica
+from protocol.log.leaves import Leave, sign_leave
+from protocol.log.read_calls import read_call
 from protocol.wire import pack
 
 MAX_OPEN = 16
@@ -66,9 +65,14 @@ class Signer:
         self.last_entry = self._record(previous, kind, payload)
         return self.last_entry
 
-    def sign_leave(self, replica: Replica, player: Player) -> Entry:
-        """It is never evidence beside another entry, so it is not written down."""
-        return sign_leave(self._identity, replica, player)
+    def sign_leave(self, hand: bytes, most: int) -> Leave:
+        """The caller writes it down."""
+        return sign_leave(self._identity, hand, most)
+
+    def change_lines(self) -> None:
+        """What was signed on one line says nothing of another, so only a new call lets this peer write."""
+        self.forget(lambda point, entry: True)
+        self._live = None
 
     def closed(self, call: Position) -> None:
         """The line now runs through `call`, which replaces those signed before it."""
@@ -82,12 +86,14 @@ class Signer:
             self._journal.sync()
             self.recall(Forgotten(point.hash))
 
-    def recall(self, kept: Signed | Forgotten) -> None:
-        if isinstance(kept, Forgotten):
+    def recall(self, kept: JournalRecord) -> None:
+        if isinstance(kept, Taken):
+            self.closed(kept.point)
+        elif isinstance(kept, Forgotten):
             self.forgotten.add(kept.call)
             self.opens = {point: entry for point, entry in self.opens.items() if point.hash != kept.call}
-        elif (entry := recall_entry(kept.entry)).author != self.key:
-            pass  # The profile has had a new identity since.
+        elif not isinstance(kept, Signed) or (entry := recall_entry(kept.entry)).author != self.key:
+            pass  # The profile may have had a new identity since.
         elif entry.kind == CALL:
             self._open(read_call(entry.payload, entry.previous).point(self._table, entry.previous), entry)
         else:

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 
 from engine import MissingGame
 from p2p.core.log.evidence import EvidenceStore, Exhibit
+from p2p.core.log.left_lines import LeftLines
 from p2p.core.log.line import Line
+from p2p.core.log.other_line import OtherLine
 from p2p.core.log.signer import Signer
 from p2p.errors import ProfileError
 from p2p.storage.disk import Folder
-from p2p.storage.journal import Aside, EvidenceHeld, Stood, Taken, open_journal
+from p2p.storage.journal import Aside, EvidenceHeld, JournalRecord, Left, Moved, Stood, Taken, open_journal
 from protocol.deal.passed import Passed
 from protocol.identity import Entropy
 from protocol.log import transcript
-from protocol.log.calls import BadCall
+from protocol.log.calls import VERSION, BadCall
 from protocol.log.entries import Position, pack_entries
+from protocol.log.leaves import Leave
 from protocol.log.replica import Replica
 from protocol.log.standing import Standing
 from protocol.wire import Malformed
@@ -25,64 +28,90 @@ class Store:
         self.journal = open_journal(folder)
         self.line = Line(self.journal, entropy, shared)
         self.evidence = EvidenceStore(self.journal, self.line)
-        self.stood: Stood | None = None
-        self._behind: Replica | None = None
+        self.left_lines = LeftLines(self.line)
+        self._stood: Position | None = None
+        self._leaves: dict[bytes, Leave] = {}  # By hand.
 
     @property
     def head(self) -> Position:
-        return self.evidence.head
+        return self.line.tip
 
     @property
     def standing(self) -> Standing:
-        """At the head."""
-        return self.line.standing_at(self.head.number) if self.evidence.culprits else self.line.standing
+        return self.line.standing
 
     @property
     def replica(self) -> Replica:
-        """At the head."""
-        if (head := self.head) == self.line.tip:
-            return self.line.replica
-        if self._behind is None or self._behind.head != head:
-            self._behind = self.line.replica_at(head.number)
-        return self._behind
+        return self.line.replica
 
     @property
     def players(self) -> frozenset[bytes]:
         """Of the last call."""
-        return frozenset(self.line.standing.roster if self.line.marks else ())
+        return frozenset(self.standing.roster if self.line.marks else ())
 
     @property
     def has_stood(self) -> bool:
-        return self.stood is not None and self.stood.began == self.standing.began
+        return self._stood == self.standing.began
 
     @property
-    def has_left(self) -> bool:
-        return self.stood is not None and self.stood.in_hand and self.has_stood
+    def leave(self) -> Leave | None:
+        """This peer's own, for the running hand."""
+        return self._leaves.get(self.standing.began.hash) if self.standing.playing else None
 
-    def stand(self, in_hand: bool) -> None:
-        if not (self.has_left if in_hand else self.has_stood):
-            self.stood = Stood(self.standing.began, in_hand)
-            self.journal.append(self.stood)
+    def stand(self) -> None:
+        if not self.has_stood:
+            self._write(Stood(self.standing.began))
+
+    def keep_leave(self, leave: Leave) -> None:
+        self._write(Left(leave))
+        self.journal.sync()
+
+    def move_to(self, other: OtherLine, end: int) -> None:
+        """Takes that line up to step `end`. Its steps have been checked."""
+        root = self.line.last_shared(other.line, end)
+        steps = map(other.line.kept, range(root + 1, end + 1))
+        evidence = (kept for kept in other.draft.records if not isinstance(kept, Taken))
+        for kept in (Moved(root), *evidence, *steps):
+            self._write(kept)
+        self.journal.sync()
+        self.evidence.review()
 
     def load(self, signer: Signer | None = None) -> None:
         """Changes nothing on disk."""
         try:
             for offset, kept in self.journal.scan():
-                if isinstance(kept, Taken | Aside):
-                    self.line.recall(offset, kept)
-                    if signer and isinstance(kept, Taken):
-                        signer.closed(kept.point)
-                elif isinstance(kept, EvidenceHeld):
-                    self.evidence.recall(kept)
-                elif isinstance(kept, Stood):
-                    self.stood = kept
-                elif signer:
+                self._recall(offset, kept)
+                if signer:
                     signer.recall(kept)
         except (Malformed, BadCall) as error:
             if isinstance(error.__cause__, MissingGame):
                 raise ProfileError(str(error.__cause__)) from None
             raise self.journal.damaged() from error
+        if self.line.marks and self.standing.version < VERSION:
+            self._go_back_to_evidence()
         self.evidence.review()
+
+    def _go_back_to_evidence(self) -> None:
+        """Before version 3, evidence took back the steps after it, unless a call had closed since."""
+        exhibits = self.evidence.exhibits(self.head)
+        since = [each.root for each in exhibits if each.root >= self.standing.call.number and not each.path]
+        self.line.cut(min(since, default=self.head.number))
+
+    def _write(self, kept: JournalRecord) -> None:
+        self._recall(self.journal.append(kept), kept)
+
+    def _recall(self, offset: int, kept: JournalRecord) -> None:
+        match kept:
+            case Taken() | Aside():
+                self.line.recall(offset, kept)
+            case EvidenceHeld():
+                self.evidence.recall(kept)
+            case Stood():
+                self._stood = kept.began
+            case Left(leave):
+                self._leaves[leave.hand] = leave
+            case Moved(root):
+                self.left_lines.add(root)
 
     def end_for(self, key: bytes) -> Position:
         """Where a transcript stops: the head, less an unfinished hand that its owner only watched."""

@@ -1,13 +1,6 @@
-"""How far behind this peer is, and whose line it takes while it has no seat.
-
-start without a seat, or a reply that stops short
-ARRIVED ──────────────────────────────▶ JOINING ───┐  the guide's head is reached,
-   │            the user rejoins                   ├─ or nothing more comes ──▶ ARRIVED
-   └──────────────────────────────────▶ REJOINING ─┘
-"""
+"""How far behind this peer is, and whose line it takes while it has no seat."""
 
 from collections.abc import Set
-from enum import Enum, auto
 
 from p2p.core.log.store import Store
 from p2p.core.sync.presence import Presence
@@ -16,23 +9,14 @@ from protocol.log.entries import START, Step
 GIVE_UP = 3.0  # With no progress for so long, a peer shows what it has.
 
 
-class Stage(Enum):
-    ARRIVED = auto()
-    JOINING = auto()  # Nothing is shown, or signed.
-    REJOINING = auto()  # The same, and the guide may replace any step but the first.
-
-
 class CatchUp:
     def __init__(
         self, me: bytes, store: Store, presence: Presence, links: Set[bytes], guide: bytes | None
     ) -> None:
-        self.stage, self.guide, self.links = Stage.ARRIVED, guide, links
+        self.guide, self.links = guide, links
+        self.joining = False  # Nothing is shown, or signed, until the guide's head is reached.
         self._me, self._store, self._presence = me, store, presence
         self._target, self._give_up_at = 0, 0.0
-
-    @property
-    def joining(self) -> bool:
-        return self.stage is not Stage.ARRIVED
 
     @property
     def progress(self) -> tuple[int, int] | None:
@@ -41,32 +25,27 @@ class CatchUp:
 
     @property
     def keeps_guide(self) -> bool:
-        return self.stage is Stage.REJOINING or (self.joining and self.guide in self.links)
+        return self.joining and self.guide in self.links
 
     @property
     def following(self) -> bool:
         """A player's line is moved only by their own signature. Anyone else's follows the guide."""
         store = self._store
-        if store.line.tip == START or self.stage is Stage.REJOINING or self._me not in store.standing.roster:
+        if store.line.tip == START or self._me not in store.standing.roster:
             return True
         if store.standing.playing:
-            return store.has_left
+            return store.leave is not None
         return store.has_stood or self._me in store.standing.match.out
 
     @property
     def floor(self) -> int:
-        """No guide may take away a call that this player signed, or a hand that they finished."""
-        mark = None if self.stage is Stage.REJOINING else self._store.line.last_mark_of(self._me)
-        return mark.number if mark else 1
+        """No guide may take away a call that this player signed, or the end of any hand."""
+        mark = self._store.line.last_mark_of(self._me)
+        return max(self._store.line.last_result, mark.number if mark else 1)
 
     def join(self, now: float, target: int = 0) -> None:
         """Also for each gain on the way to `target`."""
-        self.stage = self.stage if self.joining else Stage.JOINING
-        self._target, self._give_up_at = target, now + GIVE_UP
-
-    def rejoin(self, guide: bytes, now: float) -> None:
-        self.stage, self.guide = Stage.REJOINING, guide
-        self.join(now)
+        self.joining, self._target, self._give_up_at = True, target, now + GIVE_UP
 
     def expect_no_more(self, now: float) -> None:
         self._give_up_at = now
@@ -82,7 +61,7 @@ class CatchUp:
             able = [key for key, each in statuses.items() if each is None or each.call != START]
             self.guide = min(able) if able and self.guide not in able else self.guide
         elif now >= self._give_up_at or (status and status.head != START and line.holds(status.head)):
-            self.stage = Stage.ARRIVED
+            self.joining = False
 
     def trusts(self, source: bytes) -> bool:
         """Whether the steps that come down this link are the guide's line."""

@@ -1,9 +1,9 @@
 """Notices what a neighbour has that this peer lacks, asks for it, and takes it in."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from p2p.core.log.acceptor import Acceptor
+from p2p.core.log.line import Line
 from p2p.core.log.pending import short
 from p2p.core.log.store import Store
 from p2p.core.sync.catch_up import CatchUp
@@ -13,7 +13,6 @@ from p2p.core.sync.outbox import Outbox
 from p2p.core.sync.presence import Presence
 from p2p.core.sync.rates import Rate, Rates
 from p2p.core.sync.status import MAX_HOLDS, Status
-from protocol.log.calls import BadCall, Call, closed_call
 from protocol.log.entries import START, Position, Step, read_entry, read_step, recall_step
 from protocol.log.evidence import read_evidence
 
@@ -66,7 +65,7 @@ class Fetcher:
         self.is_due, self._put_off = False, 0
 
     def start_again(self, now: float) -> None:
-        """Under a new guide."""
+        """On another line."""
         self._neighbours = {
             key: _Neighbour(now, asked=neighbour.asked) for key, neighbour in self._neighbours.items()
         }
@@ -84,7 +83,7 @@ class Fetcher:
                 continue
             if self._line.holds(status.head):
                 self._met.add(key)
-            if not self._lacks(status):
+            if not self.lacks(status):
                 neighbour.due, neighbour.rest = None, FIRST_REST
             elif neighbour.due is None:
                 neighbour.due = now + GRACE
@@ -100,8 +99,7 @@ class Fetcher:
         for key, neighbour in sorted(self._neighbours.items(), key=lambda each: each[1].not_before):
             if self._may_ask(key, now):
                 neighbour.ask(now)
-                evidence = tuple(map(short, self._store.evidence.hashes[-MAX_HOLDS:]))
-                self._outbox.send(Want(self._locator(neighbour.cursor), evidence), [key])
+                self._outbox.send(self._want(key, neighbour), [key])
 
     def take(self, reply: Reply, source: bytes, now: float) -> None:
         neighbour, line = self._neighbours[source], self._line
@@ -113,16 +111,21 @@ class Fetcher:
         has_more = (trusted or source in self._store.players) and _stops_short(reply)
         is_past = self._catch_up.following and source not in self._met and not self._catch_up.joining
         records = line.records
+        previous = recall_step(reply.steps[0]).previous if reply.steps else START
+        if source in self._forks.reached and not (line.holds(previous) or line.has_set_aside(previous)):
+            self._take_other_line(reply, source, neighbour, now)
+            return
         stuck = self._take_steps(reply, source, neighbour, now)
         for data in reply.loose if line.tip != START else ():
             self._acceptor.offer(read_entry(data), source)
         for proof in reply.proofs:
             self.take_evidence(proof, source, now)
-        if stuck and not self._forks.is_ours(reply.call, reply.opens):
-            self._forks.note(source, stuck.previous.number, self._call_in(stuck), now)
+        if stuck and self._take_other_line(reply, source, neighbour, now):
+            return
         grew = not stuck and line.tip != tip
         helped = grew or (not stuck and neighbour.cursor.number > cursor.number)
-        neighbour.answered(helped, now)
+        if not stuck:
+            neighbour.answered(helped, now)
         if has_more and (helped if trusted else grew):
             self._catch_up.join(now, reply.head.number)
         elif is_past and line.records != records:  # Hands that were played while this peer was away.
@@ -137,6 +140,22 @@ class Fetcher:
             return
         if source in self._store.players or self._rates.allows(None, GUESTS_EVIDENCE, now):
             finder.examine(evidence, [read_step(data) for data in frame.path])
+
+    def _take_other_line(self, reply: Reply, source: bytes, neighbour: _Neighbour, now: float) -> bool:
+        """Whether it helped. A peer that is still joining goes on doing so, since it may move there."""
+        helped = self._forks.take(reply, source, self._catch_up.following, now)
+        neighbour.answered(helped, now)
+        if helped and self._catch_up.joining and source == self._catch_up.guide:
+            self._catch_up.join(now, reply.head.number)
+        return helped
+
+    def _want(self, key: bytes, neighbour: _Neighbour) -> Want:
+        """For the rest of the neighbour's own line, if that is another and is not all here."""
+        line, cursor, evidence = self._line, neighbour.cursor, self._store.evidence.hashes
+        reached, status = self._forks.reached.get(key), self._presence.status(key)
+        if reached and status and not reached.other.line.holds(status.head):
+            line, cursor, evidence = reached.other.line, reached.step, reached.other.evidence
+        return Want(_locator(line, cursor), tuple(map(short, evidence[-MAX_HOLDS:])))
 
     def _may_ask(self, key: bytes, now: float) -> bool:
         """One at a time: all would send the same steps, and a peer that is short of CPU would fall further
@@ -154,18 +173,18 @@ class Fetcher:
         ) - self._presence.silent.keys()
         return not any(neighbours[each].is_answering(now) for each in rivals)
 
-    def _take_steps(self, reply: Reply, source: bytes, neighbour: _Neighbour, now: float) -> Step | None:
-        """Returns the step that this line can't take, if there is one."""
+    def _take_steps(self, reply: Reply, source: bytes, neighbour: _Neighbour, now: float) -> bool:
+        """Returns whether there is a step that this line can't take."""
         line = self._line
         for data in reply.steps:
             step = recall_step(data)
             if not line.holds(step.point) and not self._take_step(read_step(data), reply, source, now):
-                return step
+                return True
             neighbour.cursor = step.point
         if not line.holds(neighbour.cursor) and neighbour.cursor.number >= reply.head.number:
             neighbour.cursor = START  # All of it was set aside. It may be wanted again under another guide.
-            return recall_step(reply.steps[-1]) if reply.steps else None
-        return None
+            return bool(reply.steps)
+        return False
 
     def _take_step(self, step: Step, reply: Reply, source: bytes, now: float) -> bool:
         """Whether the steps after it are worth reading."""
@@ -181,23 +200,19 @@ class Fetcher:
                 return True
         return self._line.has_set_aside(step.point)
 
-    def _call_in(self, step: Step) -> Call | None:
-        with suppress(BadCall):
-            return closed_call(step, self._line.standing.table)
-        return None
-
-    def _lacks(self, status: Status) -> bool:
+    def lacks(self, status: Status) -> bool:
         pool = self._acceptor.pool
         if not self._line.holds(status.head) or pool.has_early(status.author):
             return True
         evidence = set(map(short, self._store.evidence.hashes))
         return not all(pool.has_seen(held) or held in evidence for held in status.holds)
 
-    def _locator(self, cursor: Position) -> tuple[Position, ...]:
-        """Ever further apart, so that a few of them find where two lines part."""
-        tip = self._line.tip.number
-        numbers = [tip + 1 - (1 << power) for power in range(min(tip.bit_length(), MAX_LOCATOR - 1))]
-        return (cursor, *map(self._line.point, numbers))
+
+def _locator(line: Line, cursor: Position) -> tuple[Position, ...]:
+    """Ever further apart, so that a few of them find where two lines part."""
+    tip = line.tip.number
+    numbers = [tip + 1 - (1 << power) for power in range(min(tip.bit_length(), MAX_LOCATOR - 1))]
+    return (cursor, *map(line.point, numbers))
 
 
 def _stops_short(reply: Reply) -> bool:

@@ -1,114 +1,119 @@
-"""Who has gone on under a call that this peer's line can't take."""
+"""Who is on another line than this peer's, and that line as far as it has been fetched."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from p2p.core.log.other_line import OtherLine, Proof
 from p2p.core.log.store import Store
+from p2p.core.sync.frames import Reply
 from p2p.core.sync.presence import Presence
-from protocol.log.calls import Call, Then
-from protocol.log.entries import Position
-from protocol.log.standing import Standing
+from protocol.log.entries import START, Position, Step, read_step, recall_step
+from protocol.log.evidence import read_evidence
 
-GRACE = 3.0  # A watcher may hear of a call from others before its guide has spoken of it.
+GRACE = 3.0  # A watcher may be off the line for a moment, until its guide has spoken of a call.
 UNEXPLAINED = 10.0  # For a call that no neighbour can send.
+MAX_BYTES = 64 << 20  # Of all other lines together: about 600 hands.
+MAX_BYTES_FOR_STRANGERS = 8 << 20
 
 
-class Fork(NamedTuple):
-    since: float
-    root: int  # The last step that both lines have.
-    signers: tuple[bytes, ...]  # Of the first call that this line lacks.
-    then: Then = None  # Of that call.
-
-
-class Side(NamedTuple):
-    players: frozenset[bytes]
-    guides: tuple[bytes, ...]  # Who is here to send their line, the best first.
-    majority: bool
-    changes: Mapping[bytes, int]  # What their going on did to each tally.
-    then: Then = None
+class Reached(NamedTuple):
+    other: OtherLine
+    step: Position  # The last that is known to be theirs. Somebody else may have sent later ones.
+    is_checked: bool  # Their head has been reached, or no more could be.
 
 
 class Forks:
     def __init__(self, me: bytes, store: Store, presence: Presence) -> None:
-        self.apart: dict[bytes, Fork] = {}
+        self.apart: dict[bytes, float] = {}  # Since when.
+        self.reached: dict[bytes, Reached] = {}
         self._me, self._store, self._presence = me, store, presence
-        self._doubted: dict[bytes, float] = {}
+        self._stuck: dict[bytes, float] = {}  # Who has sent a step that this line can't take.
+        self._doubted: dict[bytes, float] = {}  # Whose last call is not on this line.
 
-    def is_ours(self, call: Position, opens: Iterable[Position]) -> bool:
-        """A peer that has signed a call of this line will come to it, once it hears that it closed."""
-        return any(map(self._store.line.holds, (call, *opens)))
+    @property
+    def heeds_strangers(self) -> bool:
+        """Anyone can sign a line of their own, so strangers can't interrupt a hand with it."""
+        standing = self._store.standing
+        return not standing.playing or not any(map(self.is_with_us, standing.roster))
 
-    def note(self, key: bytes, root: int, call: Call | None, now: float) -> None:
-        signers, then = (call.roster, call.then) if call else ((), None)
-        self.apart[key] = Fork(self.apart[key].since if key in self.apart else now, root, signers, then)
-
-    def clear(self) -> None:
-        self.apart, self._doubted = {}, {}
-
-    def review(self, now: float) -> None:
-        statuses = {key: heard.status for key, heard in self._presence.heard.items()}
-        off = {
-            key: status.call
-            for key, status in statuses.items()
-            if not self.is_ours(status.call, status.opens)
-        }
-        self._doubted = {key: self._doubted.get(key, now) for key in off}
-        self.apart = {key: fork for key, fork in self.apart.items() if key in off}
-        known = {off[key]: fork for key, fork in self.apart.items()}
-        for key, call in off.items():
-            if call in known:
-                self.apart.setdefault(key, known[call])
-            elif now - self._doubted[key] > UNEXPLAINED:
-                self.note(key, self._store.head.number, None, self._doubted[key])
-
-    def other_side(self, now: float, following: bool, muted: Set[bytes]) -> Side | None:
-        present = {
-            key: fork
-            for key, fork in self.apart.items()
-            if self._presence.is_present(key) and (not following or now - fork.since > GRACE)
-        }
-        known = {key: players for key, fork in present.items() if (players := self._known(key, fork))}
-        if known:
-            players = set().union(*known.values())
-            guides = sorted(known, key=lambda key: (key not in players, key))
-            fork = present[guides[0]]
-            majority = self._outnumber(players, guides)
-            return Side(frozenset(players), tuple(guides), majority, self._changes(fork, players), fork.then)
-        # Anyone can sign a line of their own, so strangers can't interrupt a hand with it.
-        strangers = tuple(sorted(present.keys() - muted - self._store.evidence.cheats))
-        if not strangers or (self._store.standing.playing and not self._is_alone()):
-            return None
-        head = self._store.head.number
-        loses_nothing = all(present[key].signers and present[key].root == head for key in strangers)
-        return Side(frozenset(strangers), strangers, loses_nothing and self._is_alone(), {})
-
-    def _changes(self, fork: Fork, players: Set[bytes]) -> Mapping[bytes, int]:
-        """The price of a hand that was played on is known once the line that has it is held."""
-        standing = self._standing_at(fork)
-        if not standing.playing or fork.then == "play":
-            return {}
-        going_on = [key for key in standing.roster if key in (fork.signers or players)]
-        before, after = standing.match.tally, standing.match_if_void(going_on, frozenset(), fork.then).tally
-        return {key: after[key] - before[key] for key in standing.seats if after[key] != before[key]}
-
-    def _standing_at(self, fork: Fork) -> Standing:
-        return self._store.line.standing_at(max(1, min(fork.root, self._store.head.number)))
-
-    def _known(self, key: bytes, fork: Fork) -> set[bytes]:
-        """Who played with this peer, now or where the lines part, and went on along the line of `key`."""
-        store, then = self._store, self._standing_at(fork)
-        played = {*store.standing.roster, *then.roster} - store.evidence.cheats - {self._me}
-        return {each for each in played.intersection((key, *fork.signers)) if not self._is_with_us(each)}
-
-    def _outnumber(self, players: Set[bytes], guides: Iterable[bytes]) -> bool:
-        standing, roster = self._store.standing, self._store.players
-        if self._me in roster and len(players) == len(roster) and roster.isdisjoint(players):
-            # Equal sides both went on. Only one may give way.
-            return max(self._presence.heard[key].status.call for key in guides) > standing.call
-        return len(players) > len(roster - players - {self._me})
-
-    def _is_with_us(self, key: bytes) -> bool:
+    def is_with_us(self, key: bytes) -> bool:
         return self._presence.is_present(key) and key not in self.apart
 
-    def _is_alone(self) -> bool:
-        return not any(map(self._is_with_us, self._store.standing.roster))
+    def clear(self) -> None:
+        self.apart, self.reached, self._stuck, self._doubted = {}, {}, {}, {}
+
+    def review(self, now: float) -> None:
+        line = self._store.line
+        statuses = (heard.status for heard in self._presence.heard.values())
+        off = {each.author: each for each in statuses if not self._holds_any((each.head, *each.opens))}
+        self._stuck = {key: since for key, since in self._stuck.items() if key in off}
+        self._doubted = {key: self._doubted.get(key, now) for key in off if not line.holds(off[key].call)}
+        self.reached = {key: reached for key, reached in self.reached.items() if key in off}
+        for key, status in off.items() if self.reached else ():
+            known = self.reached.get(key)
+            if known and known.other.line.holds(status.head) and status.head <= known.step:
+                self.reached[key] = known._replace(is_checked=True)
+            elif other := self._holder(status.head):
+                self.reached[key] = Reached(other, status.head, True)
+                self._stuck.setdefault(key, now)
+        calls = {off[key].call for key in self._stuck}
+        self.apart = {key: since for key, since in self._stuck.items() if now - since > GRACE} | {
+            key: self._stuck.get(key, since)
+            for key, since in self._doubted.items()
+            if off[key].call in calls or now - since > UNEXPLAINED
+        }
+
+    def take(self, reply: Reply, source: bytes, following: bool, now: float) -> bool:
+        """Checks the steps that this peer's line can't take. Returns whether more of them are known now."""
+        if self._holds_any(reply.opens):
+            return False  # They have signed a call of this line, and will come once they hear that it closed.
+        since, standing = self._stuck.setdefault(source, now), self._store.standing
+        may_pass = (following or self._store.line.holds(reply.call)) and not self._store.evidence.cheats
+        is_known = source in standing.names and source not in self._store.evidence.cheats
+        if (may_pass and now - since <= GRACE) or not (is_known or self.heeds_strangers):
+            return False
+        before = self.reached.get(source)
+        for step in self._new_steps(reply.steps, before):
+            others = {each.other for each in self.reached.values()}
+            is_full = sum(each.draft.size for each in others) > (
+                MAX_BYTES if is_known else MAX_BYTES_FOR_STRANGERS
+            )
+            other = self._holder(step.point) or (None if is_full else self._extend(step, reply))
+            if other is None:
+                break
+            goes_on = before is not None and before.is_checked and other.line.holds(before.step)
+            self.reached[source] = Reached(other, step.point, goes_on or step.point == reply.head)
+        if before and self.reached[source] is before:
+            self.reached[source] = before._replace(is_checked=True)
+            return False
+        return source in self.reached
+
+    def _new_steps(self, steps: Iterable[bytes], known: Reached | None) -> Iterator[Step]:
+        last = None
+        for data in steps:
+            step = recall_step(data)
+            if step.previous == START or (last and step.previous != last):
+                return
+            last = step.point
+            is_old = known and last <= known.step and known.other.line.holds(last)
+            if not (is_old or self._store.line.holds(last)):
+                yield read_step(data)
+
+    def _extend(self, step: Step, reply: Reply) -> OtherLine | None:
+        store, other = self._store, self._holder(step.previous)
+        if store.line.holds(step.previous):
+            other = OtherLine(store.journal, store.line, store.evidence)
+        elif other and other.line.tip != step.previous:
+            other = other.copy()
+        return other if other and other.take(step, _proofs(reply)) else None
+
+    def _holder(self, step: Position) -> OtherLine | None:
+        return next((each.other for each in self.reached.values() if each.other.line.holds(step)), None)
+
+    def _holds_any(self, steps: Iterable[Position]) -> bool:
+        return any(map(self._store.line.holds, steps))
+
+
+def _proofs(reply: Reply) -> Iterator[Proof]:
+    for proof in reply.proofs:
+        yield read_evidence(proof.evidence), [read_step(data) for data in proof.path]

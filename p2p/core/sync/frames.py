@@ -51,13 +51,7 @@ class Reply(Message, tag=6, frozen=True):
     opens: Annotated[tuple[Position, ...], Meta(max_length=MAX_OPEN)]
 
 
-class LeaveFrame(Message, tag=7, frozen=True):
-    """Only for a neighbour whose status says that it knows version 2 of the log."""
-
-    leave: bytes
-
-
-Frame = LeaveFrame | Push | StatusFrame | ChatFrame | EvidenceFrame | Want | Reply
+Frame = Push | StatusFrame | ChatFrame | EvidenceFrame | Want | Reply
 
 
 def read_frame(data: bytes) -> Frame:

@@ -101,7 +101,7 @@ class Heartbeat:
 
     def _wait_before(self, status: Status, now: float) -> float:
         """A new wish goes at once, other news soon, and a moved head with the next heartbeat."""
-        if self._last is None or (self._last.wishes, self._last.extras) != (status.wishes, status.extras):
+        if self._last is None or self._last.wishes != status.wishes:
             return 0.0
         if self._last.head != status.head and now < self._hurry_until:
             return 0.0

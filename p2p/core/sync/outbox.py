@@ -26,10 +26,6 @@ class Outbox:
             data, urgent = pack(frame), not isinstance(frame, StatusFrame | ChatFrame)
             self._waiting += [Outgoing(key, data, urgent) for key in keys]
 
-    def links_of_version(self, log: int) -> list[bytes]:
-        statuses = filter(None, map(self._presence.status, self.links))
-        return [status.author for status in statuses if status.extras.log >= log]
-
     def drain(self) -> list[Outgoing]:
         waiting, self._waiting = self._waiting, []
         return waiting

@@ -75,7 +75,7 @@ class Presence:
         """Of all who are worth dialling."""
         statuses = (heard.status for heard in self.heard.values())
         return {
-            each.author: tuple(at for at in each.addresses if at[:1] != "+")
+            each.author: each.addresses
             for each in statuses
             if each.author in seated or not each.wishes.exiting
         }

@@ -9,9 +9,8 @@ from p2p.core.log.signer import Signer
 from p2p.core.log.store import Store
 from p2p.core.sync.chat import ChatExchange
 from p2p.core.sync.fetch import Fetcher
-from p2p.core.sync.frames import ChatFrame, EvidenceFrame, Frame, LeaveFrame, Push, Reply, StatusFrame, Want
+from p2p.core.sync.frames import ChatFrame, EvidenceFrame, Frame, Push, Reply, StatusFrame, Want
 from p2p.core.sync.heartbeat import Heartbeat
-from p2p.core.sync.leaves import Leaves
 from p2p.core.sync.outbox import Outbox
 from p2p.core.sync.serve import Server
 from p2p.core.sync.status import MAX_HOLDS, Chat, Status
@@ -27,12 +26,11 @@ class Router:
         fetcher: Fetcher,
         heartbeat: Heartbeat,
         chat: ChatExchange,
-        leaves: Leaves,
         outbox: Outbox,
         checks: SharedChecks,
     ) -> None:
         self._me, self._store, self._acceptor, self._outbox = signer.key, store, acceptor, outbox
-        self._fetcher, self._heartbeat, self._chat, self._leaves = fetcher, heartbeat, chat, leaves
+        self._fetcher, self._heartbeat, self._chat = fetcher, heartbeat, chat
         self._server, self._checks = Server(store, signer, acceptor.pool, outbox), checks
 
     def receive(self, frame: Frame, source: bytes, now: float) -> Chat | None:
@@ -46,8 +44,6 @@ class Router:
                 return self._chat.hear(frame, source, now)
             case EvidenceFrame():
                 self._fetcher.take_evidence(frame, source, now)
-            case LeaveFrame():
-                self._leaves.hear(frame, source, now)
             case Want():
                 self._server.note(frame, source)
             case Reply():
@@ -75,7 +71,6 @@ class Router:
         """Asks, answers, and sends the statuses that are due."""
         self._fetcher.review(now)
         self._server.serve(now)
-        self._leaves.send(now)
         self._heartbeat.send(status, self._store.players, now)
 
     def holds(self) -> tuple[bytes, ...]:

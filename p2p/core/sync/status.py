@@ -1,9 +1,7 @@
 """Statuses: what a peer's user wants and where that peer stands. They are signed, but are not in the log."""
 
-import re
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Annotated, Literal, NamedTuple, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
 
@@ -12,12 +10,12 @@ from p2p.core.log.checks import SharedChecks
 from p2p.core.log.pending import MAX_PEOPLE
 from p2p.core.log.signer import MAX_OPEN
 from protocol.identity import SIGNATURE_SIZE, Identity, is_signed
-from protocol.log.calls import PackedTerms, Then, Ticket
+from protocol.log.calls import PackedTerms, Ticket
 from protocol.log.entries import MAX_SEATS, Position
+from protocol.log.leaves import Leave
 from protocol.text import MAX_CHAT, MAX_NAME, is_clean
 from protocol.wire import Count, Hash, Key, Malformed, Message, pack, unpack
 
-LOG_VERSION = 2
 MAX_STATUS = 8192
 MAX_ADDRESSES = 8
 MAX_HOLDS = 32
@@ -45,41 +43,22 @@ class Clock(Message, order=True, frozen=True):
 
 class Wishes(Message, frozen=True):
     name: str
-    wish: Literal["play", "rest", "watch", "gone"]
-    bot: bool = False
+    wish: Literal["play", "rest", "watch"]
+    host: Key | None = None  # For a bot.
     chair: Annotated[int, Meta(ge=0, le=MAX_SEATS)] = 0  # 0 for any.
     since: Turn = 0  # The place in the queue for chairs. 0 until the peer has caught up.
     clock: Clock = Clock()
+    accepted: PackedTerms | None = None  # At any others it is dealt in only on a yes.
     exiting: bool = False
-    # The rest count only under the call that the status names.
+    stays_apart: bool = False  # It has checked a preferred line, and waits for its player's answer.
+    leave: Leave | None = None
+    # The rest count only until the next deal after the call that the status names.
     ask: Asking | None = None
     refused: Turn = 0  # Asks up to this number are off.
     drops: Annotated[tuple[Key, ...], Meta(max_length=MAX_PEOPLE)] = ()
-    leave: bool = False
-    needs_call: bool = False
-
-
-class Extras(NamedTuple):
-    """What a status says beyond release 1.0.0's fields.
-
-    That release ends a link at an unknown field, but skips an address that it can't read, and relays it as
-    signed. So extras travel as one last address: "+log=2 then=play". Unknown names are skipped too.
-    """
-
-    log: int = 1  # The newest version that its author knows.
-    then: Then = None  # For its drops, or for its own leaving.
-    lost: bool = False  # Evidence has brought back a hand whose secrets it has erased.
-
-    def __str__(self) -> str:
-        return f"+log={self.log}" + (f" then={self.then}" if self.then else "") + " lost=1" * self.lost
-
-
-@lru_cache(maxsize=64)
-def _read_extras(address: str) -> Extras:
-    values = dict(word.partition("=")[::2] for word in address[1:].split()) if address[:1] == "+" else {}
-    log = int(values["log"]) if re.fullmatch("[1-9][0-9]{0,3}", values.get("log", "")) else 1
-    thens: dict[str, Then] = {"play": "play", "redeal": "redeal"} if log > 1 else {}
-    return Extras(log, thens.get(values.get("then", "")), values.get("lost") == "1")
+    then: Literal["play", "redeal"] = "play"  # What its drops should do with the running hand.
+    cannot_play: bool = False  # It has left the hand, or lacks a secret of it.
+    needs_call: bool = False  # Only under that very call.
 
 
 class Status(Message, frozen=True):
@@ -96,10 +75,6 @@ class Status(Message, frozen=True):
     addresses: Annotated[
         tuple[Annotated[str, Meta(max_length=MAX_HOST + 8)], ...], Meta(max_length=MAX_ADDRESSES)
     ]
-
-    @property
-    def extras(self) -> Extras:
-        return _read_extras(self.addresses[-1] if self.addresses else "")
 
 
 class Chat(Message, frozen=True):
@@ -141,6 +116,8 @@ def read_statement(
     check = checks.is_signed if checks else is_signed
     if not check(said.author, _LABELS[shape], body, data[-SIGNATURE_SIZE:]):
         raise Malformed("a status or chat whose signature is false")
+    if isinstance(said, Status) and said.wishes.leave and not said.wishes.leave.is_by(said.author):
+        raise Malformed("a status with a false leave")
     return said
 
 

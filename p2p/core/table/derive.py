@@ -1,18 +1,19 @@
 """Works out the seating from what a peer knows, and brings its user's choices up to date with it."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 
+from p2p.core.hand import OwnHand
 from p2p.core.log.store import Store
 from p2p.core.sync.catch_up import CatchUp
 from p2p.core.sync.forks import Forks
 from p2p.core.sync.presence import Presence
+from p2p.core.sync.sides import Side
 from p2p.core.sync.status import Status, next_turn
-from p2p.core.table.inputs import Choices, Facts, Member
-from p2p.core.table.offers import retirable
+from p2p.core.table.inputs import Choices, Facts, Member, Stopped
 from p2p.core.table.seating import Seating
-from protocol.log.entries import START, Entry, Position
+from protocol.log.calls import PackedTerms
+from protocol.log.entries import START, Position
 
 ROUNDS = 8  # A new wish can move this peer's chair, which is a wish too.
 BEFORE_A_RESTART = (START, False)
@@ -24,52 +25,49 @@ def facts_of(
     presence: Presence,
     forks: Forks,
     catch_up: CatchUp,
-    leaves: Mapping[bytes, Entry],
-    choices: Choices,
-    now: float,
+    hand: OwnHand,
     *,
-    needs_call: bool,
-    may_be_dealt_in: bool,
+    stopped: Stopped,
+    side: Side | None,
+    has_open_call: bool,
 ) -> Facts:
     standing = store.standing
 
     def member(status: Status) -> Member:
+        on_line = status.call != START and store.line.holds(status.call)
+        current = on_line and status.call.number >= standing.began.number
         return Member(
             wishes=status.wishes,
-            current=status.call == standing.call,
-            knows_call=standing.call in (status.call, *status.opens),
-            on_line=status.call != START and store.line.holds(status.call),
-            # One who is further on may have seen the hand end, and must not forfeit it.
-            leaving=status.wishes.leave and store.line.holds(status.head),
-            extras=status.extras,
-            links=status.links if status.wishes.bot else (),
+            current=current,
+            needs_call=status.wishes.needs_call and status.call == standing.call,
+            knows_deal=current or standing.began in status.opens,
+            on_line=on_line,
         )
 
-    cheats = store.evidence.cheats | standing.cheats
-    may_go = {*cheats, *leaves, *(choices.wishes.drops if choices.then == "play" else ())}
-    is_split = forks.apart and not catch_up.joining
+    deal = store.replica.deal if standing.playing else None
     return Facts(
         me=me,
         standing=standing,
+        dealt=bool(deal and deal.dealt),
         others={
             key: member(heard.status)
             for key, heard in presence.heard.items()
             if key in standing.roster or key not in presence.silent
         },
-        cheats=cheats,
+        cheats=store.evidence.cheats | standing.cheats,
         unanswered=bool(store.evidence.unanswered()),
         silent=dict(presence.silent),
-        apart={key: fork.since for key, fork in forks.apart.items()},
-        leaves=frozenset(leaves),
-        retirable=frozenset(retirable(store, may_go, leaves.values())),
-        side=forks.other_side(now, catch_up.following, choices.muted) if is_split else None,
+        apart=dict(forks.apart),
+        stopped=stopped,
+        side=side,
         links=frozenset(catch_up.links),
         joining=catch_up.joining,
         follows=catch_up.following,
         keeps_guide=catch_up.keeps_guide,
-        has_left=me in standing.roster and standing.playing and store.has_left,
-        needs_call=needs_call,
-        may_be_dealt_in=may_be_dealt_in,
+        leave=store.leave,
+        is_lost=hand.is_lost,
+        needs_call=hand.needs_call and not hand.is_lost,
+        may_be_dealt_in=has_open_call or hand.has_later_secrets,
     )
 
 
@@ -88,7 +86,8 @@ def derive(facts: Facts, choices: Choices, guide: bytes | None, last: Seating | 
 
 def next_seating(seating: Seating) -> Seating:
     guide = seating.guide if seating.facts.keeps_guide else _best_guide(seating)
-    choices = _with_clock(_with_place(_lapsed(seating), seating, guide), seating, guide)
+    choices = _with_accepted(_with_own_state(_lapsed(seating), seating.facts), seating.facts)
+    choices = _with_clock(_with_place(choices, seating, guide), seating, guide)
     return (
         seating
         if (choices, guide) == (seating.choices, seating.guide)
@@ -100,7 +99,7 @@ def _best_guide(seating: Seating) -> bytes | None:
     facts, standing = seating.facts, seating.standing
 
     def rank(key: bytes) -> tuple[bool, ...]:
-        staying = not facts.others[key].wishes.leave and seating.wish(key) == "play"
+        staying = not facts.others[key].wishes.cannot_play and seating.wish(key) == "play"
         plays = key in standing.roster and (staying or (standing.playing and key == seating.guide))
         return not plays, key in facts.apart, key not in facts.links, key != seating.guide
 
@@ -117,36 +116,41 @@ def _lapsed(seating: Seating) -> Choices:
     """Without the wishes that no longer hold."""
     choices, facts, standing = seating.choices, seating.facts, seating.standing
     drops = [key for key in choices.wishes.drops if key in facts.absent or key not in choices.until_back]
-    if standing.call != choices.call:
+    if standing.began != choices.began:
         drops = [key for key in drops if key in choices.muted or key not in standing.names]
-        choices = replace(choices.wishing(ask=None, refused=0), call=standing.call)
-    choices = _while_exiting(choices, facts)
-    leave = choices.wishes.wish == "gone" or facts.has_left
-    choices = choices.wishing(drops=tuple(drops), leave=leave, needs_call=facts.needs_call)
-    is_for_this_hand = (
-        standing.playing and not facts.has_left and any(key in standing.roster for key in drops)
+        choices = replace(choices.wishing(ask=None, refused=0, then="play"), began=standing.began)
+    if choices.wishes.then == "redeal" and standing.playing and not seating.may_deal_again:
+        drops = [key for key in drops if key not in standing.roster]  # So that the player is asked again.
+        choices = choices.wishing(then="play")
+    return replace(choices.wishing(drops=tuple(drops)), until_back=choices.until_back.intersection(drops))
+
+
+def _with_own_state(choices: Choices, facts: Facts) -> Choices:
+    """One who exits keeps only a seat in a running hand, and not their place in the next."""
+    standing, side = facts.standing, facts.side
+    keeps_seat = standing.playing and facts.me in standing.roster and not facts.leave
+    return choices.wishing(
+        wish="watch" if choices.wishes.exiting and not keeps_seat else choices.wishes.wish,
+        stays_apart=bool(side and side.preferred and not side.unasked),
+        leave=facts.leave,
+        cannot_play=facts.is_lost or bool(facts.leave),
+        needs_call=facts.needs_call,
     )
-    then = choices.then if is_for_this_hand or choices.gives_up else None
-    upgraded = frozenset(filter(seating.is_upgraded, standing.roster))
-    return replace(choices, until_back=choices.until_back.intersection(drops), then=then, upgraded=upgraded)
 
 
-def _while_exiting(choices: Choices, facts: Facts) -> Choices:
-    """To say "gone" gives a hand up. So one who may yet turn out to be in a hand only declines the next."""
-    in_hand = facts.standing.playing and facts.me in facts.standing.roster
-    if not choices.wishes.exiting or (in_hand and not facts.has_left and choices.wishes.wish != "gone"):
-        return choices
-    keeps_seat = (in_hand or facts.may_be_dealt_in) and not choices.gives_up and not facts.has_left
-    return choices.wishing(wish="watch" if keeps_seat else "gone")
+def _with_accepted(choices: Choices, facts: Facts) -> Choices:
+    """A player accepts terms by signing a deal at them, or by joining while they are shown."""
+    has_arrived = choices.is_new and not facts.joining
+    if has_arrived or facts.me in facts.standing.roster:
+        choices = choices.wishing(accepted=PackedTerms.of(facts.standing.terms))
+    return replace(choices, is_new=False) if has_arrived else choices
 
 
 def _with_place(choices: Choices, seating: Seating, guide: bytes | None) -> Choices:
     """A peer queues for a chair only while it could sign a call for the table that the others are at."""
     facts, wishes = seating.facts, choices.wishes
-    astray = (
-        guide in facts.apart or bool(facts.side and facts.side.majority) if facts.follows else facts.apart
-    )
-    if wishes.wish in ("watch", "gone"):
+    astray = facts.is_moving or (facts.follows and guide in facts.apart)
+    if wishes.wish == "watch":
         return choices.wishing(since=0, chair=0)
     if facts.joining or astray:
         return choices.wishing(since=0)

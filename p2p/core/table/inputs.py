@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
 
-from p2p.core.sync.forks import Side
-from p2p.core.sync.status import LOG_VERSION, Extras, Wishes
-from protocol.log.calls import Then
+from p2p.core.sync.sides import Side
+from p2p.core.sync.status import Wishes
 from protocol.log.entries import Position
+from protocol.log.leaves import Leave
 from protocol.log.standing import Standing
 
 
@@ -20,19 +20,11 @@ class Choices:
     wishes: Wishes  # The part that the others are told.
     muted: frozenset[bytes] = frozenset()
     until_back: frozenset[bytes] = frozenset()  # Those who are dropped for their silence.
-    call: Position | None = None  # The one under which the wishes were made.
-    then: Then = None  # What to do with the running hand, on dropping others or on leaving it.
-    lost: bool = False  # It could not play this hand on.
-    gives_up: bool = False  # The user has left a running hand, knowing that it was running.
+    began: Position | None = None  # The call that dealt the hand, in or after which the wishes were made.
     clock: int = 0  # The seconds in force. Those in `wishes` are the table's latest setting.
-    clock_fixed: tuple[Position, bool] | None = (
-        None  # Since which `began` and `playing`, for the coming hand.
-    )
-    upgraded: frozenset[bytes] = frozenset()  # Players who had version 2 of the log when last heard.
-
-    @property
-    def extras(self) -> Extras:
-        return Extras(LOG_VERSION, self.then, self.lost)
+    # Since which `began` and `playing`, for the coming hand.
+    clock_fixed: tuple[Position, bool] | None = None
+    is_new: bool = False  # It has just joined, and accepts the terms that it is first shown.
 
     def wishing(self, **changes: Any) -> "Choices":
         wishes = structs.replace(self.wishes, **changes)
@@ -43,35 +35,48 @@ class Member(NamedTuple):
     """What one person's status means on this peer's line."""
 
     wishes: Wishes
-    current: bool  # It was made under the last call.
-    knows_call: bool  # They hold that call, or have signed it.
+    current: bool  # It was made on this line, since the last deal.
+    needs_call: bool  # Under the last call.
+    knows_deal: bool  # They hold the call that made that deal, or have signed it.
     on_line: bool  # Their own last call is on this line.
-    leaving: bool  # They want to leave now, and hold no step that this peer lacks.
-    extras: Extras
-    links: tuple[bytes, ...] = ()  # Of a bot, as shorts. Its host is the first person among them.
+
+
+class Stopped(NamedTuple):
+    """Who has stopped playing the running hand, other than by silence or cheating."""
+
+    leaves: Mapping[bytes, Leave] = {}  # Those that cover their price.
+    unable: Mapping[bytes, float] = {}  # Who is here, but can't play on, and since when.
+    stalling: Set[bytes] = frozenset()
+    overdue: Set[bytes] = frozenset()  # Whose countdown has ended, so that one vote to play on is enough.
 
 
 class Facts(Struct, frozen=True):
     """All that the seating depends on, besides this peer's own choices."""
 
     me: bytes
-    standing: Standing  # At the head.
+    standing: Standing
+    dealt: bool  # The running hand's cards are, so that stopping has a price.
     others: Mapping[bytes, Member]  # The last call's players, and whoever else is present.
     cheats: Set[bytes]
     unanswered: bool  # There is evidence that no call has named.
     silent: Mapping[bytes, float]  # Since when.
     apart: Mapping[bytes, float]  # Who is on another line, and since when.
-    leaves: Set[bytes]  # Who has signed a request to leave the running hand.
-    retirable: Set[frozenset[bytes]]  # Whom it could go on without, of those whom it may have to.
-    side: Side | None  # Those of them whom the user is told of.
+    stopped: Stopped
+    side: Side | None  # Those on another line whom the user is told of.
     links: Set[bytes]
     joining: bool
     follows: bool  # This peer takes its guide's line.
     keeps_guide: bool
-    has_left: bool  # The running hand.
+    leave: Leave | None  # This peer's own.
+    is_lost: bool  # It lacks a secret of the running hand.
     needs_call: bool
     may_be_dealt_in: bool  # By a call that it has signed, or in a hand that its journal has lost.
 
     @property
     def absent(self) -> Mapping[bytes, float]:
-        return {**self.apart, **self.silent} if self.apart else self.silent
+        return {**self.stopped.unable, **self.apart, **self.silent}
+
+    @property
+    def is_moving(self) -> bool:
+        """This peer is about to change lines, so nothing new is begun on this one."""
+        return bool(self.side and self.side.leaves_now)

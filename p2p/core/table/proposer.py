@@ -1,18 +1,17 @@
 """Writes and signs the call that the plan needs, once this player has agreed to it."""
 
 import re
+from collections.abc import Sequence
 
 from engine import Terms
 from p2p.core.log.acceptor import Acceptor
 from p2p.core.log.pending import Proposal
 from p2p.core.log.signer import Signer
 from p2p.core.log.store import Store
-from p2p.core.sync.leaves import Leaves
 from p2p.core.sync.presence import Presence
 from p2p.core.sync.status import Status
-from p2p.core.table.offers import offer_without
 from p2p.core.table.seating import Plan, Seating
-from protocol.log.calls import BadCall, Call, PackedTerms, Place
+from protocol.log.calls import AnyCall, BadCall, Call, PackedTerms, Place
 from protocol.log.entries import Position
 from protocol.text import fold
 
@@ -22,12 +21,10 @@ LONGEST_PAUSE = 5.0
 
 
 class Proposer:
-    def __init__(
-        self, store: Store, signer: Signer, acceptor: Acceptor, presence: Presence, leaves: Leaves
-    ) -> None:
+    def __init__(self, store: Store, signer: Signer, acceptor: Acceptor, presence: Presence) -> None:
         self.starts_at: float | None = None  # When the countdown to the deal that is asked for ends.
         self._store, self._signer, self._acceptor, self._presence = store, signer, acceptor, presence
-        self._pool, self._leaves = acceptor.pool, leaves
+        self._pool = acceptor.pool
         self._asked: tuple[Position, int, Terms] | None = None
         self._under: Position | None = None
         self._pause, self._not_before = FIRST_PAUSE, 0.0
@@ -38,10 +35,13 @@ class Proposer:
 
     def _count_down(self, seating: Seating, now: float) -> None:
         standing, plan = seating.standing, seating.plan
-        asked = (standing.call, seating.refused, plan.terms) if plan and not standing.playing else None
+        asked = None
+        if plan and not standing.playing and plan.terms == standing.terms:
+            is_known = all(seating.accepts(key, plan.terms) or seating.said_yes(key) for key in plan.roster)
+            asked = (standing.call, seating.refused, plan.terms) if is_known else None
         if asked != self._asked:
             self._asked = asked
-            self.starts_at = now + COUNTDOWN if asked and asked[2] == standing.terms else None
+            self.starts_at = now + COUNTDOWN if asked else None
 
     def act(self, seating: Seating, now: float) -> bool:
         """Whether it signed."""
@@ -49,8 +49,10 @@ class Proposer:
         if plan is None or me not in plan.roster or not self._agrees(me, seating, now):
             return False
         for proposal in reversed(self._pool.proposals.values()):
-            if proposal.point not in self._signer.opens and self._may_sign(proposal, plan, seating):
-                return self._sign(proposal.call, proposal.previous)
+            call, previous = proposal.call, proposal.previous
+            is_new = proposal.point not in self._signer.opens
+            if is_new and isinstance(call, Call) and self._may_sign(call, previous, plan, seating):
+                return self._sign(call, previous)
         if me != plan.roster[0] or not self._is_time_to_write(plan, seating, now):
             return False
         self._not_before, self._pause = now + self._pause, min(2 * self._pause, LONGEST_PAUSE)
@@ -72,8 +74,20 @@ class Proposer:
             return unsigned if unsigned and set(unsigned) <= set(seating.plan.roster) else seating.plan.roster
         if self._acceptor.frozen:
             return tuple(key for key in unsigned if key in seating.names)
-        awaited = self._store.line.replica.awaited if seating.standing.playing else ()
-        return tuple(key for key in awaited if key not in self._pool.pending)
+        awaited = self._store.replica.awaited if seating.standing.playing else ()
+        return tuple(filter(self._acceptor.is_due, awaited))
+
+    def holding_up(self, seating: Seating) -> Sequence[bytes]:
+        """Those of `awaited` who could act now. Nobody can sign a call before it is written."""
+        plan, last = seating.plan, self._last_signed()
+        if plan is None:
+            return self.awaited(seating)
+        if any(key in seating.facts.absent for key in plan.roster):
+            return ()
+        if last and self._may_yet_close(last, plan, seating):
+            return [key for key in plan.roster if key not in last.signatures]
+        others = (key for key in plan.roster if key != self._signer.key)
+        return [key for key in others if not self._is_ready(self._presence.status(key))] or plan.roster[:1]
 
     @property
     def has_open_call(self) -> bool:
@@ -95,26 +109,30 @@ class Proposer:
 
     def _agrees(self, key: bytes, seating: Seating, now: float) -> bool:
         counted_down = self.starts_at is not None and now >= self.starts_at
+        counted_down = counted_down and seating.accepts(key, seating.standing.terms)
         return seating.standing.playing or counted_down or seating.said_yes(key)
 
-    def _may_sign(self, proposal: Proposal, plan: Plan, seating: Seating) -> bool:
-        call = proposal.call
-        if not self._signer.may_sign(call, proposal.previous, self._store.head) or not self._fits(call, plan):
+    def _may_sign(self, call: Call, previous: Position, plan: Plan, seating: Seating) -> bool:
+        if not self._signer.may_sign(call, previous, self._store.head):
             return False
-        if not _has_fair_names(call, seating):
+        if not (self._fits(call, plan, seating) and _has_fair_names(call, seating)):
             return False
         try:
-            self._store.replica.check_call(call, self._store.evidence.culprits_by(proposal.previous))
+            self._store.replica.check_call(call, self._store.evidence.culprits_by(previous))
         except BadCall:
             return False
         return True
 
-    def _fits(self, call: Call, plan: Plan) -> bool:
+    def _fits(self, call: AnyCall, plan: Plan, seating: Seating) -> bool:
+        """Whether it is the plan. Its amounts follow from that, and are the replica's to check."""
+        if not isinstance(call, Call) or Plan(call.roster, call.terms.unpacked(), bool(call.stops)) != plan:
+            return False
         evidence = self._store.evidence
-        named = {evidence.culprits.get(piece) for piece in call.evidence}
         return (
-            Plan(call.roster, call.terms.unpacked(), call.then) == plan
-            and named == evidence.unanswered().keys()
+            {evidence.culprits.get(piece) for piece in call.evidence} == evidence.unanswered().keys()
+            and call.hosts == tuple(map(seating.host_of, plan.roster))
+            and bool(call.outcome) == _needs_outcome(plan, seating)
+            and all(stop.leave for stop in call.stops if stop.key in seating.leaving)
         )
 
     def _is_time_to_write(self, plan: Plan, seating: Seating, now: float) -> bool:
@@ -128,7 +146,7 @@ class Proposer:
         ):
             return False
         last = self._last_signed()
-        return not (last and self._signer.is_live(last.point) and self._may_yet_close(last, plan))
+        return not (last and self._signer.is_live(last.point) and self._may_yet_close(last, plan, seating))
 
     def _is_ready(self, status: Status | None) -> bool:
         """They are not ahead, and the ticket that they showed is not known to be spent."""
@@ -137,8 +155,8 @@ class Proposer:
         signed = (each.call for each in self._pool.proposals.values() if status.author in each.signatures)
         return all(place.ticket != status.ticket for call in signed for place in call.players)
 
-    def _may_yet_close(self, proposal: Proposal, plan: Plan) -> bool:
-        if proposal.previous != self._store.head or not self._fits(proposal.call, plan):
+    def _may_yet_close(self, proposal: Proposal, plan: Plan, seating: Seating) -> bool:
+        if proposal.previous != self._store.head or not self._fits(proposal.call, plan, seating):
             return False
         for place in proposal.call.players:
             status = self._presence.status(place.key)
@@ -148,18 +166,19 @@ class Proposer:
         return True
 
     def _write(self, plan: Plan, seating: Seating) -> Call:
-        cheats = self._store.evidence.unanswered()
-        tallies = seating.standing.tallies_for(plan.roster, plan.terms, cheats.keys(), plan.then)
+        store, outcome = self._store, None
+        if _needs_outcome(plan, seating):
+            outcome = store.replica.outcome(plan.roster, plan.pay, seating.facts.stopped.leaves)
+        tallies = seating.standing.tallies_for(plan.roster, plan.terms, outcome)
         tickets = [self._signer.ticket, *(self._presence.heard[key].status.ticket for key in plan.roster[1:])]
         places = zip(plan.roster, tickets, tallies, strict=True)
-        players = tuple(Place(key, seating.names[key], ticket, tally) for key, ticket, tally in places)
-        missing = set(seating.standing.roster).difference(plan.roster)
-        leaves = (
-            offer_without(self._store, missing, "play", self._leaves.held.values()).leaves
-            if plan.then == "play"
-            else ()
+        return Call(
+            players=tuple(Place(key, seating.names[key], ticket, tally) for key, ticket, tally in places),
+            terms=PackedTerms.of(plan.terms),
+            evidence=tuple(store.evidence.unanswered().values()),
+            hosts=tuple(map(seating.host_of, plan.roster)),
+            outcome=outcome,
         )
-        return Call(players, PackedTerms.of(plan.terms), tuple(cheats.values())).ending(plan.then, leaves)
 
     def _sign(self, call: Call, previous: Position) -> bool:
         self._acceptor.offer(self._signer.sign_call(call, previous), self._signer.key)
@@ -178,6 +197,10 @@ class Proposer:
         if status is None or proposal.point in status.opens:
             return False
         return self._store.line.holds(status.head) and status.head.number > proposal.previous.number
+
+
+def _needs_outcome(plan: Plan, seating: Seating) -> bool:
+    return seating.standing.playing and plan.roster != seating.standing.roster
 
 
 def _has_fair_names(call: Call, seating: Seating) -> bool:

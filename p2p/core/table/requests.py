@@ -15,6 +15,8 @@ from protocol.log.calls import PackedTerms, Then
 from protocol.log.entries import MAX_SEATS
 from protocol.text import names_meant
 
+NO_REDEAL = Text("A player has retired from this hand and pays for it, so it can't be dealt again.")
+
 
 def sit(seating: Seating, chair: int | None = None) -> Choices:
     if seating.me in seating.facts.cheats:
@@ -36,12 +38,9 @@ def stand(seating: Seating) -> Choices:
     return seating.choices.wishing(wish="watch", ask=None)
 
 
-def go(seating: Seating, leave: bool, then: Then = None) -> Choices:
-    """The process is about to end. A seat is kept, unless the user would `leave` its hand."""
-    gives_up = leave and seating.standing.playing and seating.me in seating.players
-    return replace(
-        seating.choices.wishing(exiting=True, ask=None), gives_up=gives_up, then=then if gives_up else None
-    )
+def go(seating: Seating) -> Choices:
+    """The process is about to end."""
+    return seating.choices.wishing(exiting=True, ask=None)
 
 
 def deal(seating: Seating, terms: Terms | None = None) -> Choices:
@@ -74,17 +73,17 @@ def refuse_deal(seating: Seating) -> Choices:
 
 
 def drop(seating: Seating, name: str, yes: bool = True, then: Then = None) -> Choices:
-    """The last `then` holds for all in the hand whom this player drops."""
+    """The last `then` holds for all in the hand whom this player drops. The default is to play on."""
     choices = seating.choices
     key = key_of(seating, name, Text("You can't go on without yourself. To give up your seat, leave."))
+    if yes and key in seating.staying:
+        if then == "redeal" and not seating.may_deal_again:
+            raise Refused(NO_REDEAL)
+        choices = choices.wishing(then=then or "play")
     drops = [each for each in choices.wishes.drops if each != key] + [key] * yes
     for_silence = key in seating.facts.absent and key not in choices.muted
     until_back = choices.until_back | {key} if for_silence else choices.until_back - {key}
-    return replace(
-        choices.wishing(drops=tuple(drops[-MAX_PEOPLE:])),
-        until_back=until_back,
-        then=then if yes and key in seating.standing.roster else choices.then,
-    )
+    return replace(choices.wishing(drops=tuple(drops[-MAX_PEOPLE:])), until_back=until_back)
 
 
 def mute(seating: Seating, name: str, yes: bool = True) -> Choices:
@@ -105,8 +104,7 @@ def set_clock(seating: Seating, seconds: int) -> Choices:
 
 
 def _with_clock(seating: Seating, seconds: int, paused_by: str) -> Choices:
-    side = seating.facts.side  # On their own line, one who was left behind still counts as playing.
-    if seating.me not in seating.timekeepers or (side and side.majority):
+    if seating.me not in seating.timekeepers or seating.is_left_behind:
         raise Refused(Text("Only those who are playing can set the clock or pause it."))
     version = next_turn(seating.choices.wishes.clock.version)
     return seating.choices.wishing(clock=Clock(version, seconds, paused_by))

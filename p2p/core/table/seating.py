@@ -3,16 +3,15 @@
 Peers that hold the same statuses reach the same plan. One that differs only makes a call fail.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
 
 from engine import BadTerms, MissingGame, Terms, Text, rule_set_of
 from engine.terms import check_terms
 from p2p.core.sync.status import Asking, Wishes
 from p2p.core.table.inputs import Choices, Facts, Member
-from protocol.log.calls import Then
+from protocol.log.calls import PackedTerms, Then
 from protocol.log.entries import MAX_SEATS
 from protocol.log.standing import MAX_NAMES, Standing
 from protocol.text import distinct
@@ -33,7 +32,7 @@ class AskedDeal:
 class Plan:
     roster: tuple[bytes, ...]
     terms: Terms
-    then: Then = None
+    pay: bool = False  # The seats that it leaves out of a running hand pay their price.
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +52,7 @@ class Seating:
     @cached_property
     def members(self) -> dict[bytes, Member]:
         wishes = self.choices.wishes
-        return {
-            **self.facts.others,
-            self.me: Member(wishes, True, True, True, wishes.leave, self.choices.extras),
-        }
+        return {**self.facts.others, self.me: Member(wishes, True, wishes.needs_call, True, True)}
 
     @cached_property
     def on_line(self) -> frozenset[bytes]:
@@ -69,21 +65,33 @@ class Seating:
 
     @cached_property
     def current(self) -> dict[bytes, Wishes]:
-        """The wishes that were made under the last call."""
+        """The wishes that were made since the last deal."""
         cheats = self.facts.cheats
         return {key: each.wishes for key, each in self.members.items() if each.current and key not in cheats}
 
     def wish(self, key: bytes) -> str:
-        """A player of the last call is taken to play on until they say otherwise under that call."""
+        """A player of the last call is taken to play on until they say otherwise after its deal."""
         member = self.members.get(key)
         return (
             member.wishes.wish
-            if member and (key not in self.standing.roster or member.knows_call)
+            if member and (key not in self.standing.roster or member.knows_deal)
             else "play"
         )
 
     def drops(self, key: bytes) -> tuple[bytes, ...]:
-        return self.current[key].drops if key in self.current else ()
+        """A bot votes only with its host."""
+        voter = self.host_of(key) or key
+        return self.current[voter].drops if voter in self.current else ()
+
+    def host_of(self, key: bytes) -> bytes | None:
+        """The line's word stands. Until it has one, a bot's own does, unless no call could record it."""
+        hosts = self.standing.hosts
+
+        def claimed(by: bytes) -> bytes | None:
+            return hosts[by] if by in hosts else self.members[by].wishes.host if by in self.members else None
+
+        host = claimed(key)
+        return host if host and (key in hosts or not (claimed(host) or key in hosts.values())) else None
 
     @cached_property
     def queue(self) -> list[bytes]:
@@ -112,18 +120,25 @@ class Seating:
     def left_out(self) -> dict[bytes, tuple[bytes, ...]]:
         """Who wants to play and is in no running hand, and who have all said that they go on without them."""
         # Wishes under an earlier call count too, or this would flicker at each call.
-        drops = {key: self.members[key].wishes.drops for key in self.players if key in self.members}
+        voters = {key: self.host_of(key) or key for key in self.players}
+        drops = {key: self.members[by].wishes.drops for key, by in voters.items() if by in self.members}
         left_out = {}
         for key in self.queue:
             dropper = next((by for by in drops if key in drops[by]), None)
             if dropper is None or (self.standing.playing and key in self.players):
                 continue
             going_on = [each for each in self.players if each not in drops[dropper]]
-            # An asker keeps a newcomer out without the bots' help.
-            voters = [each for each in going_on if key in self.standing.names or not self.is_bot(each)]
-            if voters and len(going_on) > 1 and all(key in drops.get(each, ()) for each in voters):
-                left_out[key] = tuple(voters)
+            if len(going_on) > 1 and all(key in drops.get(each, ()) for each in going_on):
+                left_out[key] = tuple(going_on)
         return left_out
+
+    @property
+    def is_left_behind(self) -> bool:
+        """This player is listed here, but the preferred line went on without them."""
+        side = self.facts.side
+        if not (side and side.preferred and side.split.signers) or self.me in side.split.signers:
+            return False
+        return self.me in self.standing.roster and self.standing.began == side.split.shared.began
 
     @cached_property
     def timekeepers(self) -> frozenset[bytes]:
@@ -132,12 +147,9 @@ class Seating:
 
     @property
     def paused_by(self) -> str | None:
-        """Release 1.0.0 passes on anyone's pause, so the name in it is checked too."""
+        """A pause ends once whoever made it no longer plays."""
         name = self.choices.wishes.clock.paused_by
         return name if name and any(self.names[key] == name for key in self.timekeepers) else None
-
-    def is_bot(self, key: bytes) -> bool:
-        return key in self.members and self.members[key].wishes.bot
 
     @cached_property
     def seated(self) -> frozenset[bytes]:
@@ -182,6 +194,11 @@ class Seating:
         ask = self._ask(key)
         return bool(self.request and ask and ask.terms.unpacked() == self.request.terms)
 
+    def accepts(self, key: bytes, terms: Terms) -> bool:
+        """Whether `key` may be dealt in at `terms` with no yes."""
+        accepted = self.members[key].wishes.accepted if key in self.members else None
+        return terms == self.standing.terms and accepted == PackedTerms.of(terms)
+
     @cached_property
     def next_roster(self) -> tuple[bytes, ...]:
         """Who would be dealt in."""
@@ -195,42 +212,45 @@ class Seating:
     @cached_property
     def plan(self) -> Plan | None:
         """The call that is needed, though not always yet."""
-        if not self.standing.playing:
-            ready = self.request and len(self.next_roster) in rule_set_of(self.request.terms).seats
-            return Plan(self.next_roster, self.request.terms) if ready and self.request else None
-        plan = self._plan_without(self.leaving)
-        if not plan.then and self.facts.leaves:  # A request to leave is no consent to a forfeit.
-            plan = self._plan_without(self.walking_out)
-        asked = any(self.current[key].needs_call for key in plan.roster if key in self.current)
-        needed = plan.roster != self.standing.roster or asked or self.facts.unanswered
-        return plan if plan.roster and needed else None
+        if self.standing.playing:
+            return self._plan_to_give_up() if self.choices.wishes.cannot_play else self._plan_in_hand()
+        if self.request is None or self.facts.is_moving:
+            return None
+        terms = self.request.terms
+        return Plan(self.next_roster, terms) if len(self.next_roster) in rule_set_of(terms).seats else None
 
     @cached_property
     def leaving(self) -> frozenset[bytes]:
-        """Who leaves the running hand, or has asked the others to play on without them."""
-        return self.walking_out.union(self.facts.leaves) if self.standing.playing else frozenset()
+        """Who leaves the running hand. Until its cards are dealt, to exit and give up one's place will do."""
+        roster = self.standing.roster if self.standing.playing and not self.facts.dealt else ()
+        exiting = (key for key in roster if key in self.members and self.members[key].wishes.exiting)
+        return frozenset((*self.facts.stopped.leaves, *(key for key in exiting if self.wish(key) != "play")))
 
     @cached_property
-    def walking_out(self) -> frozenset[bytes]:
-        """Who leaves the running hand, whatever becomes of it."""
-        players = {key: self.members[key] for key in self.standing.roster if key in self.members}
-        return frozenset(
-            key for key, each in players.items() if each.leaving and each.knows_call and not each.extras.then
-        )
+    def staying(self) -> tuple[bytes, ...]:
+        """Those of the running hand who have not left it or cheated."""
+        gone = self.leaving.union(self.facts.cheats)
+        return tuple(key for key in self.standing.roster if key not in gone) if self.standing.playing else ()
+
+    @property
+    def may_deal_again(self) -> bool:
+        """For nothing. Not once anyone has a price to pay."""
+        return not self.facts.dealt or self.staying == self.standing.seats
 
     @cached_property
-    def outdated(self) -> tuple[bytes, ...]:
-        """Who lacks version 2 of the log. Watchers count while they can follow: it would cut them off."""
-        watchers = self.facts.others if self.standing.version == 1 else ()
-        keys = dict.fromkeys((*self.standing.roster, *watchers)).keys() - self.facts.cheats
-        return tuple(sorted(key for key in keys if not self.is_upgraded(key)))
-
-    def is_upgraded(self, key: bytes) -> bool:
-        """After everyone's restart, nobody holds a status of a player who has not come back."""
-        return self.members[key].extras.log >= 2 if key in self.members else key in self.choices.upgraded
+    def votes(self) -> dict[bytes, set[Then]]:
+        """For each of `staying` whom any of the others would go on without, how they would."""
+        votes: dict[bytes, set[Then]] = {}
+        for voter in set(self.staying).difference(self.facts.absent):
+            for key in set(self.staying).intersection(self.drops(voter)) - {voter}:
+                votes.setdefault(key, set()).add(self._vote(voter, key))
+        return votes
 
     def then_of(self, key: bytes) -> Then:
-        return self.members[key].extras.then if self.drops(key) else None
+        """What `key` would do with the running hand, if they drop any of its players."""
+        if set(self.staying).isdisjoint(self.drops(key)):
+            return None
+        return self.current[self.host_of(key) or key].then
 
     @cached_property
     def _voices(self) -> dict[bytes, Wishes]:
@@ -256,28 +276,37 @@ class Seating:
                 sitters[next(free)] = key
         return {key: chair for chair, key in sorted(sitters.items())}
 
-    def _plan_without(self, leaving: Set[bytes]) -> Plan:
-        roster, terms = self.standing.roster, self.standing.terms
-        honest = [key for key in roster if key not in self.facts.cheats]
-        staying = tuple(key for key in honest if key not in leaving)
-        if all(key in self.drops(self.me) for key in staying):
-            # Somebody must void a hand that nobody can finish: the first who left it but is still here.
-            here = (key for key in honest if key in self.walking_out and not self.members[key].wishes.exiting)
-            return Plan(self._going_on(islice(here, 1)), terms)
-        going_on = self._going_on(staying)
-        if going_on != staying:
-            then, *others = set(map(self.then_of, going_on))
-            if not others and self._allows(going_on, then):
-                return Plan(going_on, terms, then)
-        plays_on = self.walking_out <= self.facts.leaves and self._allows(staying, "play")
-        return Plan(staying, terms, "play" if plays_on else None)
+    def _vote(self, voter: bytes, key: bytes) -> Then:
+        """Before the cards are dealt, the two ways come to the same."""
+        if key not in self.drops(voter):
+            return None
+        return self.then_of(voter) if self.facts.dealt else "play"
 
-    def _allows(self, going_on: tuple[bytes, ...], then: Then) -> bool:
-        missing = frozenset(self.standing.roster).difference(going_on)
-        lacks_a_secret = any(self.members[key].extras.lost for key in going_on if key in self.members)
-        if then == "play" and (lacks_a_secret or missing not in self.facts.retirable):
-            return False
-        return not (then and self.outdated)
+    def _plan_in_hand(self) -> Plan | None:
+        facts, stopped, terms = self.facts, self.facts.stopped, self.standing.terms
+        missing = [key for key in self.votes if key in facts.absent or key in stopped.stalling]
+        going_on = tuple(key for key in self.staying if key not in missing)
+        votes = {key: {self._vote(voter, key) for voter in going_on} for key in missing}
+        if missing and self.may_deal_again and all(each == {"redeal"} for each in votes.values()):
+            return Plan(going_on, terms)
+        if not all(
+            each == {"play"} or ("play" in each and key in stopped.overdue) for key, each in votes.items()
+        ):
+            going_on = self.staying
+        if going_on != self.standing.roster:
+            return Plan(going_on, terms, pay=facts.dealt) if going_on else None
+        asked = any(self.members[key].needs_call for key in going_on if key in self.members)
+        return Plan(going_on, terms) if asked or facts.unanswered else None
+
+    def _plan_to_give_up(self) -> Plan | None:
+        """Somebody must end a hand that nobody can finish: the first of its players who is still here."""
+        facts, dropped = self.facts, self.drops(self.me)
+        unable = {self.me, *facts.stopped.unable, *facts.stopped.leaves}
+        if any(key not in unable and not (key in dropped and key in facts.absent) for key in self.staying):
+            return None
+        gone = {*facts.silent, *facts.apart, *facts.cheats, *dropped}
+        here = [key for key in self.standing.roster if key in unable and key not in gone]
+        return Plan((self.me,), self.standing.terms) if here[:1] == [self.me] else None
 
     def _going_on(self, players: Iterable[bytes]) -> tuple[bytes, ...]:
         """Without the most of those whom this player would drop, that all of the rest would drop too."""
