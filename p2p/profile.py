@@ -13,6 +13,7 @@ import filelock
 import msgspec
 
 from engine.saved_file import BadLine
+from engine.spelling import plain_text
 from engine.text import Text
 from p2p.errors import ProfileError
 from p2p.profile_path import SETTINGS, default_path
@@ -47,6 +48,9 @@ class _SettingsFile(Versioned, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         self.settings.update(msgspec.convert(self.settings, _Editable, strict=False))
+        for key in ("order", "level"):
+            if word := self.settings.get(key):
+                self.settings[key] = plain_text(word)
 
 
 class Profile:

@@ -39,6 +39,11 @@ def test_a_switch_is_read_as_it_is_meant(file, word):
     assert Profile().setting("bell") is False
 
 
+def test_a_word_is_read_in_any_case(file):
+    file.write_text(SETTINGS.replace('"vi"', '"VI", "level": " Easy"'), "utf-8")
+    assert Profile().setting("level") == "easy"
+
+
 @pytest.mark.parametrize("command", ["play catte", "open catte --name An", "resume", "--ui plain"])
 @pytest.mark.parametrize(
     ("data", "lines"),
