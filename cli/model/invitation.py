@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cli.model.deal_words import with_english_code
+from cli.text.title import table_title
 from engine.matching import matching
 from engine.spelling import quoted, tidy
 from engine.text import Text
@@ -194,7 +195,12 @@ def _with_port(host: str, port: str | None, typed: str) -> Address | Text:
 def _called(listings: Sequence[Listing], name: str) -> list[Listing]:
     if not name:
         return list(listings)
-    titles, core = [(_tidy(each.summary.title), each) for each in listings], name.strip(_AROUND) or name
+    titles = [
+        (_tidy(title), each)
+        for each in listings
+        for title in dict.fromkeys([each.summary.title, table_title(each.summary.title)])
+    ]
+    core = name.strip(_AROUND) or name
     return (
         matching(name, titles)
         or matching(core, titles)

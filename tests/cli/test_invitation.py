@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from cli.model.invitation import read_invitation
+from engine.languages import use_language
 from p2p.address import ANY_PORT, Address
 from p2p.discovery import Listing
 from p2p.errors import Refused
@@ -196,3 +197,10 @@ def test_tables_that_differ_only_in_their_marks_are_all_offered_unless_one_is_sp
     tables = [table("Nhà Thúy"), table("Nhà Thủy", 2)]
     assert [each.target for each in read("nha thuy", *tables)] == tables
     assert [each.target for each in read("nhà thuỷ", *tables)] == tables[1:]
+
+
+@pytest.mark.parametrize(("language", "typed"), [("vi", "Bàn riêng"), ("vi", "private"), ("fa", "میز خصوصی")])
+def test_a_private_table_is_found_by_the_title_that_the_list_shows(language, typed):
+    use_language(language)
+    private = table("Private table", private=True)
+    assert read(typed, table("Friday", 2), private) == [(private, None)]
