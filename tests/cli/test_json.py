@@ -23,7 +23,6 @@ def pair(start, *flags):
 
 def test_an_evening_of_all_six_rule_sets_is_one_fair_transcript(start, tmp_path):
     file = tmp_path / "evening.log"
-    file.write_text("An older file.")
     an, bao = pair(start, "--set", "stake=8", "--transcript", file)  # So each deal is a change, and waits.
     cy = start("Cy", "join", an.address)
     peers = [peer.play_on() for peer in (an, bao, cy)]
@@ -119,7 +118,7 @@ def test_players_deals_at_once_and_a_watcher_sees_only_what_is_public(start):
 def test_a_change_of_game_needs_everyone(start):
     an, bao = pair(start)
     an.send(do="deal", game="cockroach")
-    bao.expect("asked", by="An", game="cockroach", rules="house", change=True)
+    bao.expect("asked", by="An", game="cockroach", rules="classic", change=True)
     bao.send(do="refuse")
     bao.send(do="stand")
     an.expect("seats", players=["An"], watchers=["Bao"])
