@@ -154,9 +154,9 @@ class Hand:
     def stop(self, seats: Collection[Seat]) -> None:
         """Goes on without these seats, from any request. Unless `can_go_on`, it raises `IllegalMove`."""
         if not (leaving := self._leaving(seats)):
-            raise IllegalMove(self._why_not(seats) or old_retiring.NOT_DEALT)
+            raise IllegalMove(self._why_not(seats) or retiring.NOT_DEALT)
         if not self.can_go_on(seats):
-            raise IllegalMove(old_retiring.NOT_IN_THIS_GAME)
+            raise IllegalMove(retiring.NOT_IN_THIS_GAME)
         needs, self._later = self._ask(leaving.needs, None) or set(), []
         try:
             locked, on_their_way = leaving.locked(), leaving.on_their_way()
@@ -183,8 +183,8 @@ class Hand:
         if reason := self._why_not(leavers):
             return reason
         if not (self._has_begun and (request := self.request)):
-            return old_retiring.NOT_DEALT
-        otherwise: Text | None = old_retiring.NOT_IN_THIS_GAME
+            return retiring.NOT_DEALT
+        otherwise: Text | None = retiring.NOT_IN_THIS_GAME
         return self._ask(lambda: old_retiring.why_not(self._game, request, leavers), otherwise)
 
     def retire(self, leavers: old_retiring.Leavers) -> None:
@@ -277,7 +277,7 @@ class Hand:
         game = self._game
         game.dead |= locked - needed
         if needed := locked - game.dead:
-            self._history.note_remade(needed)
+            self._history.note_remade(needed, len(self._paid))
             self.request, *self._later = *retiring.remakes(game, locked, needed), self.request
 
     def _choose(self) -> Choose:

@@ -38,12 +38,12 @@ class History:
     def note_move(self, seat: Seat, move: Move) -> None:
         self._lines.append(("move", seat, move, move.cards, [*map(self.public.get, move.cards)], None, None))
 
-    def note_remade(self, cards: Collection[Card]) -> None:
+    def note_remade(self, cards: Collection[Card], retired: int) -> None:
         """Only retired seats had seen any of these. What they saw is now true of the past alone."""
         for seat, seen in self.shown.items():
             self._replaced.setdefault(seat, set()).update(seen.intersection(cards))
             seen.difference_update(cards)
-        self.note("remade")
+        self.note("remade", number=retired)
 
     def sight(self, seat: Seat | None, faces: Mapping[Card, Face]) -> Sight:
         """What `seat` knows by now. Anything else in `faces` is ignored, so a replay may pass them all."""

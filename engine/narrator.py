@@ -71,7 +71,8 @@ class Narrator:
                 return _("You retired from this hand.")
             return _("{name} retired from this hand.", name=self.name(happening.seat))
         if happening.kind == "remade":
-            if self.view.seat in self.view.retired:
+            retired = [line.seat for line in self.view.history if line.kind == "retired"]
+            if self.view.seat in retired[: happening.number]:
                 return _(
                     "The cards that nobody still playing had seen were shuffled again. Yours were among "
                     "them, so a card that you held may turn up."

@@ -5,13 +5,12 @@ from collections.abc import Collection, Mapping
 from engine.cards import Card, Seat
 from engine.game import Game
 from engine.requests import Mix, Request, Shuffle
+from engine.retiring import NOT_IN_THIS_GAME
 from engine.text import Text
 
 Leavers = Mapping[Seat, Collection[Card]]
 """The seats that retire, each with the hidden cards that it has handed over by lifting its layer."""
 
-NOT_DEALT = Text("The cards are not dealt yet, so there is no hand to play on.")
-NOT_IN_THIS_GAME = Text("This game can't go on without one of its players.")
 LOCKED = Text("Cards that are still needed are locked without them, so the hand can't go on.")
 
 

@@ -7,6 +7,10 @@ from engine.cards import Card, Seat
 from engine.game import Game
 from engine.requests import Mix, Remake, Request, Reveal, Show, Shuffle
 from engine.rule_set import MAX_TALLY, RuleSet
+from engine.text import Text
+
+NOT_DEALT = Text("The cards are not dealt yet, so there is no hand to play on.")
+NOT_IN_THIS_GAME = Text("This game can't go on without one of its players.")
 
 
 class Leaving(NamedTuple):

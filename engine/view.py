@@ -43,8 +43,8 @@ class Happening:
     """One line of history, as the viewer saw it at the time.
 
     The kind "move" has `seat`, `move` and the `faces` that it opened. The kind "retired" has `seat`, and its
-    price as `number`. After "remade", every card that no seat still playing had seen may be another.
-    Each game's table.py lists the rest.
+    price as `number`. After "remade", every card that no seat still playing had seen may be another, and
+    `number` seats had retired by then. Each game's table.py lists the rest.
     """
 
     kind: str

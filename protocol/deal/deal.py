@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 from engine import IllegalMove, Result, Terms, View
 from engine.cards import Card, Face, Seat
 from engine.hand import Hand
-from engine.old_retiring import NOT_DEALT
 from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
+from engine.retiring import NOT_DEALT
 from engine.text import Text
 from protocol import offences
 from protocol.crypto.challenge import Binding
