@@ -11,10 +11,13 @@ from protocol.crypto import challenge, equations, group, proofs, shuffle
 from protocol.deal import deal, phases
 from protocol.deal.deal import Deal
 from protocol.deal.passed import Passed
+from tests.engine.small_games import Stud, registered
 from tests.protocol.crypto import test_group, test_proofs
 from tests.protocol.crypto.claims import KINDS, accepts, proved
-from tests.protocol.deal import test_cheats, test_deal
-from tests.protocol.mutation import calls, last_yields_merged, mutants, raises, replaced, yields
+from tests.protocol.deal import test_cheats, test_deal, test_remaking_secrecy
+from tests.protocol.mutation import calls, conditions, last_yields_merged, mutants, raises, replaced, yields
+
+NO_CLAIM = "lambda *_: type('NoClaim', (), {'equations': lambda *_: []})()"
 
 MUTANTS = [
     *(
@@ -26,6 +29,8 @@ MUTANTS = [
     *mutants(equations.hold, replaced("entropy", "bytes")),
     *mutants(shuffle.ShuffleClaim.equations, last_yields_merged),
     *mutants(Deal._read_batch, replaced("hold", "lambda *_: True")),
+    *mutants(phases.BlindStep.read, replaced("RevealClaim", NO_CLAIM)),
+    *mutants(Deal._remake, conditions)[1:2],  # That the seen cards are struck out.
 ]
 
 
@@ -39,6 +44,14 @@ def forgery(lie):
 
 def hashing(kind):
     return partial(test_proofs.test_each_challenge_depends_on_all_that_came_before_it, kind)
+
+
+def remaking(test, *arguments):
+    def witness():
+        with registered(Stud):
+            test(*arguments)
+
+    return witness
 
 
 remembering = test_cheats.test_a_pass_is_remembered_only_for_the_same_bytes_at_the_same_place
@@ -71,13 +84,17 @@ WITNESSES = {
     "second_challenges": [hashing("shuffle")],
     "last_challenge": [hashing("shuffle")],
     "ShowStep.read": [fault("show that leaves out a seat")],
+    "BlindStep.read": [
+        remaking(test_remaking_secrecy.test_a_false_blinding_names_only_its_author, "two cards swapped")
+    ],
+    "Deal._remake": [remaking(test_remaking_secrecy.piles, 1)],
     "MoveStep.reveal": [test_deal.test_rules_that_let_a_move_open_an_unseen_card_do_not_crash_the_checker],
     "MoveStep.read": [*map(fault, ["move with needless shares", "lie about a face", "forbidden face"])],
     "Deal._checked": [test_cheats.test_a_move_out_of_turn_or_after_the_end_is_refused, fault("rogue key")],
     "Deal.advance": [test_deal.test_a_step_closes_only_on_every_seat_awaited],
     "Deal._read_batch": [fault("duplicated card")],
     "Deal._read": [*map(fault, ["identity key", "lie about a face", "another's card"])],
-    "Deal._shuffle": [test_deal.test_no_card_is_shown_before_every_shuffle_is_proved],
+    "Deal._shuffled": [test_deal.test_no_card_is_shown_before_every_shuffle_is_proved],
 }
 
 # Where a false entry that gets by can't even be played, the error that it then causes.
@@ -85,6 +102,7 @@ CRASHES = {
     "RevealClaim.equations": [KeyError],  # The shares open to no card.
     "ShowStep.read": [KeyError],  # A seat's pair is missing.
     "MoveStep.read": [IllegalMove],  # The rules refuse it, too late to name anyone.
+    "Deal._remake": [ValueError],  # More cards are left than were locked.
     "Deal._read": [TypeError],  # The error is swallowed, and nothing is read.
 }
 

@@ -12,11 +12,12 @@ from protocol.crypto.cipher import decode_ciphers
 from protocol.crypto.equations import Proof
 from protocol.crypto.proofs import KeyClaim, RevealClaim, ShowClaim
 from protocol.crypto.shuffle import ShuffleClaim
-from protocol.deal.deal import deal_words
+from protocol.deal.deal import Context, Deal, deal_words
 from protocol.wire import Malformed
 from protocol.words import WORDS
+from tests.engine.small_games import Mixer, registered
 from tests.protocol.crypto.claims import accepts
-from tests.protocol.deal.dealing import Dealing, to_a_mix
+from tests.protocol.deal.dealing import Dealing, blame, seeded, to_a_mix
 from tests.protocol.deal.vectors import FOLDER, MAKERS
 from tests.protocol.second_verifier import deal as second_verifier
 
@@ -98,6 +99,39 @@ def test_deal_words(vector):
     assert deal_words(deck) == second_verifier.deal_words(theirs(vector["deck"])) == vector["words"]
 
 
+@each("remakings")
+def test_remakings(vector):
+    table, players = bytes.fromhex(vector["table"]), [*map(bytes.fromhex, vector["players"])]
+    with registered(Mixer) as terms:
+        deal = Deal(terms, players, 1, [0] * 4, seeded(0))
+        second = second_verifier.HandVerifier(terms, players, 1, [0] * 4)
+        for step in vector["steps"]:
+            if "retire" in step:
+                deal.stop(step["retire"])
+                second.stop(step["retire"])
+                continue
+            context = Context(table, bytes.fromhex(step["previous"]))
+            for lie in step.get("refused", ()):
+                payload = bytes.fromhex(lie["payload"])
+                seat, reason = blame(deal.check, lie["seat"], payload, context)
+                assert (seat, "false" if reason.endswith("false") else "malformed") == (
+                    lie["seat"],
+                    lie["verdict"],
+                )
+                with pytest.raises(second_verifier.Unreadable):
+                    second.read(seat, payload, *context)
+            payloads = {int(seat): bytes.fromhex(payload) for seat, payload in step["payloads"].items()}
+            assert (
+                (step["kind"], [*payloads]) == (deal.kind, [*deal.awaited]) == (second.kind, second.awaited)
+            )
+            deal.advance(payloads, context)
+            second.advance({seat: second.read(seat, payloads[seat], *context) for seat in payloads})
+    assert not deal.remaking
+    for card, copy in vector["copies"].items():
+        assert [*deal.deck._table[int(card)].cipher] == ours(copy)
+        assert [*second.table[int(card)][:2]] == theirs(copy)
+
+
 def test_the_specification_lists_the_same_words():
     assert tuple(second_verifier.WORDS) == WORDS
 
@@ -110,6 +144,10 @@ def test_no_vector_is_missing_from_its_file(maker):
     assert listed(maker()) == listed(stored(maker.__name__))
 
 
+def stopped(game, rules, kind):
+    return Dealing(game, rules).until(kind).stop(2)
+
+
 @pytest.mark.parametrize(
     "start",
     [
@@ -119,12 +157,20 @@ def test_no_vector_is_missing_from_its_file(maker):
             pytest.param(partial(Dealing, game, rules, 4), id=f"{game} {rules}", marks=pytest.mark.soak)
             for game, rules in RULE_SETS
         ),
+        *(
+            pytest.param(partial(stopped, *key, kind), id=" ".join([*key, kind]), marks=pytest.mark.soak)
+            for key in RULE_SETS
+            for kind in ("show", "move")
+        ),
     ],
 )
 def test_the_specification_is_enough_to_follow_a_whole_hand(start):
     dealing = start().until()
     second = second_verifier.HandVerifier(dealing.terms, dealing.keys, dealing.first, [0] * len(dealing.keys))
     for kind, context, payloads in dealing.log:
+        if kind == "call":
+            second.stop(payloads)
+            continue
         assert (kind, sorted(payloads)) == (second.kind, second.awaited)
         second.advance({seat: second.read(seat, payloads[seat], *context) for seat in second.awaited})
     assert (second.hand.result, second.words) == (dealing.deal.result, dealing.deal.words)

@@ -11,9 +11,12 @@ from protocol.crypto.group import IDENTITY, G, Q, add, encode_points, hashed_poi
 from protocol.crypto.shuffler import ShuffleProver
 from protocol.deal.deal import deal_words
 from protocol.wire import pack, unpack
+from tests.engine.small_games import Mixer, registered
 from tests.protocol.crypto.claims import BINDING, KINDS, LIES, proved, shuffled, stretched
 from tests.protocol.deal.cheat import ERROR, FIELD, cancelling, nudged, spoiled
-from tests.protocol.deal.dealing import seeded
+from tests.protocol.deal.dealing import Dealing, seeded
+from tests.protocol.deal.test_remaking_secrecy import FALSE, blinding
+from tests.protocol.deal.test_remaking_secrecy import LIES as BLINDING_LIES
 
 FOLDER = Path(__file__).parents[2] / "vectors" / "deal"
 
@@ -150,7 +153,49 @@ def _lies(kind):
         )
 
 
-MAKERS = (encodings, points, challenges, proofs, words)
+def remakings():
+    """Each plan has the kind of step in whose place seats retire, and those seats."""
+    plans = {
+        "at the first show": [("show", [2])],
+        "with seen cards and a public one": [("mix", [4])],
+        "two seats at once": [("reveal", [1, 3])],
+        "a second seat in place of the tags": [("mix", [2]), ("reveal", [3])],
+    }
+    for name, plan in plans.items():
+        with registered(Mixer):
+            dealing, refused = Dealing("small", "standard", 4, seed=name), {}
+            for kind, seats in plan:
+                dealing.until(kind).stop(*seats)
+            while dealing.deal.remaking:
+                if dealing.deal.kind == "blind" and "public" in name:
+                    refused[len(dealing.log)] = list(_false_blindings(dealing))
+                dealing.step()
+        deck = dealing.deal.deck
+        locked = [card for card, copy in deck.sources(range(8), None).items() if len(copy.layers) > 1]
+        yield {
+            "name": name,
+            "table": dealing.context.table.hex(),
+            "players": [key.hex() for key in dealing.keys],
+            "steps": [_step(closed, refused.get(index)) for index, closed in enumerate(dealing.log)],
+            "copies": {card: spelled([deck._table[card].cipher]) for card in locked},
+        }
+
+
+def _step(closed, refused):
+    if closed.kind == "call":
+        return {"retire": list(closed.payloads)}
+    payloads = {seat: payload.hex() for seat, payload in closed.payloads.items()}
+    step = {"kind": closed.kind, "previous": closed.context.previous.hex(), "payloads": payloads}
+    return step | ({"refused": refused} if refused else {})
+
+
+def _false_blindings(dealing):
+    for name, (how, why) in BLINDING_LIES.items():
+        verdict = "false" if why == FALSE else "malformed"
+        yield {"name": name, "verdict": verdict, "seat": 2, "payload": blinding(dealing, 2, **how).hex()}
+
+
+MAKERS = (encodings, points, challenges, proofs, words, remakings)
 
 if __name__ == "__main__":
     for maker in MAKERS:

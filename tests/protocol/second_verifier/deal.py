@@ -14,7 +14,7 @@ import msgpack
 
 from engine import IllegalMove
 from engine.hand import Hand
-from engine.requests import Choose, Mix, Reveal, Show, Shuffle
+from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
 
 PAGE = (Path(__file__).parents[3] / "docs/spec/protocol.md").read_text(encoding="utf-8")
 WORDS = " ".join(re.findall(r"^[0-9a-f]{2}  (.+)$", PAGE, re.MULTILINE)).split()
@@ -239,8 +239,28 @@ class HandVerifier:
         self.hand = Hand(terms, len(self.players), self.first, tally)
         yield from self.play(self.hand)
 
+    def prices(self, seats):
+        """What each of these seats pays if they retire together now."""
+        return self.hand.prices(seats) if self.hand else dict.fromkeys(seats, 0)
+
+    def unplayed(self, seats):
+        """By seat, the changes to the tally if the hand is given up, and these and the retired pay."""
+        return self.hand.unplayed(seats) if self.hand else (0,) * len(self.players)
+
+    def dealt(self):
+        return bool(self.words and self.awaited)
+
+    def can_go_on(self, seats):
+        return self.dealt() and self.hand.can_go_on(seats)
+
+    def stop(self, seats):
+        """Retires these seats under version 3."""
+        need(self.can_go_on(seats))
+        self.hand.stop(seats)
+        self.go_on_without(seats)
+
     def retire(self, leavers):
-        """`leavers` has each seat's hand-over: its key, and its share for each A."""
+        """Under version 2. `leavers` has each seat's hand-over: its key, and its share for each A."""
         need(self.hand)
         handed = {}
         for seat, (key, shares) in leavers.items():
@@ -253,6 +273,9 @@ class HandVerifier:
                 self.table[card] = a, less(b, [shares[a]]), [each for each in layers if each != seat]
         need(self.hand.why_not_retire(handed) is None)
         self.hand.retire(handed)
+        self.go_on_without(leavers)
+
+    def go_on_without(self, leavers):
         self.seats = [seat for seat in self.seats if seat not in leavers]
         self.script = self.play(self.hand)
         self.advance(None)
@@ -276,6 +299,8 @@ class HandVerifier:
                     yield from self.mix(request.seat, request.old, request.cards)
                 case Show():
                     yield from self.show(request.cards)
+                case Remake():
+                    yield from self.remake(request.cards)
             hand.done()
 
     def key(self, seat, place, payload):
@@ -295,22 +320,53 @@ class HandVerifier:
         return {card: self.source(card, mover) for card in cards if card not in self.public}
 
     def shuffle(self, name, faces, cards):
-        joint, points = reduce(plus, map(self.keys.get, self.seats)), [point(name, card) for card in cards]
+        points = [point(name, card) for card in cards]
         self.faces.update(zip(points, faces, strict=True))
+        deck = yield from self.shuffled(points)
+        self.table.update((card, (*deck[2 * j : 2 * j + 2], self.seats)) for j, card in enumerate(cards))
+        return deck
+
+    def shuffled(self, points):
+        joint = reduce(plus, map(self.keys.get, self.seats))
         decks = [[half for m in points for half in (G, plus(m, joint))]]
 
         def deck(seat, place, payload):
-            return read_points(parsed(payload, bytes), 2 * len(cards))
+            return read_points(parsed(payload, bytes), 2 * len(points))
 
         def proof(seat, place, payload):
             turn = self.seats.index(seat)
             need(shuffle_holds(place, parsed(payload, PROOF), joint, decks[turn], decks[turn + 1]))
 
-        for seat in self.seats:
-            decks.append((yield "shuffle", [seat], deck)[seat])
-        yield "proof", list(self.seats), proof
-        self.table.update((card, (*decks[-1][2 * j : 2 * j + 2], self.seats)) for j, card in enumerate(cards))
+        if len(points) >= 2:
+            for seat in self.seats:
+                decks.append((yield "shuffle", [seat], deck)[seat])
+            yield "proof", list(self.seats), proof
         return decks[-1]
+
+    def remake(self, cards):
+        hidden = [card for card in cards if card not in self.public]
+        seen = [card for card in hidden if set(self.personal.get(card, ())) & set(self.seats)]
+        points = [m for card in cards if (m := point("point/card", card)) not in self.public.values()]
+        deck = yield from self.shuffled(points)
+        fresh = [(a, b, self.seats) for a, b in zip(deck[::2], deck[1::2], strict=True)]
+        if seen:
+            tags = yield from self.tags([*fresh, *self.sources(seen, self.mover).values()])
+            fresh = [copy for j, copy in enumerate(fresh) if tags[j] not in tags[len(fresh) :]]
+        self.table.update(zip([card for card in hidden if card not in seen], fresh, strict=True))
+
+    def tags(self, copies):
+        halves = [half for a, b, _ in copies for half in (a, b)]
+
+        def read(seat, place, payload):
+            points, proof = parsed(payload, PROVED)
+            z, *products = read_points(points, 1 + len(halves))
+            need(reveal_holds(place, proof, z, halves, products))
+            return products
+
+        products = yield "blind", list(self.seats), read
+        sums = [reduce(plus, column) for column in zip(*products.values(), strict=True)]
+        blinded = {j: (*sums[2 * j : 2 * j + 2], layers) for j, (_, _, layers) in enumerate(copies)}
+        return list((yield from self.opened(blinded)).values())
 
     def mix(self, seat, old, cards):
         key, inputs = self.keys[seat], []
@@ -351,15 +407,15 @@ class HandVerifier:
                 self.personal.setdefault(card, {})[r] = copy
 
     def reveal(self, cards):
-        sources = self.sources(cards, self.mover)
+        self.public |= yield from self.opened(self.sources(cards, self.mover))
+        return [self.faces[self.public[card]] for card in cards]
 
+    def opened(self, sources):
         def read(seat, place, payload):
             return self.shares(sources, seat, place, *parsed(payload, PROVED))
 
         shares = yield "reveal", sorted({seat for _, _, layers in sources.values() for seat in layers}), read
-        for card, (_, b, layers) in sources.items():
-            self.public[card] = less(b, [shares[seat][card] for seat in layers])
-        return [self.faces[self.public[card]] for card in cards]
+        return {card: less(b, [shares[seat][card] for seat in on]) for card, (_, b, on) in sources.items()}
 
     def shares(self, sources, seat, place, points, proof):
         owed = {card: a for card, (a, _, layers) in sources.items() if seat in layers}
