@@ -17,8 +17,10 @@ from engine import (
     why_not,
 )
 from engine.bots import modest_move
+from engine.games.ratatat.bot import ClassicCount
 from engine.narration import narrator
 from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
+from tests.engine.packages import importable, install_holdem
 
 NAMES = ["An", "Bo", "Cy", "Di", "Em", "Fa"]
 RULES = [(game, rules) for game in ("catte", "cockroach", "ratatat") for rules in ("house", "classic")]
@@ -104,6 +106,12 @@ def with_leavers(game, rules, seed):
         assert (hand.result.ending, hand.result.winners) == ("walkover", (*dealer.active,))
 
 
+@pytest.fixture
+def holdem(tmp_path):
+    with importable(install_holdem(tmp_path)):
+        yield
+
+
 @runs(60)
 @each_rule_set
 def test_the_hand_ends_with_each_leaver_paying_its_price_and_its_cards_unseen(game, rules, seeds):
@@ -117,17 +125,68 @@ def test_the_hand_ends_with_each_leaver_paying_its_price_and_its_cards_unseen(ga
 @runs(25)
 @each_rule_set
 def test_leaving_never_pays_better_than_staying(game, rules, seeds):
-    """By the test above a leaver gets exactly its price, so that is compared, at every request."""
+    """A leaver gets exactly its price, so that is compared, at every request from the first show on."""
     sign = -1 if rule_set_of(make_terms(game, rules)).lowest_wins else 1
+    sizes = set()
     for seed in range(seeds):
-        dealer, best = SlowDealer(game, rules, seed), {}
+        dealer, best, rng = SlowDealer(game, rules, seed), {}, Random(seed)
+        hand = dealer.hand
+        sizes.add(hand.seats)
         dealer.step()
         while dealer.hand.request:
-            for seat in dealer.active:
-                price = sign * dealer.hand.price(seat)
-                best[seat] = max(price, best.get(seat, price))
+            leaving = rng.sample(dealer.active, rng.randrange(1, len(dealer.active)))
+            prices, unplayed = {seat: hand.price(seat) for seat in dealer.active}, hand.unplayed(leaving)
+            assert hand.prices(leaving) == {seat: unplayed[seat - 1] for seat in leaving}
+            assert hand.prices(leaving) == {seat: prices[seat] for seat in leaving}
+            assert not hand.rule_set.money or not sum(unplayed)
+            for seat, price in prices.items():
+                best[seat] = max(sign * price, best.get(seat, sign * price))
             dealer.step()
-        assert all(best[seat] <= sign * change for seat, change in enumerate(dealer.result.changes, 1)), seed
+        assert all(best[seat] <= sign * change for seat, change in enumerate(hand.result.changes, 1)), seed
+    assert sizes == {2, 3, 4, 5, 6}
+
+
+@runs(25)
+@each_rule_set
+def test_leaving_after_others_have_left_never_pays_better_than_staying(game, rules, seeds):
+    """Prices count from the last retirement on, since one can bring a seat that was cut back in."""
+    sign, compared = -1 if rule_set_of(make_terms(game, rules)).lowest_wins else 1, 0
+    for seed in range(seeds):
+        offers = []
+        for dealer in with_leavers(game, rules, seed):
+            hand = dealer.hand
+            if hand.request and hand.retired:
+                offers += [(hand.retired, seat, hand.price(seat)) for seat in dealer.active]
+        for retired, seat, price in offers:
+            if retired == hand.retired:
+                assert sign * price <= sign * hand.result.changes[seat - 1], seed
+                compared += 1
+    assert compared
+
+
+@runs(40)
+@pytest.mark.usefixtures("holdem")
+def test_leaving_holdem_never_pays_better_than_folding_at_the_next_chance(seeds):
+    """A seat that is all in has no such chance, and then loses no more by staying than by leaving."""
+    all_in, sizes = 0, set()
+    for seed in range(seeds):
+        dealer, rng = SlowDealer("holdem", "no-limit", seed), Random(seed)
+        hand, seat = dealer.hand, rng.choice(dealer.active)
+        for _ in range(rng.randint(1, 12)):
+            dealer.step()
+            if hand.request is None:
+                break
+        else:
+            price, unplayed = hand.price(seat), hand.unplayed([seat])
+            assert (hand.can_go_on([seat]), unplayed[seat - 1], sum(unplayed)) == (True, price, 0)
+            sizes.add(hand.seats)
+            all_in += dealer.view(None).table.players[seat - 1].status == "all in"
+            while hand.request:
+                legal = dealer.view(seat).legal
+                dealer.play(min({"check", "fold", "muck"} & {*legal})) if legal else dealer.step()
+            assert price <= hand.result.changes[seat - 1], seed
+    assert all_in
+    assert sizes == {2, 3, 4, 5, 6}
 
 
 @runs(5)
@@ -153,6 +212,25 @@ def test_the_catte_bot_plays_on_when_its_last_rival_in_the_hand_has_retired():
     view = PlainDealer(make_terms("catte"), 3, rng=Random(0)).view(1)
     view = replace(view, table=replace(view.table, out=(2,)), retired=(3,))
     assert best_move(view, Random(0)) in view.legal
+
+
+def test_the_ratatat_bot_thinks_no_better_of_a_card_that_has_been_drawn_again():
+    dealer = PlainDealer(make_terms("ratatat", "classic"), 3, deck=[*"999988887777", *"1234", "swap"])
+    for move in ["draw", "place 2", "end", *["draw", "discard", "end"] * 2, "draw", "swap 2 2 2", "end"]:
+        dealer.play(move)
+    before = ClassicCount(dealer.view(3))
+    dealer.retire(1)
+    after = ClassicCount(dealer.view(3))
+    assert (before.values[2][1] < before.mean, after.values[2][1]) == (True, after.mean)
+
+
+def test_only_a_seat_that_had_retired_is_told_that_its_cards_were_shuffled_again():
+    dealer = PlainDealer(make_terms("ratatat"), 4, rng=Random(0))
+    dealer.retire(3)
+    dealer.retire(1)
+    for seat, own in ((1, [False, True]), (2, [False, False]), (3, [True, True])):
+        teller = narrator(dealer.view(seat), NAMES[:4])
+        assert ["Yours" in teller.tell(line) for line in teller.history() if line.kind == "remade"] == own
 
 
 def test_the_contract_holds_a_game_to_its_price():

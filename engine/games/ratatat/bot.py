@@ -98,18 +98,23 @@ class _Count:
 
     def _shares(self) -> dict[tuple[Seat | None, int | None], float]:
         shares: dict[tuple[Seat | None, int | None], float] = {}
+        known_to: dict[tuple[Seat | None, int | None], Seat | None] = {}
         for line in self.view.history:
             if line.kind == "discarded":
                 shares[line.seat, line.number] = self.placed
+                known_to[line.seat, line.number] = line.seat
             elif line.kind == "saw" and line.seat == line.other:
                 shares.setdefault((line.seat, line.number), 1)
+                known_to[line.seat, line.number] = line.seat
             elif line.move in ("draw", "take"):
                 shares |= {at: share * self.kept for at, share in shares.items() if at[0] == line.seat}
             elif line.move and line.move.startswith("swap"):
                 slot, other, other_slot = _numbers(line.move)
                 given, taken = (line.seat, slot), (other, other_slot)
                 shares[given], shares[taken] = shares.get(taken, 1), shares.get(given, 1)
-        return shares
+                known_to[given], known_to[taken] = known_to.get(taken), known_to.get(given)
+        # A card that only a retired seat knew has been drawn again.
+        return {at: share for at, share in shares.items() if known_to.get(at) not in self.view.retired}
 
 
 class HouseCount(_Count):

@@ -7,14 +7,17 @@ from unittest.mock import patch
 import pytest
 
 from engine import IllegalMove
+from engine.hand import Hand
 from protocol.crypto import challenge, equations, group, proofs, shuffle
 from protocol.deal import deal, phases
 from protocol.deal.deal import Deal
+from protocol.deal.deck import Deck
 from protocol.deal.passed import Passed
+from tests.engine import test_prices
 from tests.engine.small_games import Stud, registered
 from tests.protocol.crypto import test_group, test_proofs
 from tests.protocol.crypto.claims import KINDS, accepts, proved
-from tests.protocol.deal import test_cheats, test_deal, test_remaking_secrecy
+from tests.protocol.deal import test_cheats, test_deal, test_remaking, test_remaking_secrecy
 from tests.protocol.mutation import calls, conditions, last_yields_merged, mutants, raises, replaced, yields
 
 NO_CLAIM = "lambda *_: type('NoClaim', (), {'equations': lambda *_: []})()"
@@ -31,6 +34,9 @@ MUTANTS = [
     *mutants(Deal._read_batch, replaced("hold", "lambda *_: True")),
     *mutants(phases.BlindStep.read, replaced("RevealClaim", NO_CLAIM)),
     *mutants(Deal._remake, conditions)[1:2],  # That the seen cards are struck out.
+    *mutants(Deck.hidden_points, conditions),
+    *mutants(Deck.sources, conditions),
+    *mutants(Hand.stop, raises)[1:],  # That no mixed shuffle is made again.
 ]
 
 
@@ -88,6 +94,9 @@ WITNESSES = {
         remaking(test_remaking_secrecy.test_a_false_blinding_names_only_its_author, "two cards swapped")
     ],
     "Deal._remake": [remaking(test_remaking_secrecy.piles, 1)],
+    "Deck.hidden_points": [test_remaking.test_the_last_hidden_card_needs_no_shuffle],
+    "Deck.sources": [test_remaking.test_a_card_that_two_seats_have_seen_is_struck_out_once],
+    "Hand.stop": [test_prices.test_where_a_needed_card_can_not_be_made_again_the_seats_still_pay],
     "MoveStep.reveal": [test_deal.test_rules_that_let_a_move_open_an_unseen_card_do_not_crash_the_checker],
     "MoveStep.read": [*map(fault, ["move with needless shares", "lie about a face", "forbidden face"])],
     "Deal._checked": [test_cheats.test_a_move_out_of_turn_or_after_the_end_is_refused, fault("rogue key")],
@@ -103,6 +112,7 @@ CRASHES = {
     "ShowStep.read": [KeyError],  # A seat's pair is missing.
     "MoveStep.read": [IllegalMove],  # The rules refuse it, too late to name anyone.
     "Deal._remake": [ValueError],  # More cards are left than were locked.
+    "Deck.hidden_points": [ValueError],  # Likewise.
     "Deal._read": [TypeError],  # The error is swallowed, and nothing is read.
 }
 

@@ -133,7 +133,8 @@ def test_a_card_that_two_seats_have_seen_is_struck_out_once():
     with registered(Shared):
         dealing = Dealing("small", "standard", 4).until("move")
         face = dealing.players[1].faces[0]
-        assert kinds_of_the_remaking(dealing.stop(1))[-2:] == ["blind", "reveal"]
+        assert kinds_of_the_remaking(dealing.stop(3))[-2:] == ["blind", "reveal"]
+        assert 3 not in dealing.log[-1].payloads  # Though its copy of that card is the newest.
         assert (dealing.peek(0), sorted(map(dealing.peek, range(5)))) == (face, sorted(Stud.deck))
 
 

@@ -15,7 +15,7 @@ from protocol.crypto.shuffle import ShuffleClaim
 from protocol.deal.deal import Context, Deal, deal_words
 from protocol.wire import Malformed
 from protocol.words import WORDS
-from tests.engine.small_games import Mixer, registered
+from tests.engine.small_games import Mixer, Stud, registered
 from tests.protocol.crypto.claims import accepts
 from tests.protocol.deal.dealing import Dealing, blame, seeded, to_a_mix
 from tests.protocol.deal.vectors import FOLDER, MAKERS
@@ -165,7 +165,22 @@ def stopped(game, rules, kind):
     ],
 )
 def test_the_specification_is_enough_to_follow_a_whole_hand(start):
-    dealing = start().until()
+    assert_followed(start().until())
+
+
+def test_the_specification_is_enough_to_follow_a_shuffle_of_one_card_through_a_remaking():
+    class Lone(Stud):
+        async def speak(self):
+            self.pile += await self.shuffle(self.deck[:1])
+            await self.show({1: self.pile[-1:]})
+            await super().speak()
+            await self.reveal(self.pile[-1])
+
+    with registered(Lone):
+        assert_followed(Dealing("small", "standard").until("move").stop(3).until())
+
+
+def assert_followed(dealing):
     second = second_verifier.HandVerifier(dealing.terms, dealing.keys, dealing.first, [0] * len(dealing.keys))
     for kind, context, payloads in dealing.log:
         if kind == "call":

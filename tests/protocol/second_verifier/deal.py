@@ -322,6 +322,9 @@ class HandVerifier:
     def shuffle(self, name, faces, cards):
         points = [point(name, card) for card in cards]
         self.faces.update(zip(points, faces, strict=True))
+        if len(cards) < 2:
+            self.public.update(zip(cards, points, strict=True))
+            return []
         deck = yield from self.shuffled(points)
         self.table.update((card, (*deck[2 * j : 2 * j + 2], self.seats)) for j, card in enumerate(cards))
         return deck
@@ -399,7 +402,7 @@ class HandVerifier:
                 pairs |= {(r, card): pair for card, *pair in zip(a, t, s, strict=True)}
             return pairs
 
-        pairs = yield "show", sorted(owed), read
+        pairs = (yield "show", sorted(owed), read) if owed else {}
         for r in sources:
             for card, (a, b, layers) in sources[r].items():
                 t, s = zip(*(pairs[seat][r, card] for seat in set(layers) - {r}), strict=True)
@@ -414,7 +417,8 @@ class HandVerifier:
         def read(seat, place, payload):
             return self.shares(sources, seat, place, *parsed(payload, PROVED))
 
-        shares = yield "reveal", sorted({seat for _, _, layers in sources.values() for seat in layers}), read
+        awaited = sorted({seat for _, _, layers in sources.values() for seat in layers})
+        shares = (yield "reveal", awaited, read) if awaited else {}
         return {card: less(b, [shares[seat][card] for seat in on]) for card, (_, b, on) in sources.items()}
 
     def shares(self, sources, seat, place, points, proof):
