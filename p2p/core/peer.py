@@ -245,7 +245,7 @@ class Peer:
         """Puts all on disk, and hands over the log. Raises `ProfileError`."""
         if self._store.line.tip != START:
             self._hand.save()
-            if self._hand.is_playing or self._hand.has_later_secrets or self._acceptor.frozen:
+            if self.keeps_seat:
                 self._hand.erase_earlier()
             else:
                 self._hand.erase()
@@ -254,12 +254,12 @@ class Peer:
     @property
     def keeps_seat(self) -> bool:
         """Whether the others may be waiting for this player, in a hand or for a deal that it broke off."""
-        seating = self._seating
-        if seating is None or seating.is_left_behind or self._store.leave:
+        if self._seating is None or (self._store.leave and not self._hand.has_later_secrets):
             return False
         if self.failure:
-            return self.key in seating.seated
-        return (self._hand.is_playing and self.key not in seating.leaving) or self._hand.has_later_secrets
+            return self.key in self._seating.seated
+        may_go_on = self._acceptor.frozen and self.key in self._store.players
+        return self._hand.is_playing or self._hand.has_later_secrets or may_go_on
 
     @property
     def pending(self) -> Pending | None:

@@ -40,7 +40,12 @@ def count_up(world):
         ),
         "cheats caught": len({event.charge.key for event in events if isinstance(event, Caught)}),
         "restarts": sum(max(0, laptop.starts - 1) for laptop in world.laptops),
-        "rejoins": sum(laptop.rejoined for laptop in world.laptops),
+        "changes of line": world.books.moves,
+        "of them on a yes": world.books.answers,
+        "nights split off": len(
+            {night.id for each in world.laptops for night in each.store().left_lines.nights()}
+        ),
+        "lasting splits": int(world.is_split_for_good),
     }
 
 

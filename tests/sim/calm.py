@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from p2p.errors import Refused
 from protocol.log.entries import MAX_SEATS
-from protocol.records import Finished
+from protocol.records import Finished, counts
 from tests.sim.foul import Foul, require
 from tests.sim.game import LOW_CARD
 from tests.sim.habits import Habits
@@ -31,7 +31,7 @@ def calm(world, referee, gone, log):
             _be_willing(laptop, friends)
         if world.now > talk_at:
             talk_at += TALK_AFTER
-            _agree_on_a_line(friends, log)
+            _agree_on_a_line(world, friends, gone, log)
         world.run(0.1)
     gone.extend(friends)  # Or a restart that is still to come would bring one back.
     for laptop in friends:
@@ -53,6 +53,9 @@ def _stop_the_faults(world, gone):
             laptop.kill()
         if not stays:
             gone.append(laptop)
+    for bot in [each for each in friends.values() if each.host and each.host.key not in friends]:
+        gone.append(friends.pop(bot.key))
+        bot.kill()
     if not any(laptop.disk.size("journal") and laptop.store().line.tip.number for laptop in friends.values()):
         return []  # Nobody who is left ever had the table.
     for laptop in friends.values():
@@ -61,11 +64,8 @@ def _stop_the_faults(world, gone):
             laptop.wake()
         else:
             laptop.start()
-    if len(friends) == 1:
-        newcomer = world.add("Gus", think=0.05, patience=PATIENCE, rejoins=True)
-        newcomer.start(door=next(iter(friends.values())))
-        friends[newcomer.key] = newcomer
-    return list(friends.values())
+    _find_company(world, left := list(friends.values()))
+    return left
 
 
 def _be_willing(laptop, friends):
@@ -83,13 +83,50 @@ def _be_willing(laptop, friends):
             laptop.do("deal", LOW_CARD)
 
 
-def _agree_on_a_line(friends, log):
-    """The one that has got furthest."""
-    leader = max(friends, key=lambda laptop: laptop.peer._status().call)
-    for laptop in friends:
-        if laptop.table and laptop.table.apart and laptop.peer._status().call != leader.peer._status().call:
-            log(f"{laptop} is asked to rejoin {leader}")
+def _agree_on_a_line(world, friends, gone, log):
+    """Where neither is preferred, the one that has got furthest. If neither may be left, one side goes."""
+    for laptop in list(friends):
+        if not (laptop.table and laptop.table.apart) or laptop.host:
+            continue
+        guide = next(each for each in friends if each.key == laptop.peer._sides.side.guide)
+        own, other = laptop.table.apart, guide.table.apart
+        if other is None or laptop.peer._store.head > guide.peer._store.head:
+            continue
+        if not own.why_not and not other.preferred:
+            log(f"{laptop} is asked to rejoin {guide}")
             laptop.do("rejoin")
+        elif own.why_not and other.why_not and _have_both_settled(laptop, guide):
+            log(f"{laptop} goes home")
+            world.is_split_for_good = True
+            for each in [each for each in friends if laptop.key in (each.key, each.host and each.host.key)]:
+                friends.remove(each)
+                gone.append(each)
+                each.kill()
+            _find_company(world, friends)
+            return
+
+
+def _have_both_settled(one, other):
+    """One hand has two results, and on each line every charge for it is agreed."""
+
+    def settled(laptop):
+        line = laptop.peer._store.line
+        unagreed = set(line.standing.named(line.standing.unagreed))
+        marks = (mark for mark in line.marks if mark.record and counts(mark.record))
+        return {
+            mark.hand: mark.record
+            for mark in marks
+            if not any(unagreed.intersection(each.silent) for each in mark.record.retirements[-1:])
+        }
+
+    ours, theirs = settled(one), settled(other)
+    return any(ours[hand] != theirs[hand] for hand in ours.keys() & theirs.keys())
+
+
+def _find_company(world, friends):
+    if len(friends) == 1:
+        friends.append(world.add("Gus", think=0.05, patience=PATIENCE, rejoins=True))
+        friends[-1].start(door=friends[0])
 
 
 def _are_stranded(friends):

@@ -1,7 +1,8 @@
-"""The referee's rule that no player who is present and honest is moved for early, or fined."""
+"""The referee's rules that no honest player is moved for early, or left out without cause."""
 
 from collections import Counter
 
+from p2p.core.table.stopping import PLAY_ON_AFTER
 from tests.sim.foul import require
 
 LONGEST_TICK = 0.25  # A peer that is awake is looked at more often than this.
@@ -9,15 +10,17 @@ SLACK = 0.5  # What a sleep, or a crash, may cost a player.
 
 
 class Fairness:
-    """It keeps its own count of each player's time, and of what each was promised."""
+    """It keeps its own count of each player's time, and of what each was promised and asked for."""
 
-    def __init__(self, world, referee):
-        self._world, self._referee = world, referee
+    def __init__(self, world):
+        self._world = world
         self._promised = {}  # The clock on a laptop's screen when it signed a call.
         self._awake = Counter()  # By laptop and turn.
         self._naps = Counter()
         self._seen_at, self._judged = {}, Counter()
-        self.gave_up = set()  # Keys whose user has knowingly left a hand, or had to.
+        self._leaves = {}  # The price that each was shown, by key and hand.
+        self._stood = set()  # Who asked to be left out of the next hand, and after which deal.
+        self._votes = {}  # When anyone first voted to play on without a key, by key and hand.
 
     def watch(self, laptop):
         now, table, store = self._world.now, laptop.table, laptop.peer._store
@@ -26,8 +29,6 @@ class Fairness:
             return
         self._awake[laptop, table.turn] += gap if gap <= LONGEST_TICK else 0
         self._naps[laptop, table.turn] += gap > LONGEST_TICK
-        if laptop.ever_gave_up:  # A full disk can stop it before the referee looks.
-            self.gave_up.add(laptop.key)
         for shown in laptop.timed_out[self._judged[laptop] :]:
             self._judged[laptop] += 1
             promised = self._promised.get((laptop, store.standing.began), shown.clock)
@@ -38,33 +39,60 @@ class Fairness:
             plays = pauser.key in store.standing.roster if store.standing.playing else pauser.chair
             require(plays, "no early move", f"{laptop} is paused by {pauser.name}, who is not playing")
 
+    def note_wishes(self, laptop):
+        peer = laptop.peer
+        wishes, began = peer.choices.wishes, peer._store.standing.began
+        if wishes.wish != "play":
+            self._stood.update((peer.key, call) for call in (began, *peer._signer.opens))
+        for key in wishes.drops:
+            self._votes.setdefault((key, began), self._world.now)
+
+    def leaves(self, laptop):
+        require(laptop.shown_price is not None, "consent", f"{laptop} signed a leave unasked")
+        hand = laptop.key, laptop.peer._store.standing.began
+        self._leaves[hand] = max(abs(laptop.shown_price), self._leaves.get(hand, 0))
+
     def signs(self, laptop, call, point):
         store = laptop.peer._store
         standing = store.standing
         if not standing.playing:
             self._promised[laptop, point] = laptop.table.clock
-        elif call.then == "play" or (call.then is None and standing.is_majority(call.roster)):
-            for key in set(standing.roster) - set(call.roster) - store.evidence.cheats:
-                self._check_fine(laptop, key, call, standing)
+        honest = {each.key for each in self._world.laptops if each.honest}
+        for key in honest.intersection(standing.roster).difference(call.roster):
+            if standing.playing:
+                self._check_stop(laptop, key, call)
+            else:
+                is_wished = (key, standing.began) in self._stood or key in _vote_of(laptop).drops
+                require(is_wished or key in standing.match.out, "consent", f"{laptop} left a player out")
 
-    def _check_fine(self, signer, key, call, standing):
-        laptops = {each.key: each for each in self._world.laptops}
-        fined, referee = laptops[key], self._referee
-        if not fined.honest or key in referee.twinned or fined.rejoined or signer.peer._store.evidence.hashes:
-            return
-        if key in signer.peer._forks.apart and key in signer.peer.choices.wishes.drops:
-            return  # Voted out for going on along another line. Leaving that one says nothing of this one.
-        require(
-            not fined.left_free or key in referee.damaged,
-            "no unfair fine",
-            f"{fined} was told that leaving was free",
-        )
-        status = signer.peer._presence.status(key)
-        if (status and status.wishes.leave) or any(leave.author == key for leave in call.leaves):
-            require(key in self.gave_up, "no unfair fine", f"{fined} never gave up a hand")
-        elif signer.host and key not in signer.peer._seating.facts.absent:
-            people = [each for each in standing.roster if not laptops[each].host]
-            voters = [each for each in people if each in call.roster]
+    def _check_stop(self, signer, key, call):
+        peer = signer.peer
+        standing, vote = peer._store.standing, _vote_of(signer)
+        stop, hand = next((each for each in call.stops if each.key == key), None), (key, standing.began)
+        if stop and stop.leave:
             require(
-                2 * len(voters) > len(people), "no unfair fine", f"bots made the majority against {fined}"
+                abs(stop.price) <= self._leaves.get(hand, -1), "consent", f"{signer} overcharged a leaver"
             )
+            return
+        is_dealt = peer._store.replica.deal.dealt
+        if peer.choices.wishes.cannot_play:  # Nobody is left to finish it.
+            require(not stop, "consent", f"{signer} had stopped too, and charged a player")
+            return
+        if not is_dealt and (hand in self._leaves or hand in self._stood):
+            return
+        waited = self._world.now - self._votes.get(hand, self._world.now)
+        has_stopped = key in peer._seating.facts.absent or waited >= PLAY_ON_AFTER
+        require(has_stopped, "consent", f"{signer} left out a player who was playing")
+        if is_dealt and not stop:
+            is_chosen = key in vote.drops and vote.then == "redeal" and not standing.retirements
+            require(is_chosen, "consent", f"{signer} dealt again against its player's wish")
+        else:
+            is_chosen = key in vote.drops and (vote.then == "play" or not is_dealt)
+            require(is_chosen or waited >= PLAY_ON_AFTER, "consent", f"{signer} played on too soon")
+
+
+def _vote_of(laptop):
+    """A bot's is its host's, as far as it has heard."""
+    peer = laptop.peer
+    host = laptop.host and peer._presence.status(laptop.host.key)
+    return host.wishes if host else peer.choices.wishes

@@ -14,6 +14,7 @@ from engine.rule_set import RuleSet, Scoring
 DECK = tuple("123456")
 LOW_CARD = Terms("lowcard", "house", 1, (("limit", 99),))
 KNOCKOUT = Terms("lowcard", "house", 1, (("limit", 2),))
+SHORTER = Terms("lowcard", "house", 1, (("limit", 50),))
 
 
 @dataclass(repr=False, eq=False)
@@ -26,7 +27,7 @@ class LowCard(Game):
     async def play(self):
         pile = await self.shuffle(DECK)
         self.cards = dict(zip(self.seats, pile, strict=False))
-        # With a limit, a card that nobody has seen is turned at the end, so a leaver must hand it over.
+        # With a limit, a card that nobody has seen is turned at the end, so a stop needs a re-making.
         self.spare = pile[len(self.cards) :][: self.options["limit"] == 2]
         await self.show({seat: [card] for seat, card in self.cards.items()})
         staying = []

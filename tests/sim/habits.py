@@ -14,17 +14,18 @@ class Habits:
     think: float = 0.02  # Seconds before anything is done.
     agrees: bool = True
     hands: int = 0  # Asks for deals until so many are finished.
-    patience: float | None = None  # Then drops a silent player who holds the table up.
-    then: str | None = None  # What it would then do with the hand, where that can be done.
-    rejoins: bool = False  # Those who went on, if they are the majority.
+    auto: bool = False  # As `--auto` and `--patience`, which the real `AutoVoter` carries out.
+    patience: float | None = None
+    redeals: bool = False  # Chooses to deal again, just before its patience would play on.
+    rejoins: bool = False  # Says yes when it is asked to.
 
     def wish(self, table, now, price):
         """The request to make now, and its arguments, if any. A move's text is left to `pick`."""
         if table is None or table.phase == "joining":
             return None
-        if self.rejoins and table.apart and table.apart.majority:
+        if self.rejoins and table.apart and table.apart.needs_answer:
             return ("rejoin",)
-        if drop := self._drop(table, now, price):
+        if drop := self._redeal(table, now, price):
             return drop
         if table.phase == "playing" and table.view.legal and self.moves:
             return ("move",)
@@ -34,14 +35,11 @@ class Habits:
                 return ("deal",)
         return None
 
-    def _drop(self, table, now, price):
-        for person in table.people if self.patience is not None else ():
-            overdue = person.name in table.waiting and now - person.silent_since > self.patience
-            if overdue:
-                is_open = self.then and table.in_hand and not price(table.waiting, self.then).why_not
-                then = self.then if is_open else None
-                if table.me.name not in person.dropped_by or table.me.then != then:
-                    return "drop", person.name, True, then
+    def _redeal(self, table, now, price):
+        for person in table.people if self.redeals and self.patience and table.in_hand else ():
+            is_due = person.name in table.waiting and now - person.silent_since > self.patience - 2
+            if is_due and table.me.name not in person.dropped_by and not price([], "redeal").why_not:
+                return "drop", person.name, True, "redeal"
         return None
 
 

@@ -4,13 +4,14 @@ from contextlib import suppress
 from io import BytesIO
 from random import Random
 
-from cli.session.auto_voter import bot_drops
+from cli.session.auto_voter import AutoVoter
+from cli.session.habits import Habits as Flags
 from cli.session.turn_clock import TurnClock
 from engine.bots import modest_move
 from p2p.core.log.store import Store
 from p2p.core.peer import Peer
-from p2p.core.sync.status import LOG_VERSION, Clock, Wishes
-from p2p.core.table import inputs, requests
+from p2p.core.sync.status import Clock, Wishes
+from p2p.core.table import requests
 from p2p.core.table.inputs import Choices
 from p2p.errors import ProfileError, Refused
 from p2p.snapshot import Changed
@@ -23,6 +24,23 @@ BUSY = 0.001  # The least time between two ticks of the alarm.
 EXIT_TIMEOUT = 5.0
 
 
+class _Client:
+    """As much of `p2p.client.Client` as an `AutoVoter` uses."""
+
+    def __init__(self, laptop):
+        self._laptop = laptop
+
+    @property
+    def snapshot(self):
+        return self._laptop.table
+
+    def deal(self, terms=None):
+        self._laptop.do("deal", terms)
+
+    def drop(self, name, yes=True, then=None):
+        self._laptop.do("drop", name, yes, then)
+
+
 class Laptop:
     def __init__(self, world, name, identity, disk, habits, wish, honest):
         self.name, self.identity, self.key, self.disk = name, identity, identity.key, disk
@@ -32,14 +50,15 @@ class Laptop:
         self.links = {}
         self.events = []  # Of all its runs, without `Changed`.
         self.dropped = []  # The keys of links that sent it junk.
-        self.starts = self.rejoined = 0  # How often.
-        self.log_version = LOG_VERSION  # With 1 it says, and plans, what release 1.0.0 would.
+        self.starts = 0
+        self.began_empty = True  # It had no journal when it last started.
         self.host = None  # The laptop that this is a bot of.
         self.clock = 60  # Seconds, as its notes would keep them.
-        self.upgraded = frozenset()  # Likewise.
-        self.gave_up = self.left_free = False  # How its user last exited, as they were told.
-        self.ever_gave_up = False
+        self.kept = False  # Whether its user was told, on last exiting, that their seat is kept.
+        self.shown_price = None  # Of leaving, while its user is asking to.
+        self.answered = None  # The `Apart` that its user has said yes to, until the referee has looked.
         self.timed_out = []  # Each is the table on show when a move was made for it.
+        self.ignores_clock = False  # As an altered program could.
         self._turn_clock = None
         self.skew = 0.0  # Of its wall clock.
         self.random = Random(world.random.getrandbits(64))
@@ -68,15 +87,15 @@ class Laptop:
         self.starts += 1
         self._asleep = self._thinking = False
         self._alarm = self._exit_by = None
-        self.gave_up = self.left_free = False
+        self._voter = AutoVoter(_Client(self), Flags())
         before, door = self._turn_clock, self.host or door
         self._turn_clock = TurnClock(world.now, before and (before.turn, before.used))
         clock = Clock(int(first is not None), self.clock if first or before else 0)
-        wishes = Wishes(self.name, self.wish, bot=self.host is not None, clock=clock)
+        wishes = Wishes(self.name, self.wish, host=self.host and self.host.key, clock=clock)
         counter, entropy = round(1000 * (world.now + self.skew)), self.random.randbytes
         given = {"entropy": entropy, "counter": counter, "first": first, "guide": door and door.key}
         try:
-            choices = Choices(wishes, upgraded=self.upgraded)
+            choices = Choices(wishes)
             self.peer = self.make_peer(self.identity, world.table, self.disk, choices, now=world.now, **given)
         except Crash:
             return
@@ -84,10 +103,13 @@ class Laptop:
             if self.disk.full_at is None:
                 raise
             return
+        self.began_empty = self.peer.choices.is_new or first is not None
         self.step()
 
     def do(self, request, *arguments):
         """Makes a request by its name, as in `do("drop", "An")`. Raises `Refused`."""
+        if request == "rejoin" and self.table.apart and not self.table.apart.why_not:
+            self.answered = self.table.apart
         if hasattr(requests, request):
             self.step(Peer.request, getattr(requests, request), *arguments)
         else:
@@ -95,13 +117,12 @@ class Laptop:
         if self.peer and not self.peer.choices.wishes.exiting:
             self.wish = self.peer.choices.wishes.wish
 
-    def exit(self, leave=False, then=None):
+    def exit(self, leave=False):
         """As Ctrl-C does. It takes a moment."""
-        self._exit_by = self._world.now + EXIT_TIMEOUT
-        table = self.table
-        self.gave_up = leave and table.in_hand
-        self.ever_gave_up |= self.gave_up
-        self.do("exit", leave, then)
+        self._exit_by, name = self._world.now + EXIT_TIMEOUT, self.table.me.name
+        self.shown_price = self.peer.price([name], "play").changes.get(name, 0) if leave else None
+        self.do("exit", leave)
+        self.shown_price = None
 
     def kill(self):
         """The system lives on: it closes the links, and keeps what was written."""
@@ -151,10 +172,9 @@ class Laptop:
         if not self.is_awake:
             return
         peer, world = self.peer, self._world
-        world.acting, inputs.LOG_VERSION = self, self.log_version
+        world.acting = self
         try:
             method(peer, *arguments, now=world.now)
-            self.rejoined += method is Peer.rejoin
             self._send(peer)
             if peer.failure:
                 self.kill()
@@ -166,8 +186,6 @@ class Laptop:
             self._stop(politely=self.random.random() < 0.5)
             if self.random.random() < 0.7:
                 self.disk.lose_power()
-        finally:
-            inputs.LOG_VERSION = LOG_VERSION
 
     def _send(self, peer):
         for key in peer.junk():
@@ -183,7 +201,7 @@ class Laptop:
 
     def _finish(self, peer):
         try:
-            self.left_free = peer.choices.wishes.wish == "gone" and not self.gave_up
+            self.kept = peer.keeps_seat
             peer.finish()
         except ProfileError:
             if self.disk.full_at is None:
@@ -198,7 +216,7 @@ class Laptop:
             world.at(due, self._ring, peer, due)
         if self.table:
             self._turn_clock.follow(self.table, world.now)
-            self.clock, self.upgraded = self.table.clock, peer.choices.upgraded
+            self.clock = self.table.clock
         if self._is_out_of_time():
             self.timed_out.append(self.table)
             self.do("move", modest_move(self.table.view, self.random))
@@ -209,6 +227,10 @@ class Laptop:
     def _ring(self, peer, due):
         if peer is self.peer and due == self._alarm:
             self.step()
+        if peer is self.peer and self.is_awake and self.table and not self._exit_by:
+            habits = self.habits
+            self._voter.habits = Flags(auto=habits.auto, patience=habits.patience, hurry=True)
+            self._voter.mind(self.table, self._world.now)
 
     def _act(self, peer):
         if peer is not self.peer:
@@ -221,20 +243,12 @@ class Laptop:
     def _wish(self):
         if self._exit_by or self.table is None:
             return None
-        if self.host and self.host.table and self.host.table.in_hand == self.table.in_hand:
-            agreed = {each.name for each in self.table.people if self.table.me.name in each.dropped_by}
-            then = self.host.table.me.then if self.table.in_hand else None
-            agreed = agreed if then == self.table.me.then else set()
-            for name in sorted(
-                bot_drops(self.table, self.host.table.me.name) - agreed - {self.table.me.name}
-            ):
-                return "drop", name, True, then
         return self.habits.wish(self.table, self._world.now, self.peer.price)
 
     def _is_out_of_time(self):
         table, clock = self.table, self._turn_clock
         is_to_move = table and table.phase == "playing" and table.view.legal and not self._exit_by
-        return is_to_move and clock.running and clock.used >= table.clock
+        return is_to_move and clock.running and clock.used >= table.clock and not self.ignores_clock
 
     def _stop(self, politely):
         self.peer = None

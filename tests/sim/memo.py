@@ -26,7 +26,7 @@ def shared_checks():
             patches.enter_context(patch(f"{module}.hold", hold))
         for module in ("protocol.log.entries", "p2p.core.sync.status", "p2p.core.log.checks"):
             patches.enter_context(patch(f"{module}.is_signed", is_signed))
-        for module in ("protocol.log.entries", "protocol.log.calls", "p2p.storage.record_file", *SYNC):
+        for module in ("protocol.log.entries", "protocol.log.read_calls", "p2p.storage.record_file", *SYNC):
             patches.enter_context(patch(f"{module}.unpack", unpack))
         patches.enter_context(patch.object(group.keys, "reserialize", cache(group.keys.reserialize)))
         yield

@@ -1,12 +1,9 @@
 """What a storm does to laptops, disks and the network. Each takes the storm, and a laptop that is awake."""
 
-import pytest
-
-from p2p.errors import ProfileError
 from protocol.log.entries import CALL
 from tests.sim.network import Weather
 
-JOURNAL = b"dealerless journal\n"
+HEADER = len(b"dealerless journal\n") + 2
 
 
 def weather(storm, _):
@@ -98,24 +95,12 @@ def damage_the_journal(storm, laptop):
     """One bit flips, or the file is cut short, while the laptop is off."""
     laptop.kill()
     journal = bytearray(laptop.disk.read("journal"))
-    at = storm.random.randrange(len(journal))
-    journal[at] ^= 1
+    at = storm.random.randrange(HEADER if storm.random.random() < 0.15 else len(journal))
+    journal[at] ^= 1 << storm.random.randrange(8)
     damaged = bytes(storm.random.choice((journal, journal[:at])))
     laptop.disk.files["journal"] = laptop.disk.durable["journal"] = damaged
     storm.referee.note_damage(laptop)
     storm.later(storm.restart, laptop)
-    if damaged.startswith(JOURNAL) and damaged[len(JOURNAL) :][:2] > b"\0\1":
-        _refuse_a_newer_journal(storm, laptop)
-
-
-def _refuse_a_newer_journal(storm, laptop):
-    """A bit of its version has flipped. It may be a later release's file, so it must be left alone."""
-    files = dict(laptop.disk.files)
-    with pytest.raises(ProfileError, match="newer"):
-        laptop.store()
-    assert laptop.disk.files == files
-    storm.gone.append(laptop)
-    laptop.disk.files["journal"] = b""  # The referee reads every journal at the end.
 
 
 def copy(storm, laptop):

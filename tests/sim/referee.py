@@ -3,15 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from p2p.core.peer import LOST, TICK
-from p2p.core.sync.catch_up import Stage
-from p2p.core.sync.frames import LeaveFrame, read_frame
+from p2p.core.events import LOST
+from p2p.core.peer import TICK
 from p2p.core.table.derive import next_seating
-from p2p.snapshot import Caught, Ended, Notice, Stopped
+from p2p.snapshot import Caught, Notice, Stopped
 from p2p.storage.secrets import SECRETS, DiskVault
 from protocol.identity import SIGNATURE_SIZE
-from protocol.log.calls import read_call
 from protocol.log.entries import CALL, START, Position, recall_entry
+from protocol.log.read_calls import read_call
+from tests.sim.books import Books
 from tests.sim.fairness import Fairness
 from tests.sim.foul import require
 
@@ -25,11 +25,7 @@ class _Notes:
     tip: Position = START
     shown: Position = START
     seated: bool = False  # In the hand on show.
-    rejoined: int = 0
-    rejoining: bool = False
-    ended: list = field(default_factory=list)  # Its own hands whose end it was shown.
     unsent: list = field(default_factory=list)  # Signatures not yet seen to be durable.
-    left: bool = False  # It has sent a request to leave.
     secrets: bytes = b""
     hands: frozenset = frozenset()  # Whose secrets it holds.
     dealt_at: float = 0.0  # When its own hand last waited for anything but a move.
@@ -39,7 +35,8 @@ class Referee:
     def __init__(self, world):
         self.twinned = set()  # Keys whose profile has been restored or copied.
         self.damaged = set()  # Keys whose journal has been.
-        self.fairness = Fairness(world, self)
+        self.fairness = Fairness(world)
+        self.books = world.books = Books()
         self._world = world
         self._notes = defaultdict(_Notes)
         self._signed = {}
@@ -48,14 +45,14 @@ class Referee:
         self._next = {}
         self._secrets = set()
         self._pens = set()
-        self._stood = set()  # Who asked to be left out, under which call, and whether in mid-hand.
-        self._handed_over = set()  # Who signed a request to leave, and which hand. It outlasts a call.
         self._droppers = set()
+        self._movers = set()  # Who has changed lines.
         world.watchers.append(self._watch)
 
     def excuse(self, laptop):
-        """Its player chose another line, or went back to a backup."""
-        self._notes[laptop] = _Notes(unsent=self._notes[laptop].unsent, rejoined=laptop.rejoined)
+        """Its disk has gone back to a backup, or has been damaged."""
+        self._notes[laptop] = _Notes(unsent=self._notes[laptop].unsent)
+        self.books.forget(laptop)
 
     def note_damage(self, laptop):
         self.damaged.add(laptop.key)
@@ -64,9 +61,7 @@ class Referee:
 
     def check_exit(self, laptop):
         """After it has left the table in good order."""
-        # The journal may have lost a hand that is still running. Then the seat is kept, with its secrets.
-        keeps_seat = laptop.key in self.damaged and not (laptop.left_free or laptop.gave_up)
-        require(keeps_seat or not laptop.disk.secrets, "secrets erased", f"{laptop} kept them on leaving")
+        require(laptop.kept or not laptop.disk.secrets, "secrets erased", f"{laptop} kept them on leaving")
 
     def check_transcripts(self):
         reports = {}
@@ -84,25 +79,26 @@ class Referee:
             require(found == (due, end, standing.hands, standing.tally), "transcript", f"{laptop}: {report}")
             for charge in report.charges:
                 self._check_charge(laptop, charge)
+            self.books.check_disk(laptop)
             self._check_secrecy(laptop, data + laptop.disk.read("journal"))
 
     def _watch(self, laptop, parcels, events):
+        if laptop.peer._store.line.tip != START:
+            self.fairness.note_wishes(laptop)
         if not laptop.honest:
             return
         peer, notes = laptop.peer, self._notes[laptop]
         self._borrow_pen(laptop.identity)
-        if notes.rejoined != laptop.rejoined or notes.rejoining:
-            self.excuse(laptop)
-            notes = self._notes[laptop]
-            notes.rejoining = peer._catch_up.stage is Stage.REJOINING
-        self._check_events(laptop, notes, events)
+        self._check_events(laptop, events)
         if peer.failure or peer._store.line.tip == START:
             return
+        if self.books.watch(laptop):
+            self._movers.add(laptop.key)
+            notes.seated = False
         self.fairness.watch(laptop)
         self._check_parcels(laptop, notes, parcels)
         require(not self._any_honest(laptop.dropped), "no false blame", f"{laptop} dropped a friend's link")
         self._check_secrets(laptop, notes)
-        self._note_wishes(peer)
         self._check_splits(laptop)
         if notes.seating is not peer._seating:
             notes.seating = peer._seating
@@ -111,8 +107,7 @@ class Referee:
             notes.peer, notes.tip, notes.seated = peer, START, False
         if notes.tip != peer._store.line.tip:
             self._check_line(laptop, notes)
-        if peer._catch_up.stage is not Stage.REJOINING:
-            self._check_shown(laptop, notes)
+        self._check_shown(laptop, notes)
 
     def _borrow_pen(self, identity):
         """Sees each signature as it is made, even one that a crash then loses."""
@@ -125,67 +120,36 @@ class Referee:
             signature = sign(label, body)
             if label == "entry":
                 self._note_signature(recall_entry(body + signature))
+            elif label == "leave":
+                self.fairness.leaves(self._world.acting)
+                self._notes[self._world.acting].unsent.append(signature)
             return signature
 
         identity.sign = sign_and_note
 
     def _note_signature(self, entry):
         laptop = self._world.acting
-        if entry.is_leave:
-            self._handed_over.add((entry.author, laptop.peer._store.standing.began))
-            return
         self._notes[laptop].unsent.append(entry.data[-SIGNATURE_SIZE:])
         if entry.kind == CALL:
             call = read_call(entry.payload, entry.previous)
-            self._check_consent(laptop, call)
+            if not laptop.peer._store.standing.playing:
+                self.books.deals(laptop, call)
             self.fairness.signs(laptop, call, call.point(entry.table, entry.previous))
         else:
             first = self._signed.setdefault((entry.author, entry.previous), entry.body)
             require(first == entry.body, "signs once", f"{laptop} signed twice after {entry.previous.number}")
 
-    def _check_consent(self, laptop, call):
-        standing, wishes = laptop.peer._store.standing, laptop.peer.choices.wishes
-        free = {*call.roster, *wishes.drops, *laptop.peer._store.evidence.cheats, *standing.match.out}
-        free.update(key for key, hand in self._handed_over if call.then == "play" and hand == standing.began)
-        # Evidence can reopen a hand after which someone left. That is within their wish if it costs nothing.
-        is_free = bool(laptop.peer._store.evidence.hashes) and not (
-            call.then or standing.is_majority(call.roster)
-        )
-        free.update(key for key in standing.roster if is_free and (key, standing.call, False) in self._stood)
-        unasked = [
-            key
-            for key in standing.roster
-            if key not in free and (key, standing.call, standing.playing) not in self._stood
-        ]
-        require(not self._any_honest(unasked), "consent", f"{laptop} left out a player whom nobody dropped")
-        old = [each for each in self._world.laptops if each.log_version == 1 and each.key in call.roster]
-        require(not (call.then and old), "old releases", f"{laptop} signed what {old} can't read")
-        agreed = call.terms.unpacked() == standing.terms or (wishes.ask and wishes.ask.terms == call.terms)
-        require(agreed, "consent", f"{laptop} changed the game without its player's yes")
-
     def _check_splits(self, laptop):
-        """Two lines need a drop, or a cheat. Without either, nobody may lose a call that they signed."""
+        """Two lines need a drop. Without one, nobody may lose a call that they signed."""
         peer = laptop.peer
-        if laptop.key not in self._droppers | self.twinned | self.damaged and not laptop.rejoined:
-            since, expelled = peer._store.standing.call.number, peer._store.standing.cheats
-            lost = any(
-                laptop.key in split.signers and split.root >= since and expelled.isdisjoint(split.signers)
-                for split in peer._forks.apart.values()
-            )
-            require(not lost, "no needless split", f"{laptop} refuses a call that it signed")
-
-    def _note_wishes(self, peer):
-        wishes, standing = peer.choices.wishes, peer._store.standing
-        if wishes.wish != "play" or wishes.leave:
-            self._stood.add((peer.key, standing.call, False))
-            self._stood.update((peer.key, call, False) for call in peer._signer.opens)
-        if wishes.leave:
-            self._stood.add((peer.key, standing.call, standing.playing))
-            self._stood.update((peer.key, call, True) for call in peer._signer.opens)
-        if wishes.drops:
+        if peer.choices.wishes.drops:
             self._droppers.add(peer.key)
+        side, voter = peer._sides.side, (laptop.host or laptop).key
+        if side and not {laptop.key, voter} & (self._droppers | self._movers | self.twinned | self.damaged):
+            lost = laptop.key in side.split.signers and side.split.shared.call == peer._store.standing.call
+            require(not lost, "no needless split", f"{laptop} refuses its call")
 
-    def _check_events(self, laptop, notes, events):
+    def _check_events(self, laptop, events):
         for event in events:
             if isinstance(event, Caught):
                 self._check_charge(laptop, event.charge)
@@ -193,35 +157,22 @@ class Referee:
                 require(laptop.disk.full_at is not None, "keeps running", f"{laptop}: {event.reason}")
             elif isinstance(event, Notice) and event.text == LOST:
                 self._check_loss(laptop)
-            elif isinstance(event, Ended) and event.view.seat and not laptop.peer._store.has_left:
-                notes.ended.append(event.record)
 
     def _check_loss(self, laptop):
         """If everyone's memory is damaged, they can bring back a hand whose secrets were rightly erased."""
         began, held = laptop.peer._store.standing.began.hash, self._held_when_damaged.get(laptop.key)
         was_over = held is not None and began not in held
         require(
-            was_over or laptop.key in self.twinned or laptop.rejoined, "secrets kept", f"{laptop} lost one"
+            was_over or laptop.key in self.twinned or laptop.key in self._movers,
+            "secrets kept",
+            f"{laptop} lost one",
         )
-        self.fairness.gave_up.add(laptop.key)
 
     def _check_charge(self, laptop, charge):
         require(not self._any_honest([charge.key]), "no false blame", f"{laptop} blames {charge}")
 
     def _check_parcels(self, laptop, notes, parcels):
         disk = laptop.disk
-        for parcel in [each for each in parcels if each.frame[1] == LeaveFrame.__struct_config__.tag]:
-            receiver = laptop.links[parcel.to].far_end(laptop) if parcel.to in laptop.links else laptop
-            require(
-                receiver.log_version > 1 or receiver is laptop, "old releases", f"{receiver} was sent a leave"
-            )
-            if recall_entry(read_frame(parcel.frame).leave).author == laptop.key and laptop.gave_up:
-                require(
-                    disk.read("journal") == disk.durable["journal"] or notes.left,
-                    "durable first",
-                    f"{laptop}",
-                )
-                notes.left = True
         for frame in dict.fromkeys(parcel.frame for parcel in parcels):
             self._check_secrecy(laptop, frame)
             for signature in [each for each in notes.unsent if each in frame]:
@@ -262,14 +213,12 @@ class Referee:
     def _check_shown(self, laptop, notes):
         peer = laptop.peer
         line, shown = peer._store.line, peer._reporter
-        # The design lets evidence take moves back. A profile in two places has two memories.
-        if not peer._store.evidence.hashes and laptop.key not in self.twinned | self.damaged:
+        if laptop.key not in self.twinned | self.damaged:  # A profile in two places has two memories.
             kept = not notes.seated or line.holds(notes.shown)
             require(kept, "nothing taken back", f"{laptop} was shown step {notes.shown.number}")
-            lost = [record.number for record in notes.ended if record not in line.records]
-            require(not lost, "nothing taken back", f"{laptop} was shown the end of hand {lost}")
         notes.shown = shown.tip
-        notes.seated = bool(shown.view and shown.view.seat) and not peer._store.has_left
+        notes.seated = bool(shown.view and shown.view.seat) and laptop.key in line.standing.roster
+        notes.seated &= not peer._store.leave
 
     def _any_honest(self, keys):
         return keys and any(laptop.honest and laptop.key in keys for laptop in self._world.laptops)

@@ -58,10 +58,10 @@ def _withdraw_older_calls(signer, call, previous):
     return _sign_call(signer, call, previous)
 
 
-def _erase_under_an_open_call(seat, handing_over):
+def _erase_under_an_open_call(seat):
     if seat._signer.opens:
         seat.erase()
-    _tidy(seat, handing_over)
+    _tidy(seat)
 
 
 def _write_only_once(proposer, *arguments):

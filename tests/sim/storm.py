@@ -50,6 +50,9 @@ EVENTS = {
     whims.think_long: 1,
     whims.leave_together: 2,
     whims.go_on_without: 2,
+    whims.split_and_go_on: 2,
+    whims.rejoin_anyway: 0.7,
+    whims.outstay_a_countdown: 0.25,
     whims.add_a_bot: 1,
     whims.drop_a_rival: 1,
     whims.walk_out_under_a_call: 1.5,
@@ -77,7 +80,7 @@ class Storm:
         self.stranger, self.sent = None, []
         self.world.network.taps.append(lambda sender, receiver, frame: self.sent.append(frame))
         self.names = list(NAMES)
-        self.then = self.random.choice(whims.THENS)
+        self.redeals = self.random.choice((0.0, 0.0, 0.5, 1.0))  # The share of people who would.
 
     def gather(self):
         world, random = self.world, self.random
@@ -127,8 +130,8 @@ class Storm:
         laptop.habits.patience = random.choice((None, 5.5, 8.0))
         laptop.habits.rejoins = random.random() < 0.6
         laptop.habits.agrees = random.random() < 0.9
-        laptop.habits.then = self.then
-        laptop.log_version = 1 if random.random() < 0.06 else laptop.log_version
+        laptop.habits.redeals = random.random() < self.redeals
+        laptop.habits.auto = random.random() < 0.25
         if crooked:
             self._corrupt(laptop)
         return laptop

@@ -1,16 +1,17 @@
 """What people do in a storm. Each takes the storm, and a laptop that is awake."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from p2p.errors import Refused
 from protocol.log.entries import MAX_SEATS
 from tests.sim import mishaps
-from tests.sim.game import KNOCKOUT, LOW_CARD
+from tests.sim.game import KNOCKOUT, LOW_CARD, SHORTER
 from tests.sim.habits import pick
 from tests.sim.network import Weather
 from tests.sim.world import Stalled
 
-THENS = (None, "play", "play", "redeal")
+THENS = ("play", "play", "redeal")
 
 
 def arrive(storm, door):
@@ -19,7 +20,7 @@ def arrive(storm, door):
 
 
 def walk_out(storm, laptop):
-    laptop.exit(*storm.random.choice(((False,), (False,), (True,), (True, "play"), (True, "play"))))
+    laptop.exit(leave=storm.random.random() < 0.6)
     if storm.random.random() < 0.3:
         storm.gone.append(laptop)
     storm.later(storm.restart_when_off, laptop)
@@ -66,7 +67,7 @@ def think_long(storm, laptop):
 def add_a_bot(storm, host):
     if storm.names and host.honest and not host.host:
         bot = storm.add("play", crooked=False)
-        bot.host = host
+        bot.host, bot.habits.auto = host, True
         bot.start()
 
 
@@ -90,14 +91,60 @@ def go_on_without(storm, _):
             storm.random.choice((mishaps.kill, mishaps.sleep, mishaps.partition))(storm, missing)
 
 
+def split_and_go_on(storm, laptop):
+    """Each side, or only one, goes on without the other, and plays for a while before they meet."""
+    world, random = storm.world, storm.random
+    side = [each for each in world.laptops if each is laptop or random.random() < 0.35]
+    side = [each for each in world.laptops if (each.host or each) in side]
+    rest = [each for each in world.laptops if each not in side]
+    world.network.cut(side, rest)
+    world.run(5.5)
+    for stayers in random.sample((side, rest), random.choice((1, 2, 2))):
+        then = random.choice(THENS)
+        for each in stayers:
+            for person in each.table.people if each.table else ():
+                if person.silent_since is not None:
+                    _ask(each, "drop", person.name, True, then)
+    world.run(random.expovariate(0.4))
+    world.network.heal()
+
+
+def rejoin_anyway(storm, _):
+    """Whichever line is preferred."""
+    with suppress(Stalled):
+        storm.world.until(lambda: any(map(_is_apart, storm.world.running)), within=5.0)
+        _ask(storm.random.choice(list(filter(_is_apart, storm.world.running))), "rejoin")
+
+
+def outstay_a_countdown(storm, _):
+    """One player votes against another, who never moves or is asleep, and the rest say nothing."""
+    world = storm.world
+    with suppress(Stalled):
+        world.until(lambda: any(map(_is_to_move, world.running)), within=5.0)
+        mover = next(filter(_is_to_move, world.running))
+        habits = {each: each.habits for each in world.laptops}
+        for each in habits:
+            each.habits = replace(each.habits, patience=None, auto=False, moves=False, hands=0)
+        mover.ignores_clock, voter = True, storm.random.choice(world.running)
+        if voter.table and mover.key in (names := {each.key: each.name for each in voter.table.people}):
+            _ask(voter, "drop", names[mover.key])
+        if is_asleep := storm.random.random() < 0.5:
+            mover.sleep()
+        world.run(67 if is_asleep else 125)
+        mover.ignores_clock = False
+        mover.wake()
+        for each in habits:
+            each.habits = habits[each]
+
+
 def leave_together(storm, _):
-    """Two hand over at nearly one moment, and either may be back before the call has closed."""
+    """Two leave at nearly one moment, and either may be back before the call has closed."""
     with suppress(Stalled):
         storm.world.until(lambda: any(map(_is_to_move, storm.world.running)), within=5.0)
     seated = [each for each in storm.world.running if each.is_awake and each.table and each.table.in_hand]
     for laptop in storm.random.sample(seated, min(2, len(seated))):
         if laptop.is_awake and not laptop.peer.choices.wishes.exiting:
-            laptop.exit(True, "play")
+            laptop.exit(leave=True)
             storm.world.run(storm.random.choice((0.0, 0.003, 0.05)))
             if storm.random.random() < 0.4:
                 laptop.kill()
@@ -145,13 +192,18 @@ def race_deals(storm, _):
     with suppress(Stalled):
         storm.world.until(lambda: any(_is_between(each) for each in storm.world.running), within=5.0)
     for laptop in filter(_is_between, storm.world.running):
-        request = storm.random.choice((("deal", LOW_CARD), ("deal", KNOCKOUT), ("deal",), ("refuse_deal",)))
+        deals = [("deal", terms) for terms in (LOW_CARD, KNOCKOUT, SHORTER, None)]
+        request = storm.random.choice((*deals, ("refuse_deal",)))
         with suppress(Refused):
             laptop.do(*request)
 
 
 def _is_to_move(laptop):
     return laptop.is_awake and laptop.table and laptop.table.phase == "playing" and laptop.table.view.legal
+
+
+def _is_apart(laptop):
+    return laptop.is_awake and laptop.table and laptop.table.apart and not laptop.host
 
 
 def _is_between(laptop):

@@ -34,6 +34,7 @@ class World:
         self.laptops = []
         self.acting = None  # The laptop whose peer is running.
         self.calm = False  # The faults have stopped.
+        self.is_split_for_good = False
         self.watchers = []  # Each is shown (laptop, parcels, events) after every tick.
         self._agenda, self._order = [], count()
         self.network = Network(self, Random(self.random.getrandbits(64)))
@@ -53,7 +54,7 @@ class World:
         """Another laptop, not yet started, with a copy of that one's profile."""
         profile = laptop.identity, laptop.disk.backup(), replace(laptop.habits), laptop.wish, laptop.honest
         self.laptops.append(Laptop(self, laptop.name, *profile))
-        self.laptops[-1].log_version = laptop.log_version
+        self.laptops[-1].host = laptop.host
         return self.laptops[-1]
 
     def open(self, laptop, terms=CATTE):
