@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from cli.model.people import unwanted
-from cli.text.prices import drop_price, forfeit_price, play_on_price, redeal_price
+from cli.text.prices import play_on_price, redeal_price
 from engine.text import Text, _
 from engine.wording import joined
 from p2p.client import Client
@@ -23,20 +23,9 @@ def ways(client: Client, table: Snapshot, names: Collection[str]) -> list[Way]:
     """The gentlest first."""
     without = _without(table, names)
     if not (table.in_hand and without):
-        return [Way(None, None, drop_price(table, names))]
+        return [Way(None, None, _("That costs nobody anything."))]
     play, redeal = client.price(without, "play"), client.price(without, "redeal")
-    found, again = [_way(table, "play", play)], _way(table, "redeal", redeal)
-    is_chosen = any(person.then == "redeal" for person in table.people)
-    if redeal.why_not:
-        reason = _("You can't play on or deal again. {reason}", reason=redeal.why_not)
-        only = Way(None, None, forfeit_price(table, without, named=False))
-        return [Way("play", None, reason, False), only]
-    if table.forfeit(without) != redeal.changes or is_chosen:
-        return [*found, again, Way(None, _("Make them forfeit"), forfeit_price(table, without))]
-    # A forfeit that fines nobody does the same, and keeps the log open to release 1.0.0.
-    if len(table.playing) - len(without) > 1:
-        return [*found, again._replace(then=None)]
-    return [*found, Way(None, None, forfeit_price(table, without, named=False))]
+    return [_way(table, "play", play), *[_way(table, "redeal", redeal)] * (not redeal.why_not)]
 
 
 def open_way(client: Client, table: Snapshot, names: Collection[str], then: Then) -> Way:

@@ -12,7 +12,7 @@ from cli.model.people import has_free_chair, own_seats
 from cli.model.question import Answer, Question, Topic
 from cli.model.terms_form import Setup, TermsForm, game_question
 from cli.session.session import Session
-from cli.text.prices import kept_price, leave_now_price, leave_price
+from cli.text.prices import leave_now_price
 from cli.text.table import apart_line, ask_line, votes_line, waiting_line
 from engine import Terms, rule_set_of
 from engine.text import _, ngettext
@@ -88,7 +88,7 @@ class Prompts:
     def leave_answer(self) -> Answer:
         return Answer("leave", _("Leave the table"), self.leave)
 
-    def leave(self, confirm: bool = True, forfeit: bool = False) -> Question | None:
+    def leave(self, confirm: bool = True) -> Question | None:
         """Never gives a hand up unasked, and never one that has begun since the player last looked.
 
         A forfeit spoils the others' hand. Unless it is asked for, it is offered only if they can't play on.
@@ -110,7 +110,6 @@ class Prompts:
                 "stand", _("Play this hand out"), self._client.stand, _("and stand up after it, for free")
             ),
         ]
-        plays_on = False
         if not set(table.playing) <= set(own_seats(table)):  # Else no friend's hand is at stake.
             if not session.autoplay.habits.auto:
                 note = _("for free; this laptop must stay on")
@@ -119,17 +118,12 @@ class Prompts:
                 )
             price = session.price_of_leaving()
             lines.append(leave_now_price(table, price))
-            if plays_on := not price.why_not:
+            if not price.why_not:
                 note = _("the others play on; your cards stay secret")
                 answers.append(Answer("now", _("Leave now"), partial(self._give_up, table, "play"), note))
         answers.append(
             Answer("quit", _("Step away"), session.finish, _("your cards are kept, and the others wait"))
         )
-        if forfeit or not plays_on:
-            lines.append(leave_price(table))
-            give_up = partial(self._give_up, table, None)
-            answers.append(Answer("leave", _("Leave for good"), give_up, _("the hand is void")))
-        lines.append(kept_price(table))
         return Question("leave", [*filter(None, lines)], answers, title=_("Leave the table?"), default="stay")
 
     def _give_up(self, priced: Snapshot, then: Literal["play"] | None) -> Question | None:

@@ -112,9 +112,7 @@ class Session:
     async def _close(self) -> Path:
         await asyncio.wait(self._tasks)
         # A bot that can't close must not keep its host from closing.
-        bots = asyncio.gather(
-            *(bot.close(self.leaving) for bot in self._bots), return_exceptions=True
-        )
+        bots = asyncio.gather(*(bot.close(self.leaving) for bot in self._bots), return_exceptions=True)
         # The host relays for its bots, so it outstays them. But from a hand all leave at once, or the host
         # would be on record as going on without them.
         if not self.leaving:

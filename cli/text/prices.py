@@ -1,9 +1,8 @@
 """What it costs to go on without somebody, or to leave: before it is done, and on the way out."""
 
-from collections.abc import Collection
 from pathlib import Path
 
-from cli.model.people import own_seats, unwanted
+from cli.model.people import own_seats
 from cli.model.scores import Night
 from cli.terminal.quoting import argument
 from cli.text.retiring import changes_text, retired_prices, retirement_lines
@@ -12,17 +11,6 @@ from cli.text.table import paragraph, void_line, went_on_line
 from engine.text import _
 from p2p.snapshot import Price, Snapshot, Then
 from protocol.records import Void
-
-
-def drop_price(table: Snapshot, names: Collection[str]) -> str:
-    me, without = table.me.name, unwanted(table, names)
-    if table.phase == "between" or without.isdisjoint(table.playing):
-        return _("That costs nobody anything.")
-    if changes := table.forfeit(without):
-        return _(
-            "That voids this hand, and changes the scores: {changes}.", changes=changes_text(changes, me)
-        )
-    return _("That voids this hand, and nobody forfeits.")
 
 
 def play_on_price(table: Snapshot, price: Price) -> str:
@@ -41,16 +29,6 @@ def redeal_price(table: Snapshot, price: Price) -> str:
     return _("Deal again: this hand is void, and only those who retired pay: {changes}.", changes=changes)
 
 
-def forfeit_price(table: Snapshot, without: Collection[str], named: bool = True) -> str:
-    """`named` is for one way among several."""
-    changes = changes_text(table.forfeit(without), table.me.name)
-    if not changes:
-        return _("Going on without them voids this hand, and nobody forfeits.")
-    if named:
-        return _("Make them forfeit: this hand is void, and the scores change: {changes}.", changes=changes)
-    return _("Going on without them voids this hand, and changes the scores: {changes}.", changes=changes)
-
-
 def leave_now_price(table: Snapshot, price: Price) -> str:
     if price.why_not:
         return _("The others can't play on without you. {reason}", reason=price.why_not)
@@ -58,24 +36,6 @@ def leave_now_price(table: Snapshot, price: Price) -> str:
         return _("If you leave now, you can't win this hand.")
     return _(
         "If you leave now, your price is: {changes}.", changes=changes_text(price.changes, table.me.name)
-    )
-
-
-def leave_price(table: Snapshot) -> str:
-    if changes := _own_forfeit(table):
-        return _("To leave for good changes the scores: {changes}.", changes=changes)
-    return _("If you leave for good, nobody forfeits.")
-
-
-def kept_price(table: Snapshot) -> str:
-    if table.me.name not in table.forfeit(own_seats(table)):
-        return ""  # Those who stay are too few to fine this player, or to play on.
-    return paragraph(
-        _(
-            "If the others go on before you are back, the scores change: {changes}.",
-            changes=_own_forfeit(table),
-        ),
-        "" if table.outdated else _("If they can play on instead, you pay the price of retiring."),
     )
 
 
@@ -92,10 +52,6 @@ def _exit_price(table: Snapshot, kept: bool, then: Then) -> str:
     me, last = table.me.name, table.records[-1] if table.records else None
     if apart := table.apart:
         return went_on_line(apart.players, apart.then, apart.changes, me)
-    if kept and table.phase == "between":
-        return _("A hand may just have begun. If the others go on before you are back, you can forfeit it.")
-    if kept:
-        return kept_price(table)
     if table.phase == "playing" and table.view and me in table.retired:
         prices = retired_prices(table.view, table.roster)
         own = changes_text({name: prices[name] for name in own_seats(table) if name in prices}, me)
@@ -104,17 +60,6 @@ def _exit_price(table: Snapshot, kept: bool, then: Then) -> str:
         return _(
             "The others play on without you. When the hand ends, add your price: {changes}.", changes=own
         )
-    if table.in_hand and then:
-        return _("You asked to leave the hand, but the others have not answered. They may make you forfeit.")
-    if changes_now := _own_forfeit(table):
-        return _(
-            "You gave up the hand. When the others go on, the scores change: {changes}.", changes=changes_now
-        )
     if last and me in last.retired:
         return paragraph(*retirement_lines(last, me))
     return void_line(last, me, table.records) if isinstance(last, Void) and me in last.dropped else ""
-
-
-def _own_forfeit(table: Snapshot) -> str:
-    own = set(own_seats(table)).intersection(table.playing)
-    return changes_text(table.forfeit(own), table.me.name) if own else ""

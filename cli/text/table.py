@@ -9,7 +9,7 @@ from cli.text.retiring import changes_text
 from engine import Terms
 from engine.spelling import series
 from engine.terms import describe
-from engine.text import Text, _, ngettext, shown
+from engine.text import _, ngettext, shown
 from engine.wording import company, joined
 from p2p.snapshot import Dealt, Dropped, Person, Snapshot, Then
 from protocol.records import Charge, Record, Void
@@ -88,7 +88,6 @@ def votes_line(table: Snapshot, person: Person) -> str:
     chosen = {each.name: each.then for each in table.people if person.name in table.playing}
     for name in person.dropped_by:
         voters.setdefault(chosen.get(name), []).append(name)
-    fined = person.name in table.playing and table.forfeit([person.name])
     lines = []
     for then, names in voters.items():
         values = {"names": company(names, me, first=True), "name": company([person.name], me)}
@@ -96,8 +95,6 @@ def votes_line(table: Snapshot, person: Person) -> str:
             lines.append(_("{names} would play on without {name}.", **values))
         elif then == "redeal":
             lines.append(_("{names} would deal again without {name}.", **values))
-        elif fined:
-            lines.append(_("{names} would make {name} forfeit.", **values))
         else:
             lines.append(_("{names} would go on without {name}.", **values))
     if table.in_hand and me in person.dropped_by and person.name in table.playing:
@@ -142,14 +139,6 @@ def apart_line(table: Snapshot) -> str:
     else:
         price = _("You can rejoin them, and keep your score.")
     return paragraph(_("{names} went on without you.", names=joined(apart.players)), price)
-
-
-def upgrade_line(name: str) -> Text:
-    return Text(
-        "{name} has an older Dealerless, which can't follow this table any more. Tell them to upgrade and "
-        "join again, or open a new table.",
-        name=name,
-    )
 
 
 def went_on_line(by: Sequence[str], then: Then, changes: Mapping[str, int], me: str) -> str:

@@ -12,7 +12,6 @@ from cli.session.session import Session
 from cli.terminal import console
 from cli.terminal.streams import Keyboard, Printer
 from cli.text.score_data import night_json, terms_json
-from cli.text.table import upgrade_line
 from cli.text.verdict_data import charge_json, record_json
 from cli.ui.json import requests
 from cli.ui.line_face import LineFace
@@ -139,8 +138,9 @@ class ScriptFace(LineFace):
             )
         if self._changed("waiting", table.waiting or None):
             if table.waiting:
-                waiting = {"for": table.waiting, "changes": dict(table.forfeit(table.waiting))}
-                self._emit("waiting", waiting | {"ways": self._ways(table)})
+                ways = self._ways(table)
+                changes = ways["play"]["changes"] if ways else {}
+                self._emit("waiting", {"for": table.waiting, "changes": changes, "ways": ways})
             else:
                 self._emit("continuing", {})
         if self._changed("apart", table.apart) and table.apart:
@@ -152,9 +152,6 @@ class ScriptFace(LineFace):
         ]
         if self._changed("votes", votes or None):
             self._emit("votes", {"votes": votes})
-        if self._changed("cut off", table.cut_off or None):
-            for name in table.cut_off:
-                self._emit("notice", {"message": upgrade_line(name)})
         if self._changed("clock", (table.clock, table.next_clock)):
             self._emit("clock", {"seconds": table.clock, "next": table.next_clock})
         if self._changed("paused", table.paused_by):

@@ -11,7 +11,6 @@ from cli.model.question import Answer, Outcome, Question, Topic
 from cli.model.settings import Settings
 from cli.model.typed_terms import typed_terms
 from cli.model.typed_words import command_of
-from cli.text.prices import drop_price
 from cli.text.scores import sheet_lines
 from cli.ui.plain.announce import LAST_LINES, invitation_lines
 from cli.ui.plain.dialogue import rules_text, word_of
@@ -174,7 +173,7 @@ class Commands:
     def _leave(self, text: str) -> Outcome:
         how, actions = word_of(text), self._prompts.actions
         if not how:
-            return self._prompts.leave(confirm=not self._scripted, forfeit=True)
+            return self._prompts.leave(confirm=not self._scripted)
         if how not in ("now", "bot"):
             raise Refused(Text("Type leave, leave now or leave bot, without {rest}.", rest=quoted(text)))
         if not self._session.in_hand or (how == "now" and not self._scripted):
@@ -198,7 +197,7 @@ class Commands:
             self._client.drop(name, True, then)
             return way.line
         NAMED[word](self._client, name)
-        return drop_price(table, [name]) if word == "drop" else None
+        return None
 
 
 def _lines(*lines: str) -> str:

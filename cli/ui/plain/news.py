@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from cli.model.people import activity, bot_mark, marks
-from cli.text.table import apart_line, ask_line, clock_line, upgrade_line, votes_line, waiting_line
+from cli.text.table import apart_line, ask_line, clock_line, votes_line, waiting_line
 from engine.spelling import series
 from engine.terms import describe
-from engine.text import _, ngettext, shown
+from engine.text import _, ngettext
 from engine.wording import joined
 from p2p.snapshot import Person, Snapshot, Then
 
@@ -28,7 +28,6 @@ def who_lines(table: Snapshot) -> list[str]:
 def news(before: Snapshot | None, now: Snapshot) -> list[str]:
     """All that a player needs to hear of the difference."""
     lines = [*_people(before, now), *_clock(before, now)] if before else []
-    lines += [shown(upgrade_line(name)) for name in now.cut_off if not (before and name in before.cut_off)]
     trouble = apart_line if now.apart else waiting_line
     if not before or trouble(now) != trouble(before):
         lines.append(trouble(now))

@@ -11,7 +11,7 @@ from cli.model.scores import Night
 from cli.model.settings import Settings
 from cli.session.session import Session
 from cli.terminal import console, loop
-from cli.text.prices import farewell_lines, kept_price
+from cli.text.prices import farewell_lines
 from cli.text.scores import result_lines
 from cli.text.title import table_title
 from cli.ui.tui.app import Flow, TuiApp
@@ -145,6 +145,6 @@ async def _leave(app: TuiApp, session: Session) -> None:
 
 
 def _parting(session: Session) -> list[str]:
-    """The night's result and debts, and what a seat that is kept may still cost."""
+    """The night's result and debts."""
     table = session.client.snapshot
-    return [*result_lines(Night(table.records)), *filter(None, [kept_price(table) if session.kept else ""])]
+    return result_lines(Night(table.records))

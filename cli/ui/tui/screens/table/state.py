@@ -14,7 +14,7 @@ from cli.session.autoplay import Seen
 from cli.session.session import Session
 from cli.text.friends import FriendLine, table_lines
 from cli.text.retiring import retirement_line
-from cli.text.table import charge_line, clock_line, dropped_line, upgrade_line, void_line
+from cli.text.table import charge_line, clock_line, dropped_line, void_line
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene
@@ -180,8 +180,6 @@ class ScreenState:
             self._deal, self.drawing = deal, drawing_for(rule_set_of(table.view.terms))
         if table.next_clock != before.next_clock and (line := clock_line(table)):
             self._note(line)
-        for name in sorted({*table.cut_off} - {*before.cut_off}):
-            self._note(shown(upgrade_line(name)))
         if self.app.settings.rings(table.view, self.moves):
             self.app.bell()
         if table.people != before.people:
