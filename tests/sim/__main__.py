@@ -42,9 +42,7 @@ def count_up(world):
         "restarts": sum(max(0, laptop.starts - 1) for laptop in world.laptops),
         "changes of line": world.books.moves,
         "of them on a yes": world.books.answers,
-        "nights split off": len(
-            {night.id for each in world.laptops for night in each.store().left_lines.nights()}
-        ),
+        "nights split off": len(world.books.split_off),
         "lasting splits": int(world.is_split_for_good),
     }
 

@@ -22,6 +22,7 @@ class _Books:
 class Books:
     def __init__(self):
         self.moves = self.answers = 0
+        self.split_off = set()
         self._books = defaultdict(_Books)
         self._agreed = set()  # A key, and a call that charges it, to which its player has said yes.
 
@@ -104,6 +105,7 @@ class Books:
         ]
         deals = Counter((each.words, each.players) for each in records if isinstance(each, Finished))
         require(max(deals.values(), default=1) == 1, "no hand twice", f"{laptop} counts one twice")
+        self.split_off.update(night.id for night in store.left_lines.nights())
         ended = {mark.hand for mark in store.line.marks if mark.record}
         for hand, (record, _) in list(results.items()):
             if record not in records:
