@@ -14,7 +14,6 @@ from engine import Terms
 from engine.text import Text
 from p2p.address import Address, parse_address
 from p2p.archive import LAST_TABLE, TRANSCRIPT, last_played, publish, transcript_of
-from p2p.core.log.acceptor import UPGRADE
 from p2p.core.peer import Peer
 from p2p.core.sync.status import MAX_CLOCK, Clock, Wishes
 from p2p.core.table import requests
@@ -218,8 +217,8 @@ async def join_table(
 ) -> Client:
     """Returns once the table's first step is held. Raises `Unreachable`, or `NeedsCode`."""
     table, addresses = (target.table, target.addresses) if isinstance(target, Listing) else (None, (target,))
-    if isinstance(target, Listing) and not target.compatible:
-        raise Unreachable(UPGRADE)
+    if isinstance(target, Listing) and target.why_not:
+        raise Unreachable(target.why_not)
     before = read_note(profile.table(table), Notes) if table else None
     code = normal_code(code) if code else before.code if before else None
     return await _arrive(

@@ -7,10 +7,11 @@ from typing import NamedTuple, Self
 
 from engine.text import Text
 from p2p.address import Address, bare
-from p2p.net.discovery.datagrams import Beacon, Datagram, Foreign, Query, Summary
+from p2p.net.discovery.datagrams import Beacon, Datagram, Query, Summary
 from p2p.net.discovery.udp import Sockets
 from p2p.net.interfaces import Interface, interfaces
 from p2p.net.tasks import Tasks
+from p2p.net.version import CANNOT_JOIN, Mismatch
 from p2p.rate_limit import greediest
 from p2p.storage.disk import require_handles
 
@@ -18,8 +19,6 @@ MAX_TABLES = 64
 MAX_ADDRESSES = 16  # For one table.
 FORGET_AFTER = 6.0
 QUERY_EVERY = 1.5
-
-_UNREADABLE = Summary(Text("A table of another version"), "", "", "", (), 0, 0, False, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +28,12 @@ class Listing:
     private: bool
     addresses: tuple[Address, ...]  # Where its beacons came from, best first.
     compatible: bool
+    newer: bool = False  # If it is not compatible: this laptop must upgrade, and not they.
+
+    @property
+    def why_not(self) -> Text | None:
+        """Who must upgrade, if anyone."""
+        return None if self.compatible else CANNOT_JOIN["newer" if self.newer else "older"]
 
 
 class _Sighting(NamedTuple):
@@ -36,6 +41,7 @@ class _Sighting(NamedTuple):
     when: float
     summary: Summary
     private: bool
+    mismatch: Mismatch | None
 
 
 class Browser:
@@ -71,10 +77,8 @@ class Browser:
         match message:
             case Beacon(table, port, summary=None):
                 self._forget(table, Address(source.host, port))
-            case Beacon(table, port, private=private, summary=Summary() as summary):
-                self._note(table, port, _Sighting(source, time.monotonic(), summary, private))
-            case Foreign(table, port):
-                self._note(table, port, _Sighting(source, time.monotonic(), _UNREADABLE, False))
+            case Beacon(table, port, private=private, summary=Summary() as summary, mismatch=mismatch):
+                self._note(table, port, _Sighting(source, time.monotonic(), summary, private, mismatch))
 
     async def _ask(self) -> None:
         # The first queries come quickly, in case one is lost.
@@ -95,7 +99,7 @@ class Browser:
         address = Address(sighting.source.host, port)
         old = sightings.get(address)
         sightings[address] = sighting
-        if not old or (old.summary, old.private) != (sighting.summary, sighting.private):
+        if not old or old._replace(source=sighting.source, when=sighting.when) != sighting:
             self._change.set()
         if len(sightings) > MAX_ADDRESSES:
             del sightings[greediest({each: sightings[each].source for each in self._ranked(table)[::-1]})]
@@ -112,9 +116,10 @@ class Browser:
     def _listing(self, table: bytes) -> Listing:
         # Peers differ for a moment after each change. Believing the first one heard keeps the list still.
         sightings = self._tables[table].values()
-        best = max(sightings, key=lambda each: each.summary is not _UNREADABLE)
+        best = max(sightings, key=lambda each: not each.mismatch)
+        addresses = self._ranked(table)
         return Listing(
-            table, best.summary, best.private, self._ranked(table), best.summary is not _UNREADABLE
+            table, best.summary, best.private, addresses, not best.mismatch, best.mismatch == "newer"
         )
 
     def _ranked(self, table: bytes) -> tuple[Address, ...]:

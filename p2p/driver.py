@@ -15,8 +15,9 @@ from p2p.core.peer import Contacts, Peer
 from p2p.errors import Refused, TableError
 from p2p.net.discovery.datagrams import Summary
 from p2p.net.mesh import Mesh
+from p2p.net.version import Mismatch, UpgradeNotices
 from p2p.pacer import BREAK, Pacer
-from p2p.snapshot import Changed, Event, Snapshot
+from p2p.snapshot import Changed, Event, Notice, Snapshot
 from p2p.titles import private_title
 from protocol.identity import Identity
 
@@ -43,6 +44,7 @@ class Driver:
         self._alarm: asyncio.Handle | None = None
         self._alarm_at = self._refresh_at = 0.0
         self._contacts: Contacts | None = None
+        self._upgrades = UpgradeNotices()
         self._over = False
 
     def share_with(self, host: "Driver") -> None:
@@ -65,6 +67,13 @@ class Driver:
 
     def received(self, key: bytes, frame: bytes) -> None:
         self.call(Peer.receive, key, frame)
+
+    def other_version(self, key: bytes | None, mismatch: Mismatch) -> None:
+        if self._peer and self._peer.snapshot and not self._over:
+            names = {person.key: person.name for person in self._peer.snapshot.people}
+            if text := self._upgrades.due(names.get(key) if key else None, mismatch):
+                self._untold += [Notice(text), Changed()]
+                self._news.set()
 
     def call(self, method: Callable[..., None], *arguments: object) -> None:
         """Calls a method of the peer, with the time, and deals with what comes of it. Raises `Refused`."""

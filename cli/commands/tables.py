@@ -111,4 +111,5 @@ def _as_json(listing: Listing) -> dict[str, Any]:
         "clock": summary.clock,
         "private": listing.private,
         "compatible": listing.compatible,
+        "newer": listing.newer,
     }

@@ -103,10 +103,15 @@ def _sentences(finding: Finding) -> list[str]:
             return [
                 _("TCP port {usual} is in use or forbidden, so another, such as {port}, is used.", **values)
             ]
-        case "other version":
+        case "older table":
             return [
-                _("The table at {address} runs another version of Dealerless.", **values),
-                _("Install the same version on every laptop."),
+                _("The table at {address} runs an older version of Dealerless.", **values),
+                _("Ask its players to upgrade."),
+            ]
+        case "newer table":
+            return [
+                _("The table at {address} runs a newer version of Dealerless.", **values),
+                _("Upgrade Dealerless on this laptop."),
             ]
         case "table answers":
             return [_('The table "{title}" is heard, and answers at {address}.', **values)]

@@ -14,12 +14,9 @@ from p2p.net.discovery.datagrams import Summary
 
 def table_line(listing: Listing) -> str:
     summary, address = listing.summary, str(listing.addresses[0])
-    if not listing.compatible:
-        return _(
-            "{title}, at {address}. Everyone must install the same release.",
-            title=summary.title,
-            address=address,
-        )
+    if listing.why_not:
+        place = _("{title}, at {address}.", title=table_title(summary.title), address=address)
+        return f"{place} {shown(listing.why_not)}"
     if summary.playing:
         now = _("Playing hand {hand}, at {address}.", hand=summary.hand, address=address)
     else:

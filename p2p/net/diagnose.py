@@ -24,7 +24,7 @@ FindingCode = Literal[
     "vpn adapter", "virtual adapter", "cannot send", "no router", "sends", "sends by ipv6",
     "no udp port", "own firewall", "spare udp port", "usual udp port",
     "no tcp port", "usual tcp port", "other tcp port",
-    "other version", "table answers", "table does not answer",
+    "older table", "newer table", "table answers", "table does not answer",
     "others heard", "calls untested", "nobody heard",
 ]  # fmt: skip
 _LEVELS = ("good", "note", "problem")
@@ -127,7 +127,7 @@ def _table_port() -> Finding:
 async def _table(listing: Listing) -> Finding:
     values = {"title": listing.summary.title, "address": str(listing.addresses[0])}
     if not listing.compatible:
-        return Finding("problem", "other version", values)
+        return Finding("problem", "newer table" if listing.newer else "older table", values)
     addresses = listing.addresses[:4]
     for address, answers in zip(addresses, await asyncio.gather(*map(_answers, addresses)), strict=True):
         if answers:

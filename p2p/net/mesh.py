@@ -14,7 +14,15 @@ from p2p.net.interfaces import LOOPBACK, confined, hosts_of, interfaces, is_near
 from p2p.net.links.connection import Link
 from p2p.net.links.dialler import Dialler
 from p2p.net.links.first_contact import FirstContact
-from p2p.net.links.handshake import HANDSHAKE_TIMEOUT, Credentials, Handshake, Refusal, RemotePeer, SentReason
+from p2p.net.links.handshake import (
+    HANDSHAKE_TIMEOUT,
+    Credentials,
+    Handshake,
+    OtherVersion,
+    Refusal,
+    RemotePeer,
+    SentReason,
+)
 from p2p.net.links.listener import Listener
 from p2p.net.links.pool import Handler as Handler
 from p2p.net.links.pool import LinkPool
@@ -46,7 +54,7 @@ class Mesh:
         port: int | None,
     ) -> None:
         self._own = Credentials(identity, table, code)
-        self._tries = Tries()
+        self._handler, self._tries = handler, Tries()
         self._local, self._loopback = local, local or confined()
         self._asked_port = 0 if local and port is None else port
         self._interfaces = [LOOPBACK]
@@ -217,6 +225,9 @@ class Mesh:
         try:
             began, handshake = time.monotonic(), Handshake(channel, self._own, self._tries, self._trusts)
             await self._adopt(channel, handshake, await handshake.dial(key), began)
+        except OtherVersion as refusal:
+            self._handler.other_version(key, refusal.reason)
+            raise
         finally:
             self._dialled.discard(key)
 
@@ -232,6 +243,8 @@ class Mesh:
             except Refusal as refusal:
                 if contact:
                     contact.refused(refusal.reason)
+                if isinstance(refusal, OtherVersion):
+                    self._handler.other_version(None, refusal.reason)
         return False
 
     def _trusts(self, key: bytes) -> bool:

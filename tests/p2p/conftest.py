@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from p2p.rate_limit import Allowance
+from tests.p2p.clients import Friends
 from tests.p2p.meshes import Network
 
 
@@ -10,6 +11,13 @@ from tests.p2p.meshes import Network
 async def net():
     async with Network() as network:
         yield network
+
+
+@pytest.fixture
+async def friends(tmp_path):
+    friends = Friends(tmp_path)
+    yield friends
+    await friends.close()
 
 
 @pytest.fixture

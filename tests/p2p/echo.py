@@ -25,6 +25,9 @@ class Echo:
     def unlinked(self, key):
         pass
 
+    def other_version(self, key, mismatch):
+        pass
+
     def received(self, key, frame):
         self.mesh.send(key, frame, urgent=True)
 

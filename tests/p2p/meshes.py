@@ -7,13 +7,14 @@ from collections import defaultdict
 from contextlib import AsyncExitStack, suppress
 
 from p2p.address import Address
-from p2p.net.discovery.datagrams import MAGIC, VERSION, Summary
+from p2p.net.discovery.datagrams import MAGIC, Summary
 from p2p.net.discovery.udp import GROUP_4, PORTS
 from p2p.net.links.handshake import Credentials, Handshake
 from p2p.net.links.table_code import Tries
 from p2p.net.links.tls import Channel, connect, dialling_context, listening_context
 from p2p.net.mesh import Mesh
 from p2p.net.tasks import Tasks
+from p2p.net.version import VERSION
 from protocol.identity import Identity, digest
 from protocol.wire import pack
 
@@ -63,6 +64,7 @@ class Node:
         self.key = self.identity.key
         self.links = set()
         self.log = []
+        self.mismatches = []
         self.frames = defaultdict(list)
         self.mesh = Mesh(self.identity, self, **options)
 
@@ -82,6 +84,9 @@ class Node:
     def received(self, key, frame):
         assert key in self.links
         self.frames[key].append(frame)
+
+    def other_version(self, key, mismatch):
+        self.mismatches.append((key, mismatch))
 
     async def reach(self, other):
         key = await self.mesh.reach([other.address])
@@ -140,10 +145,10 @@ class Network(AsyncExitStack):
         await handshake.settle(await handshake.dial(channel.listener_key()), lambda: None)
         return channel
 
-    async def impostor(self, name, script):
+    async def impostor(self, who, script):
         """The address of a listener that runs `script` on each channel, after TLS."""
 
-        context = listening_context(identity(name))
+        context = listening_context(identity(who) if isinstance(who, str) else who)
 
         async def serve(reader, writer):
             channel = Channel(reader, writer)

@@ -8,14 +8,7 @@ from p2p.archive import verify_file
 from p2p.client import resume_table
 from p2p.errors import NeedsCode, ProfileError, Refused
 from p2p.snapshot import Dealt, Ended, Happened, Said, Stopped
-from tests.p2p.clients import Friends, chairs, deal, finish_hand, play, until
-
-
-@pytest.fixture
-async def friends(tmp_path):
-    friends = Friends(tmp_path)
-    yield friends
-    await friends.close()
+from tests.p2p.clients import chairs, deal, finish_hand, play, until
 
 
 async def told(client):
@@ -68,14 +61,17 @@ async def test_everyone_closes_in_mid_hand_and_resumes_to_the_same_cards(friends
     assert verify_file(await table[0].close(), friends.profile("An"))[0].verdict == "fair"
 
 
-async def test_leaving_in_mid_hand_voids_it_and_erases_the_secrets(friends):
+async def test_leaving_in_mid_hand_costs_the_price_that_was_shown_and_erases_the_secrets(friends):
     an, bo, cy = table = await friends.seat("An", "Bo", "Cy")
     await deal(table)
     assert list(friends.home.glob("Cy/tables/*/secrets"))
+    shown = cy.price(["Cy"]).changes
     await cy.close(leave=True)
-    await until(lambda: an.snapshot.records and bo.snapshot.records)
-    (void,) = an.snapshot.records
-    assert (void.dropped, void.forfeits) == (("Cy",), ("Cy",))
+    await finish_hand([an, bo])
+    (hand,) = an.snapshot.records
+    assert [(each.players, each.asked) for each in hand.retirements] == [(("Cy",), ("Cy",))]
+    assert ({"Cy": an.snapshot.tally["Cy"]}, an.snapshot.unagreed, cy.kept) == (shown, (), False)
+    assert shown["Cy"] < 0
     assert [path.read_bytes() for path in friends.home.glob("Cy/tables/*/secrets*")] == [b"", b""]
 
 

@@ -7,12 +7,13 @@ from typing import Annotated
 
 import msgspec
 
+from engine.text import Text
 from p2p.address import Address, ip_of
+from p2p.net.version import VERSION, Mismatch, mismatch_of
 from protocol.text import MAX_NAME, MAX_TITLE, clean
 from protocol.wire import Count, Key, Malformed, Message, pack, unpack
 
 MAGIC = b"dealerless"
-VERSION = 1
 MAX_DATAGRAM = 1200  # Fits IPv6's smallest MTU, so a beacon is never fragmented.
 MAX_PLAYERS = 6
 MAX_LABEL = 24
@@ -51,14 +52,7 @@ class Beacon:
     key: bytes
     private: bool
     summary: Summary | None
-
-
-@dataclass(frozen=True, slots=True)
-class Foreign:
-    """A beacon of another version."""
-
-    table: bytes
-    port: int
+    mismatch: Mismatch | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +65,9 @@ class Knock:
     wanted: Address | None
 
 
-Datagram = Query | Beacon | Foreign | Knock
+Datagram = Query | Beacon | Knock
+
+_UNREADABLE = Summary(Text("A table of another version"), "", "", "", (), 0, 0, False, 0)
 
 
 class _BeaconBody(Message, frozen=True):
@@ -86,7 +82,7 @@ class _KnockBody(Message, frozen=True):
 
 
 @lru_cache(maxsize=16)
-def encode(message: Query | Beacon | Knock) -> bytes:
+def encode(message: Datagram) -> bytes:
     match message:
         case Query():
             return _HEAD.pack(MAGIC, VERSION, b"Q", _NO_TABLE, 0)
@@ -115,19 +111,20 @@ def _decode(data: bytes) -> Datagram | None:
         return Query()
     if not port:
         return None
-    if version != VERSION:
-        return Foreign(table, port) if kind == b"B" else None
+    # Another version's hints are followed where they can be read, so that the handshake tells both sides.
+    mismatch = mismatch_of(version)
     try:
         if kind == b"B":
             body = unpack(data[_HEAD.size :], _BeaconBody)
             summary = body.summary and _tidy(body.summary, body.private, MAX_ABOUT)
-            return Beacon(table, port, body.key, body.private, summary)
+            return Beacon(table, port, body.key, body.private, summary, mismatch)
         if kind == b"K":
             knock = unpack(data[_HEAD.size :], _KnockBody)
             wanted = Address(*knock.wanted) if knock.wanted and ip_of(knock.wanted[0]) else None
             return Knock(None if table == _NO_TABLE else table, port, knock.key, wanted)
     except Malformed:
-        pass
+        if kind == b"B" and mismatch:
+            return Beacon(table, port, bytes(32), False, _UNREADABLE, mismatch)
     return None
 
 

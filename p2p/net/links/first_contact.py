@@ -15,6 +15,7 @@ from p2p.net.interfaces import LOOPBACK, Interface, with_zones
 from p2p.net.links.handshake import Reason, Refusal
 from p2p.net.links.listener import USUAL_PORTS
 from p2p.net.tasks import Tasks
+from p2p.net.version import CANNOT_JOIN
 from p2p.storage.disk import NO_HANDLES, lacks_handles
 from protocol.wire import Malformed
 
@@ -31,10 +32,8 @@ _FINAL: dict[Reason, Text] = {
     "wrong code": Text("That is not this table's code. Ask someone at the table to read it out again."),
     "needs code": Text("This table is private. Ask someone at it for the code, and join with --code."),
     "needs no code": Text("This table has no code. Check that it is your friends', then join without one."),
-    "older": Text(
-        "This table runs an older version of Dealerless. Its players must upgrade before you can join."
-    ),
-    "newer": Text("This table runs a newer version of Dealerless. Upgrade yours to join it."),
+    "older": CANNOT_JOIN["older"],
+    "newer": CANNOT_JOIN["newer"],
     "full": Text("This table has all the watchers that it can take. Try again when someone has left."),
     "other table": Text("Another table is at that address now. Run `dealerless tables` to see what is open."),
 }

@@ -9,9 +9,10 @@ from typing import Annotated, Literal, NoReturn, TypeVar
 import msgspec
 
 from p2p.address import Address
-from p2p.net.discovery.datagrams import MAGIC, VERSION, Port
+from p2p.net.discovery.datagrams import MAGIC, Port
 from p2p.net.links.table_code import Exchange, Tries
 from p2p.net.links.tls import Channel
+from p2p.net.version import VERSION, Mismatch, mismatch_of
 from protocol.identity import SIGNATURE_SIZE, Identity, is_signed
 from protocol.wire import Hash, Key, Malformed, Message, pack, unpack
 
@@ -19,7 +20,7 @@ HANDSHAKE_TIMEOUT = 10.0
 MAX_FRAME = 512
 
 SentReason = Literal["wrong code", "tries", "full", "paused", "duplicate", "unexpected"]
-Reason = SentReason | Literal["older", "newer", "no table", "other table", "needs code", "needs no code"]
+Reason = SentReason | Mismatch | Literal["no table", "other table", "needs code", "needs no code"]
 
 T = TypeVar("T")
 
@@ -30,6 +31,10 @@ class Refusal(Exception):
     def __init__(self, reason: Reason) -> None:
         super().__init__(reason)
         self.reason = reason
+
+
+class OtherVersion(Refusal):
+    reason: Mismatch
 
 
 class Greeting(Message, frozen=True):
@@ -86,7 +91,7 @@ class Handshake:
         own = self._own
         try:
             greeting = await read_hello(self._channel, Greeting)
-        except Refusal:
+        except OtherVersion:
             self._write_hello(None)  # So that they too can tell their player about the versions.
             raise
         claim = LinkClaim(own.identity.key, own.table, own.code is not None, own.port)
@@ -175,7 +180,6 @@ async def read_hello(channel: Channel, shape: type[T]) -> T:
     frame = await channel.read(MAX_FRAME)
     if len(frame) <= len(MAGIC) or not frame.startswith(MAGIC):
         raise Malformed("not Dealerless")
-    version = frame[len(MAGIC)]
-    if version != VERSION:
-        raise Refusal("older" if version < VERSION else "newer")
+    if mismatch := mismatch_of(frame[len(MAGIC)]):
+        raise OtherVersion(mismatch)
     return unpack(frame[len(MAGIC) + 1 :], shape)

@@ -9,6 +9,7 @@ from typing import Protocol
 from p2p.net.links.connection import Link
 from p2p.net.links.handshake import RemotePeer, SentReason
 from p2p.net.tasks import Tasks
+from p2p.net.version import Mismatch
 from p2p.rate_limit import Allowance, greediest
 from protocol.wire import MAX_MESSAGE, Malformed
 
@@ -30,6 +31,9 @@ class Handler(Protocol):
         """A link that replaces another gives `unlinked`, then `linked`."""
 
     def received(self, key: bytes, frame: bytes) -> None: ...
+
+    def other_version(self, key: bytes | None, mismatch: Mismatch) -> None:
+        """There is no link. Only a listener has proved its key by then."""
 
 
 class LinkPool:

@@ -7,7 +7,6 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
@@ -30,6 +29,7 @@ from engine.registry import RULE_SETS
 from engine.terms import describe
 from engine.text import Text, own_digits, shown
 from p2p.address import Address
+from p2p.discovery import Listing
 from p2p.net.discovery.datagrams import Summary
 from p2p.profile import Profile
 from tests.cli.nights import CATS, CATTE, Table
@@ -139,7 +139,7 @@ def listing(number, game, **changes):
     terms = make_terms(game)
     summary = Summary("Стол", game, terms.rules, str(describe(terms)), NAMES[:number], 1, 2, number > 2, 60)
     usual = {"compatible": True, "private": False, "addresses": (Address("192.168.1.23", 47811),)}
-    return SimpleNamespace(table=bytes([number]) * 32, summary=summary, **usual | changes)
+    return Listing(table=bytes([number]) * 32, summary=summary, **usual | changes)
 
 
 async def test_the_lobby_and_all_that_it_opens(watcher):

@@ -205,7 +205,7 @@ async def test_the_arrows_reach_each_of_many_tables_whatever_their_names():
         await player.press("1", "1")
         for number in range(20):
             assert player.sees(f">{11 + number} T{number}:")
-            assert player.sees("another release") == (number == 7)
+            assert player.sees("an older version") == (number == 7)
             await player.press("down")
 
 

@@ -5,10 +5,8 @@ from hypothesis import strategies as st
 
 from p2p.address import Address
 from p2p.net.discovery.datagrams import (
-    MAGIC,
     MAX_DATAGRAM,
     Beacon,
-    Foreign,
     Knock,
     Query,
     Summary,
@@ -36,14 +34,14 @@ names = st.lists(texts, max_size=9).map(tuple)
 summaries = st.builds(Summary, texts, texts, texts, texts, names, counts, counts, st.booleans(), counts)
 
 
-def test_version_1_is_spelled_as_it_always_was():
-    assert encode(Query()) == b"dealerless\x01Q" + bytes(34)
+def test_version_2_is_spelled_as_specified():
+    assert encode(Query()) == b"dealerless\x02Q" + bytes(34)
     assert encode(BEACON) == (
-        b"dealerless\x01B" + TABLE + b"\xba\xc3\x93\xc4\x20" + KEY + b"\xc2\x99\xa6Friday\xa5catte\xa5house"
+        b"dealerless\x02B" + TABLE + b"\xba\xc3\x93\xc4\x20" + KEY + b"\xc2\x99\xa6Friday\xa5catte\xa5house"
         b"\xb2Catte, house rules\x92\xa2An\xa4Linh\x00\x01\xc3\x3c"
     )
     assert encode(MESSAGES[-1]) == (
-        b"dealerless\x01K" + bytes(32) + b"\xba\xc3\x92\xc4\x20" + KEY + b"\x92\xa7fe80::1\xcd\xba\xc4"
+        b"dealerless\x02K" + bytes(32) + b"\xba\xc3\x92\xc4\x20" + KEY + b"\x92\xa7fe80::1\xcd\xba\xc4"
     )
 
 
@@ -73,10 +71,6 @@ def test_a_strangers_text_is_cleaned_on_arrival():
     hostile = msgspec.structs.replace(SUMMARY, title="\x1b[2J\u202eFri\nday" + "!" * 99, players=("\a[/x]",))
     summary = decode(HEAD + pack((KEY, False, hostile))).summary
     assert (summary.title, summary.players) == (("[2JFri day" + "!" * 99)[:MAX_TITLE], ("[/x]",))
-
-
-def test_another_versions_table_is_seen_but_not_read():
-    assert decode(MAGIC + b"\x02" + HEAD[11:] + b"anything") == Foreign(TABLE, 47811)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from typing import get_args
 import pytest
 
 from cli.text.doctor import finding_lines
-from p2p.address import Address
 from p2p.discovery import Listing
 from p2p.net import diagnose as doctor
 from p2p.net.diagnose import Finding
@@ -16,8 +15,8 @@ from p2p.net.interfaces import LOOPBACK, _interface
 from tests.p2p.meshes import SUMMARY
 
 
-def listed_at(*addresses, compatible=True):
-    return Listing(bytes(32), SUMMARY, False, addresses, compatible)
+def listed_at(*addresses):
+    return Listing(bytes(32), SUMMARY, False, addresses, True)
 
 
 async def test_it_says_when_dealerless_is_kept_to_loopback(monkeypatch):
@@ -34,11 +33,6 @@ async def test_a_table_is_tried_without_joining_it(net, monkeypatch):
     await an.mesh.close()
     finding = await doctor._table(listed_at(an.address))
     assert (finding.level, finding.code) == ("problem", "table does not answer")
-
-
-async def test_another_version_is_named():
-    finding = await doctor._table(listed_at(Address("127.0.0.1", 1), compatible=False))
-    assert finding.code == "other version"
 
 
 def advice(finding):

@@ -11,7 +11,7 @@ from p2p.address import Address
 from p2p.discovery import MAX_ADDRESSES, MAX_TABLES, Browser
 from p2p.net.discovery import udp as udp
 from p2p.net.discovery.announcer import TableAnnouncer
-from p2p.net.discovery.datagrams import Beacon, Foreign, Query, decode, encode
+from p2p.net.discovery.datagrams import Beacon, Query, decode, encode
 from p2p.net.interfaces import LOOPBACK
 from p2p.net.links.handshake import Credentials
 from tests.p2p.meshes import SUMMARY, Loudhailer, identity, until
@@ -89,12 +89,6 @@ def test_a_stranger_cannot_rename_crowd_out_or_close_a_listed_table():
     browser.heard(Beacon(TABLE, 1, KEY, False, None), STRANGER)
     [listed] = browser.listings
     assert (listed.summary, listed.addresses[0]) == (SUMMARY, (FRIEND.host, 1))
-
-
-def test_a_table_of_another_version_is_listed_as_such():
-    browser = Browser()
-    browser.heard(Foreign(TABLE, 1), FRIEND)
-    assert [each.compatible for each in browser.listings] == [False]
 
 
 def test_a_query_from_beyond_the_local_networks_gets_no_answer():

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from p2p.address import Address
 from p2p.errors import Unreachable
-from p2p.net.discovery.datagrams import MAGIC, VERSION
+from p2p.net.discovery.datagrams import MAGIC
 from p2p.net.links import first_contact as contact
 from p2p.net.links import tls
 from p2p.net.links.handshake import MAX_FRAME, Greeting, HandshakeMessage, LinkClaim, SignedClaim, read_hello
@@ -143,21 +143,6 @@ async def test_another_table_is_not_linked(net, monkeypatch):
     with pytest.raises(Unreachable, match="Another table"):
         await linh.mesh.reach([an.address])
     assert an.log == linh.log == []
-
-
-@pytest.mark.parametrize(("version", "word"), [(VERSION - 1, "an older"), (VERSION + 1, "a newer")])
-async def test_another_version_is_named(net, version, word):
-    heard = []
-
-    async def greet(channel):
-        channel.write([MAGIC + bytes([version]) + b"anything"])
-        heard.append(await channel.read(MAX_FRAME))
-
-    linh = await net.node("Linh", table=None)
-    with pytest.raises(Unreachable, match=f"{word} version"):
-        await linh.mesh.reach([await net.impostor("Sam", greet)])
-    await until(lambda: heard)
-    assert heard[0].startswith(MAGIC + bytes([VERSION]))
 
 
 async def test_another_program_at_the_address_is_named(net, monkeypatch):

@@ -174,10 +174,8 @@ class LobbyPage(Page):
     def _draw_details(self, canvas: Canvas, listing: Listing) -> None:
         summary, rule_set = listing.summary, _rule_set(listing)
         inside = canvas.fill("page").frame(fit(table_title(summary.title), canvas.width - 6)).inset(1)
-        if not listing.compatible:
-            inside.prose(
-                1, _("This table runs another release of Dealerless. Everyone must install the same one.")
-            )
+        if listing.why_not:
+            inside.prose(1, shown(listing.why_not))
             return
         if not rule_set:
             lacking = _("This table plays {game}, which is not installed on this laptop.", game=summary.game)
