@@ -9,7 +9,7 @@ from protocol.deal.deal import Breach, Context, Deal
 from protocol.deal.old_hand_over import HandOver
 from protocol.deal.passed import Passed
 from protocol.identity import Entropy
-from protocol.log.calls import AnyCall, BadCall, Call, Outcome, Stop
+from protocol.log.calls import VERSION, AnyCall, BadCall, Call, Outcome, Stop
 from protocol.log.entries import CALL, Entry, Position, Step
 from protocol.log.leaves import Leave
 from protocol.log.old_calls import Call2
@@ -73,7 +73,7 @@ class Replica:
 
     def check(self, entry: Entry) -> None:
         """Judges one entry in full, and changes nothing."""
-        if entry.is_leave:
+        if entry.is_leave and self.standing.version < VERSION:
             self.seat_of(entry)
             self._open_old_leave(entry)
             return
@@ -95,9 +95,9 @@ class Replica:
         """For a call that leaves the other seats out. Unless they are to `pay`, the hand is dealt again."""
         deal, hand = self.deal, self.standing.began.hash
         assert deal
-        leaving = [key for key in self.standing.roster if key not in going_on]
-        if not (pay and leaving and deal.dealt):
+        if not (pay and deal.dealt):
             return Outcome("redeal", (), deal.unplayed(()))
+        leaving = [key for key in self.standing.roster if key not in going_on]
         stops = tuple(
             Stop(key, price, leaves[key] if key in leaves and leaves[key].covers(hand, price) else None)
             for key, price in self.prices(leaving).items()

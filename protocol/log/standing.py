@@ -121,10 +121,10 @@ class Standing:
 
     def after_hand(self, end: HandEnd, head: bytes) -> tuple["Standing", Record]:
         if end.result.error:
-            changes = end.unplayed if self.version == VERSION else ()
+            changes, paying = (end.unplayed, self._gone(self.roster)) if self.version == VERSION else ((), [])
             match = self.match.give_up(changes) if changes else self.match.void(self.roster, ())
-            void = replace(self._void(match, self.roster), by=(), error=end.result.error, changes=changes)
-            return replace(self, match=match, playing=False), void
+            void = replace(self._void(match, self.roster, paying), by=(), error=end.result.error)
+            return replace(self, match=match, playing=False), replace(void, changes=changes)
         match = self.match.finish(end.result, end.first)
         after = replace(self, match=match, playing=False, hands=self.hands + 1)
         totals = zip(self.seats, end.result.tally, strict=True)
@@ -210,14 +210,13 @@ class Standing:
         if not self.playing or call.then == "play" or (call.roster == self.roster and not call.then):
             return None, None
         if isinstance(call, Call) and call.outcome:
-            paying, changes = [stop.key for stop in call.stops], call.outcome.changes
+            paying, changes = self._gone(call.roster if call.stops else self.roster), call.outcome.changes
             match, is_free = self.match.give_up(changes), not retirements
         else:
             paying, changes = old_calls.forfeits(call, self.seats, self.roster, cheats), ()
             match, is_free = self.match.void(call.roster, paying), call.then == "redeal"
         return match, replace(
-            self._void(match, call.roster),
-            forfeits=self.named(paying),
+            self._void(match, call.roster, paying),
             cheats=self._among(self._left_out(call.roster), cheats),
             redealt=is_free,
             retirements=retirements,
@@ -233,14 +232,14 @@ class Standing:
             return self.match
         return given_up.deal(roster) if _fills(roster, terms) else given_up
 
-    def _void(self, match: Match, going_on: tuple[bytes, ...]) -> Void:
+    def _void(self, match: Match, going_on: tuple[bytes, ...], paying: Sequence[bytes]) -> Void:
         return Void(
             number=self.hands + 1,
             terms=self.terms,
             players=self.named(self.seats),
             dropped=self.named(self._left_out(going_on)),
             by=self.named(going_on),
-            forfeits=(),
+            forfeits=self.named(paying),
             cheats=(),
             tally=self._by_name(match),
             retirements=self.retirements,
@@ -250,6 +249,10 @@ class Standing:
 
     def _left_out(self, going_on: Sequence[bytes]) -> list[bytes]:
         return [key for key in self.roster if key not in going_on]
+
+    def _gone(self, going_on: Sequence[bytes]) -> list[bytes]:
+        """As `_left_out`, with those who had retired before."""
+        return [key for key in self.seats if key not in going_on]
 
     def _among(self, keys: Iterable[bytes], others: Set[bytes]) -> tuple[str, ...]:
         return self.named(key for key in keys if key in others)
