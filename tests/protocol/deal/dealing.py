@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine import make_terms
 from protocol.crypto.group import subtract, times
 from protocol.deal.deal import Breach, Context, Deal
-from protocol.deal.old_hand_over import read_hand_over
+from protocol.deal.old_hand_over import HandOver
 from protocol.deal.player import Player
 from protocol.identity import digest
 
@@ -96,9 +96,9 @@ class Dealing:
         return self.until("move")
 
     def hand_over(self, seat):
-        binding = self.deal.binding(seat, self.context)
-        packed = self.players[seat].hand_over(binding)
-        return packed and read_hand_over(packed, binding, self.entropy)
+        """As a call of version 2 could carry, for every hidden card."""
+        deck, x = self.deal.deck, self.secret(seat)
+        return HandOver(deck.keys[seat], {a: times(x, a) for a in deck.locked_by(seat).values()})
 
     def secret(self, seat):
         return self.players[seat]._secret()

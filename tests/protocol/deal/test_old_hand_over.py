@@ -1,28 +1,11 @@
-"""Version 2's hand-over frees what the others need, and opens nobody's cards."""
-
-from itertools import combinations
+"""A hand of a stored log goes on as it did in version 2, where a hand-over freed what the others needed."""
 
 import pytest
 
 from protocol.crypto.group import subtract, times
 from protocol.deal.old_hand_over import HandOver
 from tests.protocol.deal.dealing import Dealing
-from tests.protocol.deal.test_secrecy import Spy, subsets
-
-
-class Reader(Spy):
-    """Has read the hand-overs as well."""
-
-    def __init__(self, dealing, *hand_overs):
-        super().__init__(dealing)
-        for seat, hand_over in hand_overs:
-            self.swaps += [
-                (card, (None, share)) for card, share in dealing.deal.lifted(seat, hand_over).items()
-            ]
-
-
-def slots(seat):
-    return range(4 * seat - 4, 4 * seat)
+from tests.protocol.deal.test_secrecy import subsets
 
 
 def after_a_spy():
@@ -35,32 +18,10 @@ def after_a_spy():
     return dealing.play(spying[0]), seat, list(dealing.players[seat].faces)[-1]
 
 
-def test_every_other_secret_and_the_hand_over_open_neither_the_leavers_cards_nor_another_seats():
-    dealing = Dealing("ratatat", seats=3, options={"open": False}).until("move").play("draw")
-    drawn = list(dealing.players[1].faces)[-1]
-    reader = Reader(dealing, (1, dealing.hand_over(1)))
-    for card in (*slots(1), drawn):
-        assert reader.opens(card, [2, 3]) == set()
-    for card in slots(2):
-        assert reader.opens(card, [1, 3]) == set()
-    for card in (slots(2)[0], drawn + 1, 53):  # What was handed over needs all who stay, and only them.
-        assert not any(reader.opens(card, some) for some in combinations(dealing.seats, 2) if some != (2, 3))
-        assert reader.opens(card, [2, 3]) == {dealing.peek(card)}
-
-
-def test_two_leavers_do_not_open_each_others_cards():
-    dealing = Dealing("ratatat", seats=3, options={"open": False}).until("move")
-    reader = Reader(dealing, (1, dealing.hand_over(1)), (2, dealing.hand_over(2)))
-    assert not any(reader.opens(card, [2, 3]) for card in slots(1))
-    assert not any(reader.opens(card, [1, 3]) for card in slots(2))
-
-
-def test_a_card_that_the_leaver_spied_on_stays_hidden_and_can_still_be_turned_over():
+def test_a_card_that_the_leaver_spied_on_can_still_be_turned_over():
     dealing, spy, card = after_a_spy()
-    face, hand_over = dealing.players[spy].faces[card], dealing.hand_over(spy)
-    reader = Reader(dealing, (spy, hand_over))
-    assert not any(reader.opens(card, [seat]) for seat in dealing.seats if seat != spy)
-    dealing.deal.retire({spy: hand_over})
+    face = dealing.players[spy].faces[card]
+    dealing.deal.retire({spy: dealing.hand_over(spy)})
     assert dealing.until().deal.deck.face(card) == face
 
 

@@ -1,4 +1,4 @@
-"""The transcripts of tests/vectors/log/. Each one that is damaged is so in one way alone."""
+"""The transcripts of tests/vectors/log/3/. Each one that is damaged is so in one way alone."""
 
 from functools import partial
 from typing import NamedTuple
@@ -11,14 +11,15 @@ from protocol.log import transcript
 from protocol.log.calls import PackedTerms, Place
 from protocol.log.entries import CALL, MAX_ENTRY, NOTHING, START, Position, entry_body, make_step, sign_entry
 from protocol.log.evidence import Evidence
-from protocol.log.transcript import EVIDENCE, HEADER, SIDE, STEP
+from protocol.log.transcript import EVIDENCE, SIDE, STEP
 from protocol.wire import pack
 from tests.protocol.deal.cheat import FAULTS, Cheat
-from tests.protocol.log.scribe import Scribe, first_call, identity, place, record, signed
+from tests.protocol.log.scribe import HEADER, Scribe, first_call, identity, place, record, signed
 
 ELSEWHERE = bytes([7]) * 32
 ORDER = 2**252 + 27742317777372353535851937790883648493
 NEUTRAL = (1).to_bytes(32, "little")
+PAIR = (place("An"), place("Bo"))
 
 
 class Case(NamedTuple):
@@ -27,14 +28,16 @@ class Case(NamedTuple):
     why: str = ""  # Part of what this verifier says.
     culprits: tuple = ()
     tally: dict | None = None  # Where it is worked out by the rules, and not read off the verifier.
+    unagreed: tuple = ()
 
 
 CASES = {}
 
 
-def case(verdict, why="", culprits=(), **tally):
+def case(verdict, why="", culprits=(), unagreed=(), **tally):
     def register(make):
-        CASES[make.__name__.replace("_", "-")] = Case(verdict, make, why, tuple(culprits), tally or None)
+        name = make.__name__.replace("_", "-")
+        CASES[name] = Case(verdict, make, why, tuple(culprits), tally or None, tuple(unagreed))
         return make
 
     return register
@@ -135,21 +138,6 @@ def stops_after_the_keys():
     return dealt().steps(1).file()
 
 
-@case("unfinished", An=20, Bo=20, Cy=-40)
-def forfeit_to_a_majority():
-    return three().call("An", "Bo").file()
-
-
-@case("unfinished", An=0, Bo=0, Cy=0, Di=0)
-def no_forfeit_to_a_half():
-    return dealt("An", "Bo", "Cy", "Di").call("Bo", "Di").file()
-
-
-@case("fair", An=0, Bo=0, Cy=0)
-def no_forfeit_to_one_alone():
-    return three().call("Cy").file()
-
-
 @case("unfinished")
 def names_in_other_scripts():
     return dealt("علی\u200cرضا", "Bảo", "明", "❤\ufe0f", "an", "A" * 24).file()
@@ -171,19 +159,12 @@ def two_entries_found_a_hand_later():
     return scribe.file()
 
 
-@case("cheated", "two different entries", ["Bo"], An=20, Bo=-40, Cy=20)
+@case("cheated", "two different entries", ["Bo"], An=0, Bo=0, Cy=0)
 def cheat_who_is_left_out():
     return caught().expel().file()
 
 
-@case("cheated", "out of turn", ["Bo"], An=20, Bo=-20, Cy=0)
-def only_the_cheat_forfeits_to_one_alone():
-    scribe = three().steps(1)
-    scribe.accuse(scribe.entry("Bo", "shuffle"))
-    return scribe.call("An", evidence=list(scribe.culprits)).file()
-
-
-@case("cheated", "another kind", ["Bo", "Cy"], An=40, Bo=-20, Cy=-20)
+@case("cheated", "another kind", ["Bo", "Cy"], An=0, Bo=0, Cy=0)
 def two_cheats():
     scribe = three()
     return scribe.accuse(scribe.entry("Bo")).accuse(scribe.entry("Cy")).expel().file()
@@ -260,7 +241,7 @@ def discard_with_a_needless_reveal():
     return scribe.accuse(scribe.entry("An", "move", pack(Played(move.name, shares)))).file()
 
 
-@case("cheated", "a shuffle that is of the wrong length", ["Bo"], An=20, Bo=-20)
+@case("cheated", "a shuffle that is of the wrong length", ["Bo"], An=0, Bo=0)
 def evidence_after_side_steps():
     scribe = dealt().steps(1).call("An", "Bo")
     side = scribe.aside(1)
@@ -300,7 +281,7 @@ CASES["play-that-goes-on-after-a-false-step"] = Case("cheated", after_a_false_st
 for name, (why, make) in {
     "empty-file": ("not a Dealerless transcript", lambda: b""),
     "wrong-magic": ("not a Dealerless transcript", lambda: b"D" + Scribe().file()[1:]),
-    "unknown-file-version": ("format version 2", lambda: HEADER[:-1] + b"\2" + Scribe().records[0]),
+    "unknown-file-version": ("version 4, which", lambda: transcript.header(4) + Scribe().records[0]),
     "no-step": ("no step", lambda: HEADER),
     "byte-after-the-end": ("not a record", lambda: Scribe().file(b"\n")),
     "unknown-tag": ("not a record", lambda: caught().file().replace(EVIDENCE, b"evie")),
@@ -340,7 +321,7 @@ for name, (why, make) in {
     ),
     "first-call-of-two": (
         "single opener",
-        lambda: only(*(e.data for e in signed(first_call(players=(place("An"), place("Bo"))), ["An", "Bo"]))),
+        lambda: only(*(e.data for e in signed(first_call(players=PAIR, hosts=(None, None)), ["An", "Bo"]))),
     ),
     "first-step-left-out": ("follows another", lambda: HEADER + dealt().call("An").records[2]),
     "step-left-out": ("does not follow", lambda: HEADER + b"".join(three().call("An", "Bo").records[::2])),
@@ -351,7 +332,6 @@ for name, (why, make) in {
     "wrong-tally": ("wrong tally", lambda: called_with(Scribe(), last={"tally": 1})),
     "tally-that-is-a-boolean": ("a call that is", lambda: called_with(Scribe(), last={"tally": False})),
     "short-ticket": ("a call that is", lambda: called_with(Scribe(), last={"ticket": bytes(15)})),
-    "forfeit-invented-by-one": ("wrong tally", lambda: called_with(three(), ["Cy"], {"tally": 40})),
     "name-with-a-direction-mark": ("name", lambda: called_with(Scribe(), last={"name": "\u202eoB"})),
     "name-that-is-too-long": ("name", lambda: called_with(Scribe(), last={"name": "B" * 25})),
     "name-with-a-space-at-its-end": ("name", lambda: called_with(Scribe(), last={"name": "Bo "})),

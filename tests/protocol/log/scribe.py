@@ -11,10 +11,10 @@ from protocol.audit import audit
 from protocol.deal.player import Player
 from protocol.identity import Identity, digest
 from protocol.log import transcript
-from protocol.log.calls import Call, PackedTerms, Place
+from protocol.log.calls import VERSION, Call, PackedTerms, Place
 from protocol.log.entries import CALL, NOTHING, START, Step, make_step, pack_entries, sign_entry
 from protocol.log.evidence import Evidence
-from protocol.log.offers import sign_leave
+from protocol.log.leaves import sign_leave
 from protocol.log.replica import Replica
 from protocol.log.standing import Standing
 from protocol.log.transcript import EVIDENCE, SIDE, STEP
@@ -22,11 +22,16 @@ from protocol.wire import pack
 from tests.protocol.deal.dealing import MemoryVault, seeded
 
 CATTE = make_terms("catte")
+HEADER = transcript.header(VERSION)
 
 
 @cache
 def identity(name):
     return Identity(digest("test/identity", name.encode()))
+
+
+def keys(*names):
+    return [identity(name).key for name in names]
 
 
 def place(name, tally=0, ticket=bytes(16)):
@@ -35,7 +40,8 @@ def place(name, tally=0, ticket=bytes(16)):
 
 def first_call(terms=CATTE, seed=0, **changes):
     nonce = digest("test/nonce", bytes([seed]))
-    return replace(Call((place("An"),), PackedTerms.of(terms), title="Friday", nonce=nonce), **changes)
+    call = Call((place("An"),), PackedTerms.of(terms), title="Friday", nonce=nonce, hosts=(None,))
+    return replace(call, **changes)
 
 
 def signed(call, by, table=NOTHING, previous=START):
@@ -48,20 +54,36 @@ def record(tag, entries):
     return transcript.record(tag, pack_entries(entries.entries if isinstance(entries, Step) else entries))
 
 
-def verify(data):
-    return audit(BytesIO(data).read, seeded("weights"))
+def records_of(data):
+    return [transcript.record(*each) for each in transcript.records(BytesIO(data[len(HEADER) :]).read)]
+
+
+def verify(data, watcher=None):
+    return audit(BytesIO(data).read, seeded("weights"), watcher)
 
 
 class Scribe:
-    """An opens the table. Methods that add to the file return the scribe."""
+    """An opens the table. `hosts` has each bot's, by name. Methods that add to the file return the scribe."""
 
-    def __init__(self, terms=CATTE, seed=0, makers=None):
+    def __init__(self, terms=CATTE, seed=0, makers=None, hosts=None):
         first = make_step(signed(first_call(terms, seed), ["An"]))
         self.table = first.point.hash
         self.replica = Replica(Standing.opened_by(first), seeded("weights"))
         self.records = [record(STEP, first)]
-        self.culprits, self.players, self.version = {}, {}, 1
+        self.culprits, self.players = {}, {}
         self._makers, self._random = makers or {}, random.Random(seed)
+        self._hosts = {bot: identity(host).key for bot, host in (hosts or {}).items()}
+
+    @classmethod
+    def resuming(cls, records, version, secrets):
+        """From a file that stops at a move. `secrets` has each seat's key for that hand, by name."""
+        scribe, replicas = cls(), []
+        verify(transcript.header(version) + b"".join(records), lambda replica, _: replicas.append(replica))
+        scribe.records, scribe.replica, scribe.table = records, replicas[-1], replicas[-1].standing.table
+        scribe._seat(secrets)
+        for name, player in scribe.players.items():
+            player._x = secrets[name]
+        return scribe
 
     @property
     def roster(self):
@@ -69,20 +91,23 @@ class Scribe:
         return [standing.names[key] for key in standing.roster]
 
     def file(self, *more, version=None):
-        version = version or max(self.version, self.replica.standing.version)
-        return b"".join((transcript.header(version), *self.records, *more))
+        return b"".join((transcript.header(version or self.replica.standing.version), *self.records, *more))
 
-    def ending(self, entries, tag=STEP, version=None):
+    def ending(self, entries, tag=STEP):
         """The file, and then a record that nothing has checked."""
-        return self.file(record(tag, entries), version=version)
+        return self.file(record(tag, entries))
 
-    def draft(self, *names, terms=None, evidence=(), then=None, leaves=()):
-        """The right call for these players."""
-        standing, keys = self.replica.standing, [identity(name).key for name in names]
-        terms, cheats = terms or standing.terms, {self.culprits[piece] for piece in evidence}
-        tallies = standing.tallies_for(keys, terms, cheats, then)
+    def draft(self, *names, terms=None, evidence=(), again=False, leaves=None):
+        """The right call for these players. Whoever it leaves out pays, unless it is to deal `again`."""
+        standing, roster, outcome = self.replica.standing, keys(*names), None
+        if standing.playing and (again or set(standing.roster) - set(roster)):
+            carried = {identity(name).key: leave for name, leave in (leaves or {}).items()}
+            outcome = self.replica.outcome(roster, not again, carried)
+        terms = terms or standing.terms
+        tallies = standing.tallies_for(roster, terms, outcome)
         places = (place(*pair, self._random.randbytes(16)) for pair in zip(names, tallies, strict=True))
-        return Call(tuple(places), PackedTerms.of(terms), tuple(evidence)).ending(then, leaves)
+        hosts = tuple(map(self._hosts.get, names))
+        return Call(tuple(places), PackedTerms.of(terms), tuple(evidence), hosts=hosts, outcome=outcome)
 
     def signed(self, call, by):
         return signed(call, by, self.table, self.replica.head)
@@ -118,20 +143,29 @@ class Scribe:
     def call(self, *names, **choices):
         self.take(self.signed(self.draft(*names, **choices), names))
         if self.replica.standing.began == self.replica.head:
-            deal, entropy = self.replica.deal, self._random.randbytes
-            self.players = {
-                name: self._makers.get(name, Player)(deal, seat, MemoryVault(), entropy)
-                for seat, name in enumerate(names, 1)
-            }
+            self._seat(names)
         return self
 
-    def leave(self, name):
-        return sign_leave(identity(name), self.replica, self.players[name])
+    def _seat(self, names):
+        deal, entropy = self.replica.deal, self._random.randbytes
+        self.players = {
+            name: self._makers.get(name, Player)(deal, seat, MemoryVault(), entropy)
+            for seat, name in enumerate(names, 1)
+        }
 
-    def play_on(self, *gone, asking=False):
-        """The call by which all the others finish the hand."""
-        leaves = [self.leave(name) for name in self.roster if name in gone] if asking else []
-        return self.call(*(name for name in self.roster if name not in gone), then="play", leaves=leaves)
+    def price(self, name):
+        (price,) = self.replica.prices(keys(name)).values()
+        return price
+
+    def leave(self, name, most=None):
+        """For the price at this step, unless `most` is given."""
+        most = abs(self.price(name)) if most is None else most
+        return sign_leave(identity(name), self.replica.standing.began.hash, most)
+
+    def without(self, *gone, asking=False):
+        """The call by which all the others go on, and these pay."""
+        leaves = {name: self.leave(name) for name in gone if asking}
+        return self.call(*(name for name in self.roster if name not in gone), leaves=leaves)
 
     def steps(self, count):
         for _ in range(count):
@@ -156,14 +190,13 @@ class Scribe:
     def accuse(self, *entries):
         evidence = Evidence.of(*entries)
         self.culprits[evidence.hash] = evidence.culprit
-        self.version = max(self.version, evidence.version)
         self.records.append(record(EVIDENCE, evidence.entries))
         return self
 
-    def expel(self, then=None):
+    def expel(self):
         """The call that goes on without the cheats."""
         standing = self.replica.standing
         honest = [standing.names[key] for key in standing.roster if key not in self.culprits.values()]
         return self.call(
-            *honest, then=then, evidence=[piece for piece in self.culprits if piece not in standing.evidence]
+            *honest, evidence=[piece for piece in self.culprits if piece not in standing.evidence]
         )

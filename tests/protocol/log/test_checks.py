@@ -7,39 +7,67 @@ import pytest
 from engine import IllegalMove
 from protocol import audit, identity, text, wire
 from protocol.deal import old_hand_over
-from protocol.log import calls, entries, evidence, leaves, replica, standing, transcript
+from protocol.log import (
+    calls,
+    entries,
+    evidence,
+    leaves,
+    old_calls,
+    old_leaves,
+    read_calls,
+    replica,
+    standing,
+    transcript,
+)
 from protocol.log.standing import Standing
 from tests.protocol import mutation, test_wire
-from tests.protocol.log import test_offers, test_replica, test_tampering, test_vectors
+from tests.protocol.log import test_outcomes, test_replica, test_tampering, test_vectors
+from tests.protocol.log.outcome_cases import tiny_package
 from tests.protocol.log.scribe import verify
-from tests.protocol.log.vectors import stored, summary
+from tests.protocol.log.vectors import OLD_FOLDER, stored, summary
 from tests.protocol.mutation import bounds, clauses, conditions, members, mutants, operands, raises, replaced
 
-VECTORS = stored()
+VECTORS, OLD = stored(), stored(OLD_FOLDER)
 MODULES = (
     wire,
     text,
     identity,
     entries,
     old_hand_over,
+    old_leaves,
     leaves,
     calls,
+    old_calls,
+    read_calls,
     standing,
     replica,
     evidence,
     transcript,
     audit,
 )
-CALLS = mutation.calls("_check_roster", "_be_on_the_line", "seat_of", "admit", "verify", "_open", "_retiring")
+CALLS = mutation.calls(
+    "_check_roster",
+    "_be_on_the_line",
+    "seat_of",
+    "admit",
+    "verify",
+    "_open_old_leave",
+    "_check_outcome",
+    "after_call",
+)
 
 MUTANTS = [
     *(mutant for module in MODULES for mutant in mutants(module, raises, clauses, CALLS)),
     # Checks that are no `raise` of their own.
     *mutants(identity.is_signed, replaced("is_sound", "lambda key: True")),
     *mutants(text.outline, replaced("sub", "lambda _, text: text")),
-    *mutants(Standing.is_majority, bounds),
-    *mutants(Standing.may_retire, operands),
-    *mutants(Standing._forfeits, operands, conditions),
+    *mutants(old_calls._is_majority, bounds),
+    *mutants(old_calls.who_asked, operands),
+    *mutants(old_calls.forfeits, operands, conditions),
+    *mutants(leaves.Leave.covers, replaced("abs", "int")),
+    *mutants(leaves.Leave.is_by, replaced("is_signed", "lambda *_: True")),
+    *mutants(replica.Replica.check, operands),
+    *mutants(replica.Replica.outcome, operands),
     *mutants(Standing._check_roster, operands),
     *mutants(Standing._names_after, replaced("outline", "str")),
     *mutants(evidence.Evidence.__post_init__, members, bounds),
@@ -50,6 +78,10 @@ MUTANTS = [
 
 def reason_of(name):
     return partial(test_vectors.test_a_vector_gets_its_verdict, name)
+
+
+def old_reason_of(name):
+    return partial(test_vectors.test_a_vector_of_an_older_version_keeps_its_verdict, name)
 
 
 def limit(name):
@@ -75,16 +107,20 @@ WITNESSES = {
         reason_of("hand-for-one"),
         test_replica.test_a_hand_is_called_only_for_as_many_players_as_its_game_seats,
     ],
+    "Standing._check_outcome": [test_outcomes.test_a_standing_alone_refuses_a_price_for_a_seat_that_stays],
     "Standing._names_after": [test_replica.test_a_line_has_room_for_so_many_names_and_no_more],
     "Replica.seat_of": [test_replica.test_a_call_is_never_a_fault],
-    "Replica.admit": [test_offers.test_a_leave_is_never_a_fault_among_the_entries_of_a_step],
-    "Replica.check_leave": [test_offers.test_a_leave_counts_only_in_its_own_hand_and_from_a_player],
-    "Replica.check_call": [test_offers.test_an_offer_is_open_exactly_when_its_call_holds],
-    "read_entry": [test_offers.test_a_leave_is_never_a_fault_among_the_entries_of_a_step],
-    "_read_extended": [reason_of("call-with-an-unknown-extension")],
+    "Replica.admit": [test_replica.test_a_leave_of_version_2_is_never_a_fault_among_the_entries_of_a_step],
+    "Replica.check_call": [
+        test_outcomes.test_a_call_with_a_wrong_price_is_refused_before_it_is_signed,
+        test_replica.test_a_hand_is_called_only_for_as_many_players_as_its_game_seats,
+    ],
+    "read_entry": [test_replica.test_a_leave_of_version_2_is_never_a_fault_among_the_entries_of_a_step],
+    "read_call_2": [old_reason_of("call-with-an-unknown-extension")],
+    "_unpack": [reason_of("call-of-version-4")],
     "check_header": [
         test_tampering.test_another_file_is_not_taken_for_a_newer_transcript,
-        reason_of("file-of-version-3"),
+        reason_of("unknown-file-version"),
     ],
     "records": [test_tampering.test_no_more_than_a_record_is_ever_asked_for],
 }
@@ -95,11 +131,12 @@ CRASHES = {
     "read_call": [UnboundLocalError, ValueError],  # The same, or the table has two openers.
     "make_step": [IndexError],  # There is no first entry.
     "Standing._named_cheats": [KeyError],  # There is no such evidence.
+    "Standing._check_outcome": [ValueError],  # The amounts do not pair with the seats.
+    "Replica.outcome": [KeyError],  # There is no such leave.
     "Replica.seat_of": [ValueError, replica.Fault],  # The author has no seat, or is blamed for a call.
     "Replica.admit": [ValueError],  # The deal is given other seats than it awaits.
     "Replica._take_entries": [ValueError],  # The same.
-    "Replica._retiring": [UnboundLocalError, IllegalMove],  # Nobody is to retire, or the rules refuse.
-    "Replica._open": [KeyError],  # The error is swallowed, and nothing is read.
+    "Replica._retire": [NameError, IllegalMove],  # Nobody is to retire, or the rules refuse.
     "_Auditor.conclude": [AttributeError],  # There is no table.
 }
 
@@ -108,18 +145,17 @@ def judges(data, expected):
     assert summary(verify(data)) == expected
 
 
-BY_VECTORS = [partial(judges, *vector) for vector in sorted(VECTORS.values(), key=lambda each: len(each[0]))]
+BY_SIZE = sorted([*VECTORS.values(), *OLD.values()], key=lambda each: len(each[0]))
+BY_VECTORS = [partial(judges, *vector) for vector in BY_SIZE]
+
+# Only long vectors of version 2 reach these, and the search for a witness begins with the shortest.
+SLOW = ("read_hand_over", "read_old_leave", "who_asked", "Replica._retire", "Replica._old_hand_over")
 
 
-# Only the longest vectors reach these, and the search for a witness begins with the shortest.
-SLOW = (
-    "read_hand_over",
-    "read_leave",
-    "Standing.may_retire",
-    "Standing._retirement",
-    "Replica._retiring",
-    "Replica.check_leave",
-)
+@pytest.fixture(autouse=True, scope="module")
+def _tiny_package():
+    with tiny_package():
+        yield
 
 
 @pytest.mark.parametrize(
@@ -134,4 +170,4 @@ def test_a_test_fails_without_this_check(mutant):
 
 
 def test_every_witness_has_its_check():
-    assert {*WITNESSES, *CRASHES} <= {mutant.owner for mutant in MUTANTS}
+    assert {*WITNESSES, *CRASHES, *SLOW} <= {mutant.owner for mutant in MUTANTS}

@@ -1,32 +1,39 @@
 """Seeded fuzzing of entries, calls and transcripts. Where it is signed, the second verifier must agree."""
 
 from functools import cache
+from unittest.mock import DEFAULT, patch
 
 import msgpack
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import make_terms
 from engine.registry import RULE_SETS
-from protocol.log.calls import BadCall, read_call
+from protocol.log.calls import BadCall
 from protocol.log.entries import Position, entry_body, read_entry
-from protocol.log.transcript import EVIDENCE, HEADER, STEP
+from protocol.log.read_calls import read_call
+from protocol.log.transcript import EVIDENCE, STEP
 from protocol.wire import Malformed, pack
 from tests.protocol.log.cases import caught, dealt, resigned, three
-from tests.protocol.log.scribe import Scribe, verify
-from tests.protocol.log.vectors import stored, summary
+from tests.protocol.log.outcome_cases import THREE, tiny, tiny_package
+from tests.protocol.log.scribe import HEADER, Scribe, verify
+from tests.protocol.log.vectors import OLD_FOLDER, stored, summary
+from tests.protocol.second_verifier import deal as second_deal
 from tests.protocol.second_verifier import log as second_verifier
 
 ATOMS = (
     st.none()
     | st.booleans()
-    | st.sampled_from([0, 1, 2, -1, 20, 2**62 + 1, 2**64 - 1, -(2**63), 0.5, {}])
+    | st.sampled_from([0, 1, 2, -1, -7, 20, 2**62 + 1, 2**64 - 1, -(2**63), 0.5, {}])
     | st.sampled_from([bytes(size) for size in (0, 16, 32, 33)])
-    | st.sampled_from(["", "An", "Cy", "call", "key", "classic", "ratatat", "stake", "Stake"])
+    | st.sampled_from(
+        ["", "An", "Cy", "call", "key", "classic", "ratatat", "stake", "Stake", "play", "redeal"]
+    )
     | st.text(max_size=4)
 )
 VALUES = st.recursive(ATOMS, lambda inner: st.lists(inner, max_size=3), max_leaves=4)
-SMALL = [data for data, _ in stored().values() if 0 < len(data) < 5000]
+SMALL = [data for data, _ in (*stored().values(), *stored(OLD_FOLDER).values()) if 0 < len(data) < 5000]
 
 
 @cache
@@ -87,6 +94,30 @@ def test_both_verifiers_judge_any_signed_call_alike_and_it_blames_nobody_new(dat
     payload = msgpack.packb(edited(data.draw, value) if data.draw(st.booleans()) else value)
     found = agreed(scribe.ending(scribe.signed(payload, names)))
     assert found["verdict"] == "damaged" or len(found["culprits"]) == len(scribe.culprits)
+
+
+@pytest.mark.parametrize("examples", [25, pytest.param(500, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("rules", ["priceless", "failing"])
+def test_both_verifiers_judge_any_signed_outcome_alike(rules, examples):
+    @settings(max_examples=examples)
+    @given(st.data())
+    def judge(data):
+        names = data.draw(st.sampled_from([THREE, ["An", "Cy"], ["Bo"]]))
+        leaves = {"An": scribe.leave("An", 7), "Bo": scribe.leave("Bo", 7)}
+        *fields, outcome = msgpack.unpackb(
+            pack(scribe.draft(*names, again=data.draw(st.booleans()), leaves=leaves))
+        )
+        edit = edited(data.draw, outcome)
+        found = agreed(scribe.ending(scribe.signed(msgpack.packb([*fields, edit]), names)))
+        assert found["verdict"] == "damaged" or not found["culprits"]
+
+    # The proofs before the call are the same each time, and take the second verifier a second.
+    with (
+        tiny_package(),
+        patch.multiple(second_deal, key_holds=DEFAULT, shuffle_holds=DEFAULT, reveal_holds=DEFAULT),
+    ):
+        scribe = tiny(rules, *THREE)
+        judge()
 
 
 @settings(max_examples=100)

@@ -16,11 +16,11 @@ from engine.registry import RULE_SETS
 from protocol.audit import audit
 from protocol.log import transcript
 from protocol.log.standing import MAX_NAMES
-from protocol.log.transcript import HEADER, MAX_RECORD, STEP
+from protocol.log.transcript import MAX_RECORD, STEP
 from protocol.wire import MAX_ITEMS, MAX_MESSAGE, Malformed, pack, unpack
 from tests.protocol.deal.dealing import seeded
 from tests.protocol.log.cases import dealt
-from tests.protocol.log.scribe import Scribe, verify
+from tests.protocol.log.scribe import HEADER, Scribe, verify
 from tests.protocol.log.test_replica import crowded
 
 FIRST, *OTHERS = RULE_SETS

@@ -9,13 +9,23 @@ from msgspec.structs import replace
 from engine import rule_set_of
 from protocol.identity import digest
 from protocol.log import standing
-from protocol.log.calls import BadCall, read_call
-from protocol.log.entries import MAX_SEATS, Position, make_step, pack_entries, split_entries
+from protocol.log.calls import BadCall, Outcome
+from protocol.log.entries import (
+    LEAVE,
+    MAX_SEATS,
+    Position,
+    make_step,
+    pack_entries,
+    read_entry,
+    read_signed,
+    split_entries,
+)
 from protocol.log.evidence import Evidence
+from protocol.log.read_calls import read_call
 from protocol.log.replica import Fault
 from protocol.log.standing import MAX_NAMES, Standing
 from protocol.wire import Malformed, pack
-from tests.protocol.log.cases import ELSEWHERE, NEUTRAL, dealt, false_keys, three
+from tests.protocol.log.cases import ELSEWHERE, NEUTRAL, dealt, false_keys, resigned, three
 from tests.protocol.log.scribe import Scribe, verify
 from tests.protocol.second_verifier import log as second_verifier
 
@@ -56,6 +66,16 @@ def test_a_call_is_never_a_fault():
         scribe.replica.admit(*scribe.signed(scribe.draft("Bo"), ["Bo"]))
 
 
+def test_a_leave_of_version_2_is_never_a_fault_among_the_entries_of_a_step():
+    scribe = dealt()
+    leave = read_signed(resigned(b"\x97\2" + scribe.entry("Bo", LEAVE).body[2:], "Bo"))
+    with pytest.raises(Malformed):
+        read_entry(leave.data)
+    with pytest.raises((Malformed, Fault)) as caught:
+        scribe.replica.admit(leave)
+    assert caught.type is Malformed
+
+
 def test_an_entry_and_a_call_never_make_evidence():
     scribe = dealt()
     with pytest.raises(Malformed):
@@ -94,7 +114,7 @@ def test_a_hash_keeps_its_label_and_its_parts_apart():
 def test_a_refused_step_changes_nothing():
     scribe = three()
     before = scribe.replica.standing, scribe.replica.head
-    wrong = replace(scribe.draft("An", "Bo"), players=scribe.draft("An", "Bo", "Cy").players[:2])
+    wrong = replace(scribe.draft("An", "Bo"), outcome=Outcome("redeal", (), (0, 0, 1)))
     for entries in (false_keys(scribe), scribe.write()[1:], scribe.signed(wrong, ["An", "Bo"])):
         with pytest.raises((Fault, Malformed, BadCall)):
             scribe.take(entries)
@@ -107,8 +127,8 @@ def test_side_steps_may_finish_a_hand_that_the_line_does_not():
     scribe = dealt().steps(length - 1)
     side = scribe.aside(1)
     assert (side.standing.hands, scribe.replica.standing.hands) == (1, 0)
-    report = verify(scribe.accuse(scribe.entry("Bo", after=side.head)).expel().file())
-    assert (report.verdict, report.hands, report.tally) == ("cheated", 0, {"An": 20, "Bo": -20})
+    report = verify(scribe.accuse(scribe.entry("Bo", after=side.head)).call("An", again=True).file())
+    assert (report.verdict, report.hands, report.tally) == ("cheated", 0, {"An": 0, "Bo": 0})
     assert [(charge.culprit, charge.hand, charge.step) for charge in report.charges] == [
         ("Bo", 1, length + 3)
     ]
@@ -119,8 +139,8 @@ def test_a_void_hand_says_who_was_dropped_and_by_whom():
     scribe.accuse(scribe.entry("Di")).call("An", "Cy", evidence=list(scribe.culprits))
     (void,) = verify(scribe.file()).records
     assert (void.number, void.dropped, void.by) == (1, ("Bo", "Di", "Ed"), ("An", "Cy"))
-    assert (void.forfeits, void.cheats) == (("Di",), ("Di",))
-    assert void.tally == {"An": 20, "Bo": 0, "Cy": 20, "Di": -40, "Ed": 0}
+    assert (void.forfeits, void.cheats) == ((), ("Di",))
+    assert void.tally == {"An": 0, "Bo": 0, "Cy": 0, "Di": 0, "Ed": 0}
 
 
 def test_a_hand_is_called_only_for_as_many_players_as_its_game_seats():

@@ -11,20 +11,15 @@ from hypothesis import strategies as st
 from protocol.audit import audit
 from protocol.log import transcript
 from protocol.log.entries import split_entries
-from protocol.log.transcript import EVIDENCE, HEADER, MAGIC, MAX_RECORD, SIDE, STEP
+from protocol.log.transcript import EVIDENCE, MAGIC, MAX_RECORD, SIDE, STEP
 from protocol.wire import pack
 from tests.protocol.deal.dealing import seeded
 from tests.protocol.log.cases import dealt
-from tests.protocol.log.scribe import Scribe, verify
+from tests.protocol.log.scribe import HEADER, Scribe, records_of, verify
 from tests.protocol.log.vectors import stored
 
 VECTORS = {name: data for name, (data, _) in stored().items()}
 TAGS = (STEP, SIDE, EVIDENCE)
-
-
-def split(data):
-    read = BytesIO(data[len(HEADER) :]).read
-    return [transcript.record(*each) for each in transcript.records(read)]
 
 
 def changed(data, at, mask):
@@ -74,7 +69,7 @@ def test_a_change_to_any_bit_is_damage():
 @pytest.mark.parametrize("places", [2, pytest.param(100, marks=pytest.mark.soak)])
 def test_a_change_to_any_record_of_a_whole_hand_is_damage(places):
     data, chance, start = VECTORS["one-hand"], random.Random(0), len(HEADER)
-    for record in split(data):
+    for record in records_of(data):
         for at in chance.sample(range(start, start + len(record)), places):
             assert is_refused(changed(data, at, chance.randrange(1, 256)))
         start += len(record)
@@ -94,7 +89,7 @@ def test_nothing_unsigned_can_follow_the_end(name):
 
 
 def test_a_file_that_is_cut_is_fair_only_between_hands():
-    records = split(VECTORS["one-hand"])
+    records = records_of(VECTORS["one-hand"])
     starts = [HEADER + b"".join(records[:count]) for count in range(1, len(records) + 1)]
     assert [verify(start).verdict for start in starts] == [
         "fair",
@@ -137,13 +132,13 @@ def test_no_record_made_of_honest_entries_blames_anyone(data):
 
 @given(st.data())
 def test_no_order_of_a_cheats_records_blames_anyone_else(data):
-    records = split(VECTORS["evidence-after-side-steps"])
+    records = records_of(VECTORS["evidence-after-side-steps"])
     end = data.draw(st.integers(1, len(records)))
     assert blamed(records[:end] + data.draw(st.lists(st.sampled_from(records), max_size=4))) <= {"Bo"}
 
 
 def test_evidence_that_a_call_names_cannot_be_left_out():
-    records = split(VECTORS["cheat-who-is-left-out"])
+    records = records_of(VECTORS["cheat-who-is-left-out"])
     assert is_refused(HEADER + b"".join(record for record in records if not record.startswith(EVIDENCE)))
 
 

@@ -1,13 +1,12 @@
-"""Makes tests/vectors/log/: `python -m tests.protocol.log.vectors`."""
+"""Makes tests/vectors/log/3/: `python -m tests.protocol.log.vectors`."""
 
 import json
-from pathlib import Path
 
 from protocol.records import Void
-from tests.protocol.log.cases_2 import CASES
+from tests.protocol.log.outcome_cases import CASES, VECTORS, tiny_package
 from tests.protocol.log.scribe import verify
 
-FOLDER = Path(__file__).parents[2] / "vectors" / "log"
+FOLDER, OLD_FOLDER = VECTORS / "3", VECTORS
 
 
 def summary(report):
@@ -15,20 +14,26 @@ def summary(report):
     if report.verdict == "damaged":
         return {"verdict": "damaged"}
     voids = [record for record in report.records if isinstance(record, Void)]
-    retirements = [
-        {"players": list(each.players), "by": list(each.by), "asked": list(each.asked)}
-        for hand in (*report.records, report)
-        for each in hand.retirements
-    ]
-    return {
+    retirements = [each for hand in (*report.records, report) for each in hand.retirements]
+    found = {
         "verdict": report.verdict,
         "culprits": [charge.culprit for charge in report.charges],
         "table": report.table.hex(),
         "hands": report.hands,
         "head": report.head and report.head.hex(),
         "tally": dict(report.tally),
-        "voids": [{"dropped": list(void.dropped), "forfeits": list(void.forfeits)} for void in voids],
-    } | ({"retirements": retirements} if report.version == 2 else {})
+        "voids": [_listed(void, "dropped", "forfeits") for void in voids],
+    }
+    if report.version == 2:
+        found["retirements"] = [_listed(each, "players", "by", "asked") for each in retirements]
+    elif report.version == 3:
+        found["retirements"] = [_listed(each, "players", "by", "asked", "prices") for each in retirements]
+        found |= {"unagreed": list(report.unagreed), "bots": [list(hand.bots) for hand in report.records]}
+    return found
+
+
+def _listed(record, *fields):
+    return {field: list(getattr(record, field)) for field in fields}
 
 
 def stored(folder=FOLDER):
@@ -46,4 +51,5 @@ def store(files, folder=FOLDER):
 
 if __name__ == "__main__":
     kept = {name: data for name, (data, _) in stored().items()}  # A vector is never made again.
-    store({name: kept[name] if name in kept else case.make() for name, case in CASES.items()})
+    with tiny_package():
+        store({name: kept[name] if name in kept else case.make() for name, case in CASES.items()})

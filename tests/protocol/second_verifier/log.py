@@ -9,9 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from engine import BadTerms, Terms
+import msgpack
+
+from engine import BadTerms, MissingGame, Terms
 from engine.match import Match
-from engine.terms import check_terms
+from engine.terms import check_terms, rule_set_of
 from tests.protocol.second_verifier.deal import (
     PROOF,
     HandVerifier,
@@ -34,6 +36,10 @@ Y_8 = int.from_bytes(bytes.fromhex(re.search(r"^y_8 = (.+)$", PAGE, re.MULTILINE
 
 PLAYER = [bytes, str, bytes, int]
 CALL = [[PLAYER, ...], [str, str, int, [[str, (int, bool)], ...]], [bytes, ...], str, bytes]
+NIL = type(None)
+STOP = [bytes, int, ([bytes, int, bytes], NIL)]
+CALL_2 = [*CALL, [[str, bytes]]]
+CALL_3 = [*CALL, [(bytes, NIL), ...], ([str, [STOP, ...], [int, ...]], NIL)]
 
 
 def characters(label):
@@ -121,8 +127,8 @@ def read_entry(data):
 
 
 def open_leave(entry):
-    """Its hand, the leaver's key and their share for each A."""
-    hand, handed = parsed(entry.payload, [bytes, ([bytes, bytes, bytes, PROOF], type(None))])
+    """Of version 2. Its hand, the leaver's key and their share for each A."""
+    hand, handed = parsed(entry.payload, [bytes, ([bytes, bytes, bytes, PROOF], NIL)])
     need(len(hand) == 32)
     if handed is None:
         return hand, None, {}
@@ -133,7 +139,7 @@ def open_leave(entry):
 
 
 def read_records(data):
-    need(data.startswith(HEADER))
+    need(data[: len(HEADER) + 1] in (HEADER + b"\1", HEADER + b"\2", HEADER + b"\3"))
     at = len(HEADER) + 1
     while at < len(data):
         label, size = data[at : at + 4], int.from_bytes(data[at + 4 : at + 8])
@@ -145,24 +151,48 @@ def read_records(data):
         yield label, entries
 
 
+class Call(NamedTuple):
+    version: int
+    players: list
+    terms: Terms
+    evidence: list
+    title: str
+    nonce: bytes
+    hosts: list  # Empty before version 3.
+    outcome: list  # In version 2, the extension.
+
+    @property
+    def roster(self):
+        return [key for key, *_ in self.players]
+
+
 def read_call(entries):
-    fields = parsed(entries[0].payload, (CALL, [*CALL, [[str, bytes]]]))
-    players, (game, rules, version, options), evidence, title, nonce = fields[:5]
-    then, data = fields[5][0] if fields[5:] else (None, b"")
-    need(then == "play" or (then in (None, "redeal") and not data))
+    players, terms, evidence, title, nonce, *more = parsed(entries[0].payload, (CALL, CALL_2, CALL_3))
+    hosts, outcome = more if len(more) == 2 else ([], more[0][0] if more else None)
     roster = [key for key, *_ in players]
     need(roster == [entry.author for entry in entries] and len(set(roster)) == len(roster))
     need(all((entry.kind, entry.payload) == ("call", entries[0].payload) for entry in entries))
-    need(
-        all(is_clean(name, 24) and len(ticket) == 16 for _, name, ticket, _ in players)
-        and len(evidence) <= 16
-    )
-    terms = Terms(game, rules, version, tuple(map(tuple, options)))
+    need(all(is_clean(name, 24) and len(ticket) == 16 for _, name, ticket, _ in players))
+    need(len(evidence) <= 16 and (not outcome or outcome[0] in ("play", "redeal")))
+    need(len(more) < 2 or len(hosts) == len(players))
+    need(all(host is None or len(host) == 32 for host in hosts))
+    return Call(1 + len(more), players, read_terms(*terms), evidence, title, nonce, hosts, outcome)
+
+
+def read_terms(game, rules, version, options):
+    checksum = None
+    if options and options[0][0] == "-checksum":
+        (_, number), *options = options
+        need(type(number) is int and 0 <= number < 2**32)
+        checksum = f"{number:08x}"
+    terms = Terms(game, rules, version, tuple(map(tuple, options)), checksum)
     try:
         check_terms(terms)
+    except MissingGame:
+        raise
     except BadTerms:
         raise Unreadable from None
-    return players, terms, evidence, title, nonce, then, data
+    return terms
 
 
 class Branch:
@@ -221,6 +251,9 @@ class Branch:
         self.head = after(entries)
         return None
 
+    def numbers(self, keys):
+        return [self.seats.index(key) + 1 for key in keys]
+
     def act(self, act, values):
         act(self.hand, values)
         self.steps.append((act, values))
@@ -233,14 +266,16 @@ def after(entries):
 
 class Verifier:
     def __init__(self, label, entries):
-        players, terms, evidence, title, nonce, then, _ = read_call(entries)
-        need(not then and label == b"step" and entries[0].after == (ZEROS, 0, ZEROS) and len(players) == 1)
-        ((key, name, _, tally),) = players
-        need(tally == 0 and not evidence and is_clean(title, 48) and len(nonce) == 32)
-        self.table, self.names, self.match = hashed("step", entries), {key: name}, Match(terms)
+        call = read_call(entries)
+        need(label == b"step" and entries[0].after == (ZEROS, 0, ZEROS) and len(call.players) == 1)
+        ((key, name, _, tally),) = call.players
+        need(tally == 0 and not call.evidence and not call.outcome)
+        need(is_clean(call.title, 48) and len(call.nonce) == 32)
+        self.table, self.names, self.match = hashed("step", entries), {key: name}, Match(call.terms)
         self.line, self.side, self.astray = Branch((self.table, 1, self.table), [key]), None, None
         self.evidence, self.cheats, self.expelled, self.heads, self.voids = {}, [], set(), [], []
-        self.version, self.retirements = 1, []
+        self.version, self.retirements, self.hosts, self.unagreed, self.bots = call.version, [], {}, set(), []
+        self.note_hosts(call)
 
     def take(self, label, entries):
         if self.astray:
@@ -263,7 +298,7 @@ class Verifier:
             need(len(others) == 1 and one.author == others[0].author and one.body < others[0].body)
         else:
             need(not branch.read(one))
-        need(one.author not in self.cheats)
+        need(one.author not in self.cheats and not (one.is_leave and self.version == 3))
         self.cheats.append(one.author)
         self.version = 2 if one.is_leave else self.version
         self.evidence[hashed("evidence", entries)] = one.author
@@ -276,49 +311,97 @@ class Verifier:
             self.finish()
 
     def finish(self):
-        if not self.line.is_running:
-            self.match = self.match.finish(self.line.hand.hand.result, self.line.hand.first)
-            self.heads.append(self.line.head[2].hex())
+        line = self.line
+        if line.is_running:
+            return
+        if not line.hand.hand.result.error:
+            self.match = self.match.finish(line.hand.hand.result, line.hand.first)
+            self.heads.append(line.head[2].hex())
+            self.note_bots()
+        elif self.version == 3:
+            retired = [key for key in line.seats if key not in line.roster]
+            self.void(self.match.give_up(line.hand.unplayed([])), [], retired)
+        else:
+            self.void(self.match.void(line.roster, []), [], [])
 
     def call(self, entries):
-        players, terms, evidence, title, nonce, then, data = read_call(entries)
-        self.version = 2 if then else self.version
-        old, roster = self.line.roster, [key for key, *_ in players]
-        need(
-            not title
-            and not nonce
-            and all(self.names.setdefault(key, name) == name for key, name, *_ in players)
-        )
+        call, line = read_call(entries), self.line
+        need(call.version == 3 or self.version < 3)
+        self.version, roster = max(self.version, call.version), call.roster
+        need(not call.title and not call.nonce)
+        need(all(self.names.setdefault(key, name) == name for key, name, *_ in call.players))
         need(len({outline(name) for name in self.names.values()}) == len(self.names) <= 256)
-        for piece in evidence:
+        self.note_hosts(call)
+        for piece in call.evidence:
             need(piece in self.evidence and self.evidence[piece] not in self.expelled)
             self.expelled.add(self.evidence[piece])
         need(self.expelled.isdisjoint(roster))
-        if not self.line.is_running:
-            need(len(roster) >= 2 and not then)
-            self.match = self.match.change(terms)
+        if not line.is_running:
+            need(len(roster) in rule_set_of(call.terms).seats and not call.outcome)
+            self.match = self.match.change(call.terms)
             self.deal(roster)
         else:
-            need(terms == self.match.terms and roster == [key for key in old if key in roster])
-            lost, seats = [key for key in old if key not in roster], self.line.seats
-            majority = 2 * len(roster) > len(seats)
-            if then == "play":
-                self.play_on(
-                    roster, lost, majority, [read_entry(item) for item in parsed(data, [bytes, ...])]
-                )
-            elif lost or then:
-                gone = [] if then else [key for key in seats if key not in roster]
-                forfeits = [key for key in gone if key in self.expelled or majority or key not in old]
-                self.voids.append({"dropped": self.named(lost), "forfeits": self.named(forfeits)})
-                self.match = self.match.void(roster, forfeits)
-                self.deal(roster)
-        need(all(tally == self.match.tally[key] for key, _, _, tally in players))
+            need(call.terms == self.match.terms and roster == [key for key in line.roster if key in roster])
+            lost = [key for key in line.roster if key not in roster]
+            if lost or call.outcome:
+                (self.outcome if call.version == 3 else self.old_outcome)(call, lost)
+        need(all(tally == self.match.tally[key] for key, _, _, tally in call.players))
+        self.unagreed.difference_update(roster)
         self.line.head = after(entries)
         self.line.began = self.line.began or self.line.head[2]
-        if then == "play":
+        if call.outcome and call.outcome[0] == "play":
             self.finish()
 
-    def play_on(self, roster, lost, majority, leaves):
+    def note_hosts(self, call):
+        for key, host in zip(call.roster, call.hosts, strict=False):
+            need(self.hosts.setdefault(key, host) == host)
+        need(not any(self.hosts.get(host) for host in self.hosts.values()))
+
+    def note_bots(self):
+        self.bots.append(self.named(key for key in self.line.seats if self.hosts.get(key)))
+
+    def outcome(self, call, lost):
+        need(call.outcome)
+        (then, stops, changes), line = call.outcome, self.line
+        paying = [key for key, _, _ in stops]
+        seats = line.numbers(lost if stops else [])
+        if stops:
+            need(paying == lost and line.hand.dealt())
+            need(dict(zip(seats, (price for _, price, _ in stops), strict=True)) == line.hand.prices(seats))
+            for key, price, leave in stops:
+                if leave:
+                    self.check_leave(key, price, *leave)
+                else:
+                    self.unagreed.add(key)
+            asked = [key for key, _, leave in stops if leave]
+            self.note_retirement(lost, call.roster, asked, [price for _, price, _ in stops])
+        if stops and line.hand.can_go_on(seats):
+            need(then == "play" and not changes)
+            line.act(HandVerifier.stop, seats)
+            line.roster = call.roster
+        else:
+            need(then == "redeal" and changes == list(line.hand.unplayed(seats)))
+            paying = [key for key in line.seats if key in paying or key not in line.roster]
+            self.void(self.match.give_up(changes), lost, paying)
+            self.deal(call.roster)
+
+    def check_leave(self, key, price, hand, most, signature):
+        need(hand == self.line.began and abs(price) <= most < 2**63 and len(signature) == 64)
+        check_signature(key, tag("leave") + msgpack.packb([hand, most]), signature)
+
+    def old_outcome(self, call, lost):
+        line, roster, (then, data) = self.line, call.roster, call.outcome or (None, b"")
+        majority = 2 * len(roster) > len(line.seats)
+        if then == "play":
+            self.old_play(roster, lost, majority, [read_entry(item) for item in parsed(data, [bytes, ...])])
+            return
+        need(not data)
+        gone = [] if then else [key for key in line.seats if key not in roster]
+        forfeits = [key for key in gone if key in self.expelled or majority or key not in line.roster]
+        self.void(self.match.void(roster, forfeits), lost, forfeits)
+        self.deal(roster)
+
+    def old_play(self, roster, lost, majority, leaves):
         asked, handed = [leave.author for leave in leaves], dict.fromkeys(lost, (None, {}))
         need(lost and asked == [key for key in lost if key in asked])
         need(majority or all(key in asked or key in self.expelled for key in lost))
@@ -326,37 +409,64 @@ class Verifier:
             need(leave.is_leave and leave.after[0] == self.table)
             hand, *handed[leave.author] = open_leave(leave)
             need(hand == self.line.began)
-        self.line.act(HandVerifier.retire, {self.line.seats.index(key) + 1: handed[key] for key in lost})
+        self.line.act(HandVerifier.retire, dict(zip(self.line.numbers(lost), handed.values(), strict=True)))
         self.line.roster = roster
+        self.note_retirement(lost, roster, asked, [])
+
+    def note_retirement(self, lost, roster, asked, prices):
         self.retirements.append(
-            {"players": self.named(lost), "by": self.named(roster), "asked": self.named(asked)}
+            {
+                "players": self.named(lost),
+                "by": self.named(roster),
+                "asked": self.named(asked),
+                "prices": prices,
+            }
         )
 
+    def void(self, match, dropped, paying):
+        self.match = match
+        self.voids.append({"dropped": self.named(dropped), "forfeits": self.named(paying)})
+        self.note_bots()
+
     def deal(self, roster):
-        self.match = self.match.deal(roster) if len(roster) >= 2 else self.match
-        self.line = Branch(None, roster, self.match if len(roster) >= 2 else None)
+        fills = len(roster) in rule_set_of(self.match.terms).seats
+        self.match = self.match.deal(roster) if fills else self.match
+        self.line = Branch(None, roster, self.match if fills else None)
 
     def named(self, keys):
         return [self.names[key] for key in keys]
 
+    def summary(self, verdict):
+        found = {
+            "verdict": "cheated" if self.cheats else verdict,
+            "culprits": self.named(self.cheats),
+            "table": self.table.hex(),
+            "hands": len(self.heads),
+            "head": self.heads[-1] if self.heads else None,
+            "tally": {self.names[key]: tally for key, tally in self.match.tally.items()},
+            "voids": self.voids,
+        }
+        if self.version == 2:
+            fields = ("players", "by", "asked")
+            found["retirements"] = [{field: each[field] for field in fields} for each in self.retirements]
+        elif self.version == 3:
+            unagreed = sorted(self.named(self.unagreed.difference(self.cheats)))
+            found |= {"retirements": self.retirements, "unagreed": unagreed, "bots": self.bots}
+        return found
+
 
 def verify(data):
     """In the form of the vectors' index."""
+    verifier = None
     try:
-        records = list(read_records(data))
-        need(records)
-        verifier = Verifier(*records[0])
-        for label, entries in records[1:]:
-            verifier.take(label, entries)
-        need(verifier.side is None and data[len(HEADER)] == verifier.version)
+        for label, entries in read_records(data):
+            if verifier:
+                verifier.take(label, entries)
+            else:
+                verifier = Verifier(label, entries)
+        need(verifier and verifier.side is None and data[len(HEADER)] == verifier.version)
     except Unreadable:
         return {"verdict": "damaged"}
-    return {
-        "verdict": "cheated" if verifier.cheats else "unfinished" if verifier.line.is_running else "fair",
-        "culprits": verifier.named(verifier.cheats),
-        "table": verifier.table.hex(),
-        "hands": len(verifier.heads),
-        "head": verifier.heads[-1] if verifier.heads else None,
-        "tally": {verifier.names[key]: tally for key, tally in verifier.match.tally.items()},
-        "voids": verifier.voids,
-    } | ({"retirements": verifier.retirements} if verifier.version == 2 else {})
+    except MissingGame:
+        return verifier.summary("unchecked") if verifier else {"verdict": "unchecked"}
+    return verifier.summary("unfinished" if verifier.line.is_running else "fair")
