@@ -251,7 +251,7 @@ def _session(parser: argparse.ArgumentParser) -> None:
         help=_("stand up and exit once N hands have been finished"),
     )
     add("--transcript", metavar="FILE", help=_("also write the transcript there"))
-    about = _("agree to go on without a peer who has been silent that long; default 60 with --auto")
+    about = _("agree to play on without a peer who has been silent that long; default 60 with --auto")
     add("--patience", metavar="SECONDS", type=_seconds, help=about)
 
 

@@ -76,6 +76,7 @@ class Apart:
     price: int | None = None  # What they charge this player, if they retired them. To rejoin agrees to it.
     replaces: int | None = None  # The hand whose result rejoining would replace with theirs.
     split_off: int = 0  # How many hands rejoining would turn into a night of their own.
+    left_behind: bool = False  # Theirs is preferred, and went on without this player from this very hand.
 
     @property
     def needs_answer(self) -> bool:
@@ -125,6 +126,11 @@ class Snapshot:
     def in_hand(self) -> bool:
         """Whether this player has a seat in a running hand."""
         return self.phase in ("dealing", "playing") and self.me.name in self.playing
+
+    @property
+    def has_live_hand(self) -> bool:
+        """As `in_hand`, unless the others have already gone on from that hand without this player."""
+        return self.in_hand and not (self.apart and self.apart.left_behind)
 
     @property
     def playing(self) -> tuple[str, ...]:

@@ -159,9 +159,7 @@ async def _sit(session: Session, arguments: Namespace, printer: streams.Printer)
             closed = {"event": "closed", "transcript": str(path), "resumable": kept}
             printer.say(console.as_line(closed | night_json(Night(table.records))))
         elif stored:
-            printer.say(
-                "", *farewell_lines(path if arguments.transcript else None, kept, table, session.then)
-            )
+            printer.say("", *farewell_lines(session, path if arguments.transcript else None))
     if session.failure:
         raise Problem(session.failure, UNFINISHED)
     return FOUL if session.client.snapshot.charges else UNFINISHED if kept else DONE

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import Literal
 
 from cli.model.question import Outcome, Work
 from cli.session.session import Session
@@ -27,20 +26,22 @@ class Actions:
         self._now = now
         self._shown = _on_offer(self.client.snapshot)
         self._shown_at = now()
-        self._held_up = False
+        self._was_in_sight = False  # Terms that are new to this player.
 
-    def show(self, table: Snapshot) -> None:
-        held_up = bool(table.waiting or table.apart)  # Then another question covers the terms.
-        if _on_offer(table) != self._shown or (self._held_up and not held_up):
+    def show(self, table: Snapshot, covered: bool = False) -> None:
+        """`covered` says that another question hides the terms."""
+        news = bool(table.ask and table.ask.change)
+        if _on_offer(table) != self._shown or (news and not self._was_in_sight):
             self._shown, self._shown_at = _on_offer(table), self._now()
-        self._held_up = held_up
+        self._was_in_sight = news and not covered
 
     def deal(self) -> None:
         """Asks for a deal, or says yes to the one that is asked for."""
         table = self.client.snapshot
         ask, terms = table.ask, _on_offer(table)
-        unread = self._now() < self._shown_at + READING_TIME and not self.session.autoplay.habits.hurry
-        if terms != self._shown or (unread and ask and ask.change and ask.by != table.me.name):
+        is_read = self._was_in_sight and self._now() >= self._shown_at + READING_TIME
+        unread = ask and ask.change and ask.by != table.me.name and not is_read
+        if terms != self._shown or (unread and not self.session.autoplay.habits.hurry):
             raise Refused(
                 Text(
                     "The terms have just changed to {terms}, so you have agreed to nothing. Answer again.",
@@ -55,11 +56,12 @@ class Actions:
             return None
         return _("When this hand ends, you will ask for {terms}.", terms=describe(terms))
 
-    def leave(self, then: Literal["play", "bot"] | None = None) -> None:
-        """One who asks that the others play on is refused if they can't, and never made to forfeit."""
-        if then == "play" and self.session.in_hand and (why_not := self.session.price_of_leaving().why_not):
-            raise Refused(why_not)
-        self.session.finish(leave=True, then=then)
+    def leave(self, with_a_bot: bool = False) -> None:
+        """A bot on this laptop may finish the hand first."""
+        if with_a_bot and self.client.snapshot.has_live_hand:
+            self.session.autoplay.finish_with_a_bot()
+        else:
+            self.session.finish(leave=True)
 
     def add_bot(self) -> Work:
         return Work(_("Calling a bot"), self.session.add_bot)

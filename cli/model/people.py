@@ -20,13 +20,16 @@ def activity(table: Snapshot, person: Person) -> Activity:
         return Activity(_("cheated"), "bad")
     if person.left_out:
         return Activity(_("left out"), "bad")
+    if table.apart and person.name in table.apart.players:
+        # Translators: said of a player on the other side of a table that has split.
+        return Activity(_("apart"), "bad")
     if person.silent_since is not None:
         return Activity(_("silent"), "bad")
     if table.phase == "playing" and person.name in table.retired:
         # Translators: said of a player without whom the hand goes on.
         return Activity(_("retired"))
-    if table.phase == "dealing" and person.name in table.playing:
-        done = person.name in table.shuffled
+    if (table.phase == "dealing" or table.remaking) and person.name in table.playing:
+        done = person.name not in table.awaited if table.remaking else person.name in table.shuffled
         return Activity(_("shuffled"), "good") if done else Activity(_("shuffling"), "awaited")
     if table.phase == "playing" and person.name in table.playing:
         # Translators: "last hand" is said of a player who will not play the next one.
@@ -62,8 +65,3 @@ def has_free_chair(table: Snapshot) -> bool:
 def unwanted(table: Snapshot, names: Collection[str]) -> set[str]:
     """With those whom this player has already agreed to go on without, since one call drops them all."""
     return {*names, *(person.name for person in table.people if table.me.name in person.dropped_by)}
-
-
-def own_seats(table: Snapshot) -> list[str]:
-    """A player's bots go when they do."""
-    return [person.name for person in table.people if table.me.name in (person.name, person.host)]

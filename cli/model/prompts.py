@@ -3,21 +3,24 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from cli.model.actions import Actions
-from cli.model.missing_players import Way, open_way, ways
-from cli.model.people import has_free_chair, own_seats
+from cli.model.missing_players import MissingPlayers
+from cli.model.people import has_free_chair
 from cli.model.question import Answer, Question, Topic
 from cli.model.terms_form import Setup, TermsForm, game_question
 from cli.session.session import Session
-from cli.text.prices import leave_now_price
-from cli.text.table import apart_line, ask_line, votes_line, waiting_line
+from cli.text.retiring import cost
+from cli.text.table import ask_line
 from engine import Terms, rule_set_of
+from engine.terms import describe
 from engine.text import _, ngettext
-from engine.wording import company, joined
-from p2p.snapshot import Ask, Person, Snapshot, Then
+from engine.wording import company
+from p2p.snapshot import Ask, Person, Snapshot
+
+MOST_ANSWERS = 3  # To a question that holds the table up. Leave is in the menu too.
 
 
 class Prompts:
@@ -25,44 +28,31 @@ class Prompts:
 
     def __init__(self, session: Session, now: Callable[[], float] = time.monotonic) -> None:
         self.actions = Actions(session, now)
+        self.missing = MissingPlayers(session.client)
         self._session, self._client, self._now = session, session.client, now
         self._in_sight = _hand_of(self._client.snapshot)
 
     def due(self, table: Snapshot, choices: Sequence[str]) -> Question | None:
         """The most pressing question. None while there is only a move to make, or a hand to follow."""
-        self.actions.show(table)
+        missing = self.missing.due(table, choices)
+        self.actions.show(table, covered=missing is not None)
         self._in_sight = _hand_of(table)
-        if table.apart:
-            answers = [Answer("rejoin", _("Rejoin them"), self._client.rejoin), self.leave_answer()]
-            key, by_itself = (
-                ("apart", *table.apart.changes.items()),
-                table.apart.then and table.apart.majority,
-            )
-            return Question(key, [apart_line(table)], answers, needed=not by_itself)
+        if missing:
+            few = len(missing.answers) < MOST_ANSWERS
+            return replace(missing, answers=[*missing.answers, *[self.leave_answer()] * few])
         if choices or table.phase == "joining":
             return None
-        if silent := [p for p in table.people if p.name in table.waiting and p.name != table.me.name]:
-            return self._silence(table, silent)
         if table.phase == "between":
             return self._asked(table, table.ask) if table.ask else self._unasked(table)
         return None if table.in_hand else self._watching(table)
-
-    def drop(self, table: Snapshot, names: Sequence[str], only: Then = None) -> Question:
-        """Whether to go on without players, silent or not, and how."""
-        offered = [open_way(self._client, table, names, only)] if only else ways(self._client, table, names)
-        lines = [_("The table goes on without somebody only if all who stay agree.")]
-        lines += [votes_line(table, person) for person in table.people if person.name in names]
-        lines += [way.line for way in offered]
-        answers = [Answer("no", _("No, keep them"), lambda: None), *self._way_answers(table, names, offered)]
-        return Question(("drop", *names), [*filter(None, lines)], answers, default="no")
 
     def person(self, table: Snapshot, person: Person) -> list[Answer]:
         """What can be done about somebody else."""
         label = _("Hear their chat again") if person.muted else _("Mute their chat")
         mute = Answer("mute", label, partial(self._client.mute, person.name, not person.muted))
         if table.me.name in person.dropped_by:
-            return [mute, self._keep_answer([person.name])]
-        ask = partial(self.drop, table, [person.name])
+            return [mute, self.missing.keep_answer([person.name])]
+        ask = partial(self.missing.drop, table, [person.name])
         return [mute, Answer("drop", _("Go on without {names}", names=person.name), ask)]
 
     def chair(self, table: Snapshot) -> list[Answer]:
@@ -89,95 +79,45 @@ class Prompts:
         return Answer("leave", _("Leave the table"), self.leave)
 
     def leave(self, confirm: bool = True) -> Question | None:
-        """Never gives a hand up unasked, and never one that has begun since the player last looked.
-
-        A forfeit spoils the others' hand. Unless it is asked for, it is offered only if they can't play on.
-        """
+        """Never gives a hand up unasked, and never one that has begun since the player last looked."""
         session, table = self._session, self._client.snapshot
-        if table.apart and table.apart.majority:  # The hand is lost already.
+        if not (confirm and table.has_live_hand):
+            session.finish(leave=table.in_hand and self._in_sight == _hand_of(table))
+            return None
+        price = session.price_of_leaving()
+        paid = cost(price, table.terms, table.me.name) if price else _("for free")
+
+        def now() -> Question | None:
+            if session.price_of_leaving() not in (price, {}):
+                return self.leave()
             session.finish(leave=True)
             return None
-        if not table.in_hand:
-            session.finish()
-            return None
-        if not confirm:
-            session.finish(leave=self._in_sight == _hand_of(table))
-            return None
-        lines = [_("You are in the middle of a hand.")]
+
+        away = _("your cards are kept")
+        if price:
+            away = _("if the others play on, {cost}", cost=paid)
+        elif session.has_company:
+            away = _("the others may play on")
         answers = [
-            Answer("stay", _("Stay"), lambda: None),
-            Answer(
-                "stand", _("Play this hand out"), self._client.stand, _("and stand up after it, for free")
-            ),
+            Answer("after", _("After this hand"), self._after_this_hand, _("for free")),
+            Answer("now", _("Leave now"), now, paid),
+            Answer("quit", _("Step away"), session.finish, away),
         ]
-        if not set(table.playing) <= set(own_seats(table)):  # Else no friend's hand is at stake.
-            if not session.autoplay.habits.auto:
-                note = _("for free; this laptop must stay on")
-                answers.append(
-                    Answer("bot", _("Let a bot finish it"), partial(self.actions.leave, "bot"), note)
-                )
-            price = session.price_of_leaving()
-            lines.append(leave_now_price(table, price))
-            if not price.why_not:
-                note = _("the others play on; your cards stay secret")
-                answers.append(Answer("now", _("Leave now"), partial(self._give_up, table, "play"), note))
-        answers.append(
-            Answer("quit", _("Step away"), session.finish, _("your cards are kept, and the others wait"))
-        )
-        return Question("leave", [*filter(None, lines)], answers, title=_("Leave the table?"), default="stay")
+        return Question("leave", (), answers, title=_("Leave the table?"), default="after")
 
-    def _give_up(self, priced: Snapshot, then: Literal["play"] | None) -> Question | None:
-        if _hand_of(self._client.snapshot) != _hand_of(priced):
-            return self.leave()  # Another hand has another price.
-        self.actions.leave(then)
-        return None
+    def _after_this_hand(self) -> Question | str:
+        def stand() -> str:
+            self._client.stand()
+            return _("You will stand up after this hand.")
 
-    def _silence(self, table: Snapshot, silent: list[Person]) -> Question:
-        me, names = table.me.name, [person.name for person in silent]
-        votes = [*filter(None, (votes_line(table, person) for person in silent))]
-        if not (table.me.chair if table.phase == "between" else table.in_hand):
-            lines = [waiting_line(table), *votes]
-            return Question(("silence", *names), lines, [self.leave_answer()], needed=False)
-        offered = ways(self._client, table, names)
-        open_now = [way.then for way in offered if way.is_open]
-        if len(open_now) > 1:
-            rule = _("They may come back. To go on without them, all the others must choose the same way.")
-        else:
-            rule = _("They may come back by themselves. To go on without them, all the others must agree.")
-        undecided = any(me not in person.dropped_by for person in silent)
-        wait = Answer("wait", _("Keep waiting"), partial(Topic, "people"))
-        answers = [wait if undecided else self._keep_answer(names), *self._way_answers(table, names, offered)]
-        chosen = {p.then for p in table.people if p.name in silent[0].dropped_by and p.name in table.playing}
-        at_odds = not undecided and len(chosen) > 1
-        voter = me in (table.ask.roster if table.ask else table.playing)
-        return Question(
-            ("silence", undecided, at_odds, _hand_of(table), *open_now, *names),
-            [waiting_line(table), rule, *(way.line for way in offered), *votes],
-            [*answers, self.leave_answer()],
-            needed=(undecided or at_odds) and voter,
-        )
-
-    def _way_answers(self, priced: Snapshot, names: Sequence[str], offered: Sequence[Way]) -> list[Answer]:
-        def act(then: Then) -> Question | None:
-            if _hand_of(table := self._client.snapshot) != _hand_of(priced):
-                return self.drop(table, names)  # Another hand has another price.
-            for name in names:
-                self._client.drop(name, True, then)
-            return None
-
-        plainly = _("Go on without {names}", names=joined(names))
-        return [
-            Answer(way.then or "drop", way.label or plainly, partial(act, way.then))
-            for way in offered
-            if way.is_open
+        if self._session.autoplay.habits.auto:
+            return stand()
+        by_bot = partial(self.actions.leave, with_a_bot=True)
+        answers = [
+            Answer("stand", _("Play this hand out"), stand),
+            Answer("bot", _("Let a bot finish it"), by_bot, _("this laptop must stay on")),
         ]
-
-    def _keep_answer(self, names: Sequence[str]) -> Answer:
-        def act() -> None:
-            for name in names:
-                self._client.drop(name, False)
-
-        return Answer("keep", _("Wait for {names} after all", names=joined(names)), act)
+        return Question("after", (), answers, title=_("After this hand"), default="stand")
 
     def _unasked(self, table: Snapshot) -> Question:
         """The first answer leads to playing, so one given just as the question changes does no harm."""
@@ -198,6 +138,8 @@ class Prompts:
             keen = sum(person.wish == "play" and person.chair is not None for person in table.people)
             if keen < (least := rule_set_of(table.terms).seats[0]):
                 line = _("A hand needs {count} players. Wait for a friend, or add a bot.", count=least)
+            elif table.records and table.me.name not in table.records[-1].players:
+                line = _("The table now plays {terms}.", terms=describe(table.terms))  # To deal is a yes.
             elif table.records:
                 line = _("Anyone seated can deal hand {number}.", number=table.hand + 1)
             else:
@@ -214,11 +156,12 @@ class Prompts:
         if me.wish != "play" or me.chair is None:
             answers = self._standing(table)[1]
         else:
-            yes = _("Yes, change the game") if ask.change else _("Deal me in")
+            changes_game = ask.terms != table.terms
+            yes = _("Yes, change the game") if changes_game else _("Deal me in")
             answers = [] if me.ready else [Answer("deal", yes, self.actions.deal)]
             if ask.by == me.name:
                 answers.append(Answer("refuse", _("Wait, not yet"), client.refuse_deal))
-            elif ask.change:
+            elif changes_game:
                 answers.append(Answer("refuse", _("No, keep this game"), client.refuse_deal))
             answers.append(Answer("rest", _("Sit it out"), client.rest))
         answers += [self._reading(table), *[_teaching(ask.terms)] * ask.change, self.leave_answer()]

@@ -57,6 +57,7 @@ class Question:
     warning: str = ""
     default: str | None = None  # The key of the answer that a stray Enter may take.
     needed: bool = True  # False if the table does not wait for this player's answer.
+    holds_up: bool = False  # It is about missing players, and takes the place of the cards.
 
 
 def trail_after(trail: Sequence[Question], opened: Question) -> list[Question]:

@@ -49,8 +49,8 @@ COMMANDS = {
     "rejoin": "Returns to the others after a split.",
     "undo": "Takes back an early move.",
     "quit": "Exits, and keeps my seat.",
-    "leave": "Exits, and gives up the hand.",
-    "now": "After leave: the others play on at once.",
+    "leave": "Exits, and the others play on.",
+    "now": "After leave: the same as leave alone.",
 }
 REPLAY = {
     "next": "Goes one step on.",

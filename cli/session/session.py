@@ -3,11 +3,10 @@
 import asyncio
 import getpass
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from cli.errors import fault
 from cli.session.autoplay import Autoplay
@@ -20,7 +19,7 @@ from p2p.client import Client, join_table, open_table, resume_table
 from p2p.discovery import Listing
 from p2p.profile import Profile
 from p2p.profile_path import SETTINGS
-from p2p.snapshot import Dealt, Event, Price, Stopped
+from p2p.snapshot import Dealt, Event, Stopped
 from p2p.text_limits import saved_name
 from protocol.text import MAX_NAME, clean
 
@@ -37,7 +36,7 @@ class Session:
         self.over = False
         self.leaving = False
         self.kept = False  # Once closed: a seat waits in a hand that is running, or may be.
-        self.then: Literal["play"] | None = None
+        self.exit_price: Mapping[str, int] = {}  # Once closed: what leaving would cost, or did.
         self._bots: list[Client] = []
         self._tasks: list[asyncio.Task[None]] = []
         self._untold: deque[Event] = deque()
@@ -54,31 +53,27 @@ class Session:
                 self._news.clear()
                 await self._news.wait()
 
-    def finish(self, leave: bool = False, then: Literal["play", "bot"] | None = None) -> None:
-        """Ends the session. In mid-hand the seat is kept for `resume`, unless `leave`.
-
-        With `then` the others play on, or a bot on this laptop finishes the hand first.
-        """
-        if then == "bot" and self.in_hand:
-            self.autoplay.finish_with_a_bot()
-        elif not self.over:
-            self.over, self.leaving, self.then = True, leave, "play" if then == "play" else None
+    def finish(self, leave: bool = False) -> None:
+        """Ends the session. In mid-hand the seat is kept for `resume`, unless one would `leave` the hand."""
+        if not self.over:
+            self.over, self.leaving = True, leave
             for task in self._tasks:
                 task.cancel()
             self._news.set()
 
     @property
-    def in_hand(self) -> bool:
-        return self.client.snapshot.in_hand and not self.client.snapshot.apart
+    def has_company(self) -> bool:
+        """Whether the last deal had anyone but this player and their bots, who go when they do."""
+        own = {each.snapshot.me.name for each in (self.client, *self._bots)}
+        return not own.issuperset(self.client.snapshot.playing)
 
-    def price_of_leaving(self) -> Price:
-        """If this player and their bots leave now, and the others play on. Each hands over for itself."""
-        own = {each.snapshot.me.name: each for each in (self.client, *self._bots) if each.snapshot.in_hand}
-        if own.keys() >= set(self.client.snapshot.playing):
-            return self.client.price(own, "play")
-        prices = [client.price([name], "play") for name, client in own.items()]
-        refused = next((price for price in prices if price.why_not), None)
-        return refused or Price(None, {name: each.changes[name] for each in prices for name in each.changes})
+    def price_of_leaving(self) -> Mapping[str, int]:
+        """To this player's tally. Empty if it is free."""
+        table = self.client.snapshot
+        if not (table.has_live_hand and self.has_company):
+            return {}
+        changes = self.client.price([table.me.name], "play").changes
+        return {name: change for name, change in changes.items() if name == table.me.name}
 
     async def add_bot(self) -> None:
         self._seat_bot(await self.client.add_bot(BOT_NAMES[len(self._bots) % len(BOT_NAMES)]))
@@ -111,6 +106,7 @@ class Session:
 
     async def _close(self) -> Path:
         await asyncio.wait(self._tasks)
+        self.exit_price = self.price_of_leaving()
         # A bot that can't close must not keep its host from closing.
         bots = asyncio.gather(*(bot.close(self.leaving) for bot in self._bots), return_exceptions=True)
         # The host relays for its bots, so it outstays them. But from a hand all leave at once, or the host

@@ -2,27 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 
-from engine import View
+from engine import Terms, View, rule_set_of
 from engine.spelling import series
 from engine.text import _, shown
 from engine.wording import company, scored, signed
-from protocol.records import Finished, Record, Retirement
+from protocol.records import Finished, Record, Retirement, Void
 
 
 def retirement_line(retirement: Retirement, me: str | None) -> str:
     """As it happens."""
-    players, by = retirement.players, retirement.by
+    players, by = retirement.players, company(retirement.by, me, first=True)
     if retirement.asked == players:
-        return _("{names} chose to leave this hand.", names=company(players, me, first=True))
-    return _(
-        "{by} agreed to play on without {names}.", by=company(by, me, first=True), names=company(players, me)
-    )
+        line = _("{names} chose to leave this hand.", names=company(players, me, first=True))
+    else:
+        line = _("{by} agreed to play on without {names}.", by=by, names=company(players, me))
+    return _priced(line, dict(zip(players, retirement.prices, strict=False)), me)
 
 
 def retirement_lines(record: Record, me: str | None = None) -> list[str]:
     """Afterwards: who retired, who agreed, and what it cost."""
     lines = []
+    gains = dict(zip(record.players, record.gains, strict=True)) if isinstance(record, Finished) else {}
     for each in record.retirements:
+        if isinstance(record, Void) and each.players == record.dropped:
+            continue  # Nobody played on, and `void_line` tells of them.
         values = {"number": record.number, "by": company(each.by, me)}
         if each.asked == each.players:
             names = company(each.players, me, first=True)
@@ -30,11 +33,27 @@ def retirement_lines(record: Record, me: str | None = None) -> list[str]:
         else:
             names = company(each.players, me)
             line = _("In hand {number}, {by} agreed to play on without {names}.", names=names, **values)
-        gains = dict(zip(record.players, record.gains, strict=True)) if isinstance(record, Finished) else {}
-        if cost := {name: gains[name] for name in each.players if gains.get(name)}:
-            line += " " + _("The price: {changes}.", changes=changes_text(cost, me))
-        lines.append(line)
+        prices = each.prices or [gains.get(name, 0) for name in each.players]
+        lines.append(_priced(line, dict(zip(each.players, prices, strict=True)), me))
     return lines
+
+
+def _priced(line: str, prices: Mapping[str, int], me: str | None) -> str:
+    paid = {name: price for name, price in prices.items() if price}
+    return line + " " + _("The price: {changes}.", changes=changes_text(paid, me)) if paid else line
+
+
+def cost(changes: Mapping[str, int], terms: Terms, me: str) -> str:
+    """For an answer, or the end of a sentence: "Bo pays 100", or "points: Bo +36"."""
+    rule_set = rule_set_of(terms)
+    if not changes:
+        return _("nobody pays")
+    (name, change), *others = changes.items()
+    if others or not rule_set.money or change > 0:
+        return _("{name}: {value}", name=rule_set.unit, value=changes_text(changes, me))
+    if name == me:
+        return _("you pay {amount}", amount=-change)
+    return _("{name} pays {amount}", name=name, amount=-change)
 
 
 def retired_prices(view: View, roster: Sequence[str]) -> dict[str, int]:

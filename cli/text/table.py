@@ -1,18 +1,18 @@
 """Sentences about the table, which are the same for every game. Each is empty if there is nothing to say."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Sequence
 
 from cli.model.deal_words import with_english
 from cli.model.people import unwanted
-from cli.model.scores import Night
-from cli.text.retiring import changes_text
+from cli.text.retiring import changes_text, cost
 from engine import Terms
 from engine.spelling import series
 from engine.terms import describe
 from engine.text import _, ngettext, shown
 from engine.wording import company, joined
-from p2p.snapshot import Dealt, Dropped, Person, Snapshot, Then
-from protocol.records import Charge, Record, Void
+from p2p.snapshot import Apart, Dealt, Person, Snapshot, Then
+from protocol.records import Charge, Void
 
 
 def dealt_line(dealt: Dealt) -> str:
@@ -42,28 +42,32 @@ def clock_line(table: Snapshot) -> str:
     )
 
 
-def void_line(record: Void, me: str | None = None, night: Sequence[Record] = ()) -> str:
-    """With the amounts, if that hand is among those of the `night`."""
+def void_line(record: Void, me: str | None = None) -> str:
     if record.error:
         return shown(record.error)
-    rows = (row for row in Night(night).rows if row.record == record)
-    changes = {name: gain for row in rows for name, gain in row.gains.items() if gain}
-    by, dropped = company(record.by, me), company(record.dropped, me)
+    values = {"number": record.number, "by": company(record.by, me), "dropped": company(record.dropped, me)}
     cheats, forfeits = company(record.cheats, me, first=True), company(record.forfeits, me, first=True)
-    values = {"number": record.number, "by": by, "dropped": dropped}
+    if not record.changes:  # A log before version 3.
+        paid = _("{names} forfeited.", names=forfeits) if record.forfeits else _("Nobody forfeited.")
+    elif changes := {name: gain for name, gain in zip(record.players, record.changes, strict=True) if gain}:
+        paid = _("That changed the scores: {changes}.", changes=changes_text(changes, me))
+    else:
+        paid = _("That costs nobody anything.")
     return paragraph(
         _("Hand {number} is void: {by} chose to deal again without {dropped}.", **values)
         if record.redealt
         else _("Hand {number} is void: {by} went on without {dropped}.", **values),
         _("{names} had broken the protocol.", names=cheats) if record.cheats else "",
-        _("{names} forfeited.", names=forfeits) if record.forfeits else _("Nobody forfeited."),
-        _paid(changes, me) if changes else "",
-        _("That costs nobody anything.") if record.forfeits and record in night and not changes else "",
+        paid,
     )
 
 
-def dropped_line(event: Dropped, me: str) -> str:
-    return went_on_line(event.by, event.then, event.changes, me)
+def went_on_line(by: Sequence[str], then: Then) -> str:
+    if then == "play":
+        return _("{names} played on without you.", names=joined(by))
+    if then == "redeal":
+        return _("{names} chose to deal again without you.", names=joined(by))
+    return _("{names} went on without you.", names=joined(by))
 
 
 def charge_line(charge: Charge) -> str:
@@ -74,6 +78,8 @@ def charge_line(charge: Charge) -> str:
 def waiting_line(table: Snapshot) -> str:
     if not table.waiting:
         return ""
+    if table.apart and set(table.waiting) <= set(table.apart.players):
+        return _("Waiting for {names}, on the other side of a split.", names=joined(table.waiting))
     return ngettext(
         "Waiting for {names}, who has gone silent.",
         "Waiting for {names}, who have gone silent.",
@@ -82,12 +88,22 @@ def waiting_line(table: Snapshot) -> str:
     )
 
 
+def drop_line(table: Snapshot, names: Sequence[str]) -> str:
+    """When a yes to going on without them takes effect."""
+    playing = [each for each in table.people if each.name in names and each.name in table.playing]
+    if table.phase == "between" or not playing:
+        return _("They are left out of the next hand, if the others agree.")
+    if all(each.silent_since is not None for each in playing):
+        return _("They have gone silent, so this hand can go on without them.")
+    return _("They are playing. This takes effect when the hand ends, for free, or sooner if they stall.")
+
+
 def votes_line(table: Snapshot, person: Person) -> str:
-    """Who would go on without that person, and how."""
+    """Who would go on without that person, and how. A bot's vote is its host's."""
     me, voters = table.me.name, dict[Then, list[str]]()
-    chosen = {each.name: each.then for each in table.people if person.name in table.playing}
-    for name in person.dropped_by:
-        voters.setdefault(chosen.get(name), []).append(name)
+    people = [each for each in table.people if not each.bot]
+    for voter in (each for each in people if each.name in person.dropped_by):
+        voters.setdefault(voter.then if person.name in table.playing else None, []).append(voter.name)
     lines = []
     for then, names in voters.items():
         values = {"names": company(names, me, first=True), "name": company([person.name], me)}
@@ -99,11 +115,33 @@ def votes_line(table: Snapshot, person: Person) -> str:
             lines.append(_("{names} would go on without {name}.", **values))
     if table.in_hand and me in person.dropped_by and person.name in table.playing:
         answered = {*person.dropped_by, *unwanted(table, table.waiting)}
-        if missing := [
-            p.name for p in table.people if p.name in table.playing and not (p.name in answered or p.bot)
-        ]:
+        if missing := [each.name for each in people if each.name in {*table.playing} - answered]:
             lines.append(_("Still to answer: {names}.", names=joined(missing)))
     return paragraph(*lines)
+
+
+def countdown_line(table: Snapshot, now: float) -> str:
+    """This player's own countdown, or else the one that ends first."""
+    if not (ends := table.countdowns):
+        return ""
+    name = table.me.name if table.me.name in ends else min(ends, key=ends.__getitem__)
+    left = max(math.ceil(ends[name] - now), 0)
+    if name == table.me.name:
+        return ngettext(
+            "Play within {count} second, or the hand goes on without you.",
+            "Play within {count} seconds, or the hand goes on without you.",
+            left,
+        )
+    return ngettext(
+        "In {count} second, the hand goes on without {name}.",
+        "In {count} seconds, the hand goes on without {name}.",
+        left,
+        name=name,
+    )
+
+
+def remaking_line(table: Snapshot) -> str:
+    return _("Those who stay are shuffling the unseen cards again.") if table.remaking else ""
 
 
 def ask_line(table: Snapshot) -> str:
@@ -111,10 +149,12 @@ def ask_line(table: Snapshot) -> str:
         return ""
     ask, me = table.ask, table.me.name
     mine, terms, roster = ask.by == me, describe(ask.terms), company(ask.roster, me)
-    if ask.change and mine:
+    if ask.terms != table.terms and mine:
         return _("You asked to change to {terms}. Everyone must agree.", terms=terms)
-    if ask.change:
+    if ask.terms != table.terms:
         return _("{name} asked to change to {terms}. Everyone must agree.", name=ask.by, terms=terms)
+    if ask.change and not mine:
+        return _("{name} asked for a deal. The table now plays {terms}.", name=ask.by, terms=terms)
     if len(ask.roster) < 2:
         who = _("You asked for a deal.") if mine else _("{name} asked for a deal.", name=ask.by)
         return paragraph(who, _("It starts when a second player sits down."))
@@ -123,36 +163,42 @@ def ask_line(table: Snapshot) -> str:
     return _("{name} asked for a deal, for {players}.", name=ask.by, players=roster)
 
 
-def apart_line(table: Snapshot) -> str:
+def apart_lines(table: Snapshot, offer: bool = False) -> list[str]:
+    """With what rejoining would do, if this player must decide on that or is to be made the `offer`."""
     if not (apart := table.apart):
-        return ""
-    if apart.then and apart.majority:  # The session rejoins them by itself.
-        return went_on_line(apart.players, apart.then, apart.changes, table.me.name)
-    if apart.then == "play":
-        return _(
-            "{names} played on without you. If you rejoin them, you pay the price of retiring.",
-            names=joined(apart.players),
-        )
-    if apart.changes:
-        changes = changes_text(apart.changes, table.me.name)
-        price = _("If you rejoin them, you accept what that did to the scores: {changes}.", changes=changes)
+        return []
+    if apart.left_behind:
+        news = went_on_line(apart.players, apart.then)
     else:
-        price = _("You can rejoin them, and keep your score.")
-    return paragraph(_("{names} went on without you.", names=joined(apart.players)), price)
+        news = _("The table has split. On the other side: {names}.", names=joined(apart.players))
+    if offer or apart.needs_answer:
+        effects = _("; ").join(_effects(apart, table.me.name)) or _("no score changes")
+        return [news, _("If you rejoin them: {effects}.", effects=effects)]
+    if apart.unasked:
+        return [news, _("You are rejoining them.")]
+    return [news, shown(apart.why_not) if apart.preferred and apart.why_not else _("They can rejoin you.")]
 
 
-def went_on_line(by: Sequence[str], then: Then, changes: Mapping[str, int], me: str) -> str:
-    if then == "play":
-        return _("{names} played on without you, so you retired from that hand.", names=joined(by))
-    if then == "redeal":
-        return paragraph(_("{names} chose to deal again without you.", names=joined(by)), _paid(changes, me))
-    return paragraph(_("{names} went on without you.", names=joined(by)), _paid(changes, me))
+def apart_news(before: Snapshot | None, now: Snapshot) -> list[str]:
+    """Not again for each hand that the other side plays."""
+    old, new = before and before.apart, now.apart
+    is_known = old and new and (old.needs_answer, old.price) == (new.needs_answer, new.price)
+    return [] if is_known else apart_lines(now)
 
 
-def _paid(changes: Mapping[str, int], me: str | None) -> str:
-    if not changes:
-        return _("Nobody forfeited.")
-    return _("That changed the scores: {changes}.", changes=changes_text(changes, me))
+def _effects(apart: Apart, me: str) -> Iterator[str]:
+    if apart.price:
+        yield cost({me: apart.price}, apart.terms, me)
+    if apart.replaces:
+        yield _("their result for hand {number} replaces yours", number=apart.replaces)
+    if apart.split_off:
+        yield ngettext(
+            "your last hand becomes a night of its own",
+            "your last {count} hands become a night of their own",
+            apart.split_off,
+        )
+    if apart.changes and apart.changes != {me: apart.price}:
+        yield _("the scores change by {changes}", changes=changes_text(apart.changes, me))
 
 
 def paragraph(*sentences: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
 from cli.model.deal_words import with_english
 from cli.model.friends import Friends
@@ -37,6 +38,30 @@ _COMPARED = {
 }
 
 
+class Silence(NamedTuple):
+    """A charge that its payer has not agreed to."""
+
+    name: str
+    by: tuple[str, ...]
+    hand: int
+    price: int
+
+    @property
+    def line(self) -> str:
+        return _("Only {by} signed that {name} went silent.", by=joined(self.by), name=self.name)
+
+
+def silences(report: Report) -> list[Silence]:
+    calls = [(record.number, each) for record in report.records for each in record.retirements]
+    calls += [(report.hands + 1, each) for each in report.retirements]
+    last = {
+        name: Silence(name, call.by, hand, price)
+        for hand, call in calls
+        for name, price in call.silent.items()
+    }
+    return [each for each in last.values() if each.name in report.unagreed]
+
+
 def verdict_lines(
     report: Report, comparison: Comparison, file: str, friends: Friends | None = None
 ) -> list[str]:
@@ -45,7 +70,8 @@ def verdict_lines(
     if report.verdict == "unchecked":
         return _unchecked(report)
     known = friend_lines(friends, report.players) if friends else []
-    start = [_headline(report), *(line.text for line in known if line.warning), *_night(report)]
+    start = [_headline(report), *(each.line for each in silences(report))]
+    start += [*(line.text for line in known if line.warning), *_night(report)]
     ending = _ending(report, comparison, [line.text for line in known if not line.warning])
     if report.verdict == "cheated":
         repeat = _("Anyone can repeat this check on the same file, offline and with no secrets.")
@@ -102,7 +128,7 @@ def _sheet(sheet: Sheet) -> list[str]:
         record = row.record
         if not isinstance(record, Finished):
             lines += [*_retirements(record), f"  {shown(void_line(record))}"]
-            if any(row.gains.values()):
+            if any(row.gains.values()) and not record.changes:
                 lines.append("  " + _("The forfeit came to: {gains}.", gains=gains_text(row)))
             continue
         won = [scored(name, signed(row.gains[name])) if sheet.money else name for name in row.winners]

@@ -7,6 +7,7 @@ from cli.model.friends import Acquaintance, Friends
 from cli.model.scores import Night, Row
 from cli.text.score_data import night_json, terms_json
 from cli.text.table import charge_line
+from cli.text.verdict import silences
 from engine.view import as_json
 from p2p.archive import Comparison
 from protocol.audit import Report
@@ -34,6 +35,7 @@ def verdict_json(report: Report, comparison: Comparison, friends: Friends | None
         ],
         "voids": [record_json(record) for record in report.records if not isinstance(record, Finished)],
         "cheats": [charge_json(charge) for charge in report.charges],
+        "silences": [each._asdict() | {"note": each.line} for each in silences(report)],
         "own_copy": comparison,
         **night_json(Night(report.records)),
         "friends": [*map(_friend_json, friends.recognise(report.players) if friends else ())],
@@ -56,6 +58,7 @@ def record_json(record: Record) -> dict[str, Any]:
             "forfeits": record.forfeits,
             "cheats": record.cheats,
             "redealt": record.redealt,
+            **({"changes": record.changes} if record.changes else {}),
             **({"error": record.error} if record.error else {}),
         }
     return fields | {

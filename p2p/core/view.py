@@ -124,6 +124,7 @@ def _apart(seating: Seating) -> Apart | None:
         price=split.price,
         replaces=split.shared.hands + 1 if split.replaces else None,
         split_off=split.split_off,
+        left_behind=seating.is_left_behind,
     )
 
 

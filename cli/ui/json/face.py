@@ -1,5 +1,6 @@
 """`--ui json`: one object on each line, each way. docs/scripts/json.md describes them all."""
 
+import math
 import time
 from dataclasses import asdict
 from functools import partial
@@ -17,6 +18,7 @@ from cli.ui.json import requests
 from cli.ui.line_face import LineFace
 from engine.view import as_json
 from p2p.snapshot import (
+    Apart,
     Caught,
     Dealt,
     Dropped,
@@ -144,14 +146,16 @@ class ScriptFace(LineFace):
             else:
                 self._emit("continuing", {})
         if self._changed("apart", table.apart) and table.apart:
-            apart = {"players": table.apart.players, "majority": table.apart.majority}
-            self._emit("apart", apart | {"changes": dict(table.apart.changes), "then": table.apart.then})
+            self._emit("apart", _apart_json(table.apart))
         then = {person.name: person.then for person in table.people}
         votes = [
             {"by": by, "name": p.name, "then": then.get(by)} for p in table.people for by in p.dropped_by
         ]
         if self._changed("votes", votes or None):
             self._emit("votes", {"votes": votes})
+        if self._changed("countdown", dict(table.countdowns) or None):
+            left = {name: max(math.ceil(at - time.monotonic()), 0) for name, at in table.countdowns.items()}
+            self._emit("countdown", {"seconds": left})
         if self._changed("clock", (table.clock, table.next_clock)):
             self._emit("clock", {"seconds": table.clock, "next": table.next_clock})
         if self._changed("paused", table.paused_by):
@@ -182,3 +186,8 @@ class ScriptFace(LineFace):
             self.printer.say(line)
         else:
             self._early.append(line)
+
+
+def _apart_json(apart: Apart) -> Fields:
+    same = ("players", "majority", "then", "preferred", "needs_answer", "price", "replaces", "split_off")
+    return {name: getattr(apart, name) for name in same} | {"changes": dict(apart.changes)}

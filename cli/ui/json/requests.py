@@ -43,7 +43,7 @@ async def _do(actions: Actions, action: str, request: dict[str, Any]) -> None:
         actions.change_game(_terms(request, client.snapshot.terms))
     elif action == "leave":
         _only(request, "do", "then")
-        actions.leave(_then(request, _LEAVING))
+        actions.leave(_then(request, _LEAVING) == "bot")
     elif action == "drop":
         _only(request, "do", "name", "then")
         client.drop(named(client.snapshot, _text(request, "name")), True, _then(request, _DROPPING))

@@ -11,7 +11,7 @@ from cli.text.doctor import no_network_line
 from cli.text.friends import table_lines
 from cli.text.retiring import retirement_line, retirement_lines
 from cli.text.scores import score_after, score_line
-from cli.text.table import charge_line, dealt_line, dropped_line, hand_line, void_line
+from cli.text.table import charge_line, dealt_line, hand_line, void_line, went_on_line
 from cli.text.title import table_title
 from cli.ui.plain.news import news, who_lines
 from engine import Terms, View, timed_claim
@@ -74,9 +74,9 @@ class Announcer:
             case Retired(retirement):
                 return ["", retirement_line(retirement, me)]
             case Voided(record):
-                return ["", void_line(record, me, records), score_after(records, record)]
-            case Dropped(then=None) if not table.apart:  # Else the news of being apart says it.
-                return ["", dropped_line(event, me)]
+                return ["", void_line(record, me), score_after(records, record)]
+            case Dropped(by, then=then) if not table.apart:  # Else the news of being apart says it.
+                return ["", went_on_line(by, then)]
             case Caught(charge):
                 return [
                     "",

@@ -5,13 +5,14 @@ from functools import partial
 
 from cli.model.actions import BARE, NAMED, named
 from cli.model.deal_words import with_english
-from cli.model.missing_players import open_way
 from cli.model.prompts import Prompts
 from cli.model.question import Answer, Outcome, Question, Topic
 from cli.model.settings import Settings
 from cli.model.typed_terms import typed_terms
 from cli.model.typed_words import command_of
+from cli.text.retiring import changes_text
 from cli.text.scores import sheet_lines
+from cli.text.table import drop_line, paragraph
 from cli.ui.plain.announce import LAST_LINES, invitation_lines
 from cli.ui.plain.dialogue import rules_text, word_of
 from cli.ui.plain.lesson import lesson_question
@@ -39,10 +40,9 @@ Company: invite, bot, drop NAME (goes on without them), keep NAME, rejoin.
 When somebody is missing from a hand: retire NAME (plays on without them), redeal NAME (nobody pays).
 Some moves can be typed before your turn; undo takes one back.
 The bell, and whether cards that you looked at are read out again: settings.
-To go: quit keeps your seat in a running hand, for `dealerless resume`. leave gives the hand up.
-To go and spare the others' hand: leave bot (a bot finishes it for you), leave now (they play on).""")
+To go: leave (the others play on), leave bot (a bot finishes your hand), quit (keeps your seat).""")
 
-_WAYS: dict[str, Then] = {"retire": "play", "redeal": "redeal"}
+_WAYS: dict[str, Then] = {"drop": "play", "retire": "play", "redeal": "redeal"}
 
 
 class Commands:
@@ -64,12 +64,12 @@ class Commands:
             "hint": self._hint,
             "fair": self._fair,
             "invite": self._invite,
+            "rejoin": self._rejoin,
             "language": settings.language_question,
             "settings": partial(settings.question, colours=False),
         }
         self._with_text: dict[str, Callable[[str], Outcome]] = {
-            **{word: partial(self._about_person, word) for word in NAMED},
-            **{word: partial(self._about_person, word) for word in _WAYS},
+            **{word: partial(self._about_person, word) for word in (*NAMED, *_WAYS)},
             "leave": self._leave,
             "say": self._chat,
             "game": self._game,
@@ -170,15 +170,18 @@ class Commands:
     def _sit(self, text: str) -> None:
         self._client.sit(_number(text, "sit 3") if text else None)
 
+    def _rejoin(self) -> Outcome:
+        if not self._scripted:
+            return self._prompts.missing.rejoin(self._client.snapshot)
+        self._client.rejoin()
+        return None
+
     def _leave(self, text: str) -> Outcome:
-        how, actions = word_of(text), self._prompts.actions
-        if not how:
+        if (how := word_of(text)) in ("", "now"):
             return self._prompts.leave(confirm=not self._scripted)
-        if how not in ("now", "bot"):
+        if how != "bot":
             raise Refused(Text("Type leave, leave now or leave bot, without {rest}.", rest=quoted(text)))
-        if not self._session.in_hand or (how == "now" and not self._scripted):
-            return self._prompts.leave()  # It shows the price first.
-        actions.leave("play" if how == "now" else "bot")
+        self._prompts.actions.leave(with_a_bot=True)
         return None
 
     def _about_person(self, word: str, typed: str) -> Outcome:
@@ -190,14 +193,15 @@ class Commands:
             answers = [Answer(name, name, partial(self._about_person, word, name)) for name in others]
             return Question("whom", [_("Whom?")], answers)
         name, then = named(table, typed), _WAYS.get(word)
-        if (then or word == "drop") and name != table.me.name and not self._scripted:
-            return self._prompts.drop(table, [name], then)
-        if then:
-            way = open_way(self._client, table, [name], then)
-            self._client.drop(name, True, then)
-            return way.line
-        NAMED[word](self._client, name)
-        return None
+        if not then:
+            NAMED[word](self._client, name)
+            return None
+        if name != table.me.name and not self._scripted:
+            return self._prompts.missing.drop(table, [name])
+        self._client.drop(name, True, then)
+        price = self._client.price([name], then).changes if name in table.playing else {}
+        paid = _("The price: {changes}.", changes=changes_text(price, table.me.name)) if price else ""
+        return paragraph(drop_line(table, [name]), paid)
 
 
 def _lines(*lines: str) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from cli.session.autoplay import Seen
 from cli.session.session import Session
 from cli.terminal import console
 from cli.terminal.streams import Keyboard, Printer, typed
-from cli.text.table import waiting_line
+from cli.text.table import countdown_line, waiting_line
 from cli.ui.line_face import LineFace
 from cli.ui.plain.announce import Announcer
 from cli.ui.plain.commands import Commands
@@ -25,10 +26,11 @@ from engine import spelled
 from engine.spelling import quoted
 from engine.text import Text, _, ngettext, own_spelling, shown
 from p2p.errors import Refused
-from p2p.snapshot import Event
+from p2p.snapshot import Event, Snapshot
 
 SLOW_MOVE = 3.0  # Seconds after which to say whose turn it is.
 LAST_SECONDS = 10
+BRIEF_WAIT = 1.0  # Seconds. The table waits less than this for a laptop that has nothing to decide.
 
 
 class PlainFace(LineFace):
@@ -44,6 +46,7 @@ class PlainFace(LineFace):
         self._friends: Friends | None = None
         self._turn: int | None = None
         self._reminder: asyncio.TimerHandle | None = None
+        self._warnings: list[asyncio.TimerHandle] = []
 
     async def run(self, keyboard: Keyboard, unattended: bool = False) -> None:
         recalling = asyncio.create_task(self._recall_friends())
@@ -51,13 +54,15 @@ class PlainFace(LineFace):
             await super().run(keyboard, unattended)
         finally:
             recalling.cancel()
-            if self._reminder:
-                self._reminder.cancel()
+            for timer in filter(None, [self._reminder, *self._warnings]):
+                timer.cancel()
 
     def show(self, event: Event) -> None:
         self._say(*(told := self._announcer.tell(event)))
         if not (isinstance(event, Seen) and self._announcer.begun):
             return
+        if event.table.countdowns != self._seen.table.countdowns:
+            self._count_down(event.table)
         self._seen = event
         self._recognise()
         question = self._due()
@@ -139,7 +144,7 @@ class PlainFace(LineFace):
     def _ask(self, question: Question, told: Sequence[str] = ()) -> None:
         self._dialogue.standing = question
         table, choices = self._seen.table, self._seen.choices
-        if table.apart or not (choices and table.view):
+        if question.holds_up or not (choices and table.view):
             question, how = replace(question, lines=[*question.lines, _("What next?")]), _("Type a number.")
         else:
             example = self._announcer.teller(table.view, table.roster).ordered(choices)[0]
@@ -204,6 +209,18 @@ class PlainFace(LineFace):
             self._reminder = later(left - LAST_SECONDS, self._say, warning)
         elif view and view.turn not in (None, view.seat) and not self.session.autoplay.window_left():
             self._reminder = later(SLOW_MOVE, self._say, self._announcer.teller(view, table.roster).advice())
+
+    def _count_down(self, table: Snapshot) -> None:
+        """Once it has lasted a moment, and again to the player whom it names, as it nears its end."""
+        for timer in self._warnings:
+            timer.cancel()
+        last = table.countdowns.get(table.me.name, 0) - time.monotonic() - LAST_SECONDS
+        later = asyncio.get_running_loop().call_later
+        self._warnings = [
+            later(delay, lambda: self._say(countdown_line(table, time.monotonic())))
+            for delay in (BRIEF_WAIT, last)
+            if table.countdowns and delay >= BRIEF_WAIT
+        ]
 
     def _say(self, *lines: str) -> None:
         self.printer.say(*lines)

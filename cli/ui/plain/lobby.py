@@ -75,7 +75,7 @@ class PlainLobby:
         finally:
             await session.close()
             self._session = None
-        self._say("", *farewell_lines(None, session.kept, session.client.snapshot, session.then))
+        self._say("", *farewell_lines(session))
         if session.failure:
             self._say(shown(session.failure))
 

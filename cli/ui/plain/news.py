@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cli.model.people import activity, bot_mark, marks
-from cli.text.table import apart_line, ask_line, clock_line, votes_line, waiting_line
+from cli.text.table import apart_news, ask_line, clock_line, remaking_line, votes_line, waiting_line
 from engine.spelling import series
 from engine.terms import describe
 from engine.text import _, ngettext
@@ -28,9 +28,8 @@ def who_lines(table: Snapshot) -> list[str]:
 def news(before: Snapshot | None, now: Snapshot) -> list[str]:
     """All that a player needs to hear of the difference."""
     lines = [*_people(before, now), *_clock(before, now)] if before else []
-    trouble = apart_line if now.apart else waiting_line
-    if not before or trouble(now) != trouble(before):
-        lines.append(trouble(now))
+    lines += apart_news(before, now)
+    lines += [line(now) for line in (waiting_line, remaking_line) if not before or line(now) != line(before)]
     if before and before.waiting and not now.waiting and before.playing == now.playing:
         back = [p.name for p in now.people if p.name in before.waiting and p.silent_since is None]
         lines += [_("{name} is back.", name=name) for name in back]

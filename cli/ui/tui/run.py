@@ -7,12 +7,10 @@ from collections.abc import Callable
 from cli.errors import DONE, UNFINISHED
 from cli.model.lobby import Lobby
 from cli.model.replay import hands_of
-from cli.model.scores import Night
 from cli.model.settings import Settings
 from cli.session.session import Session
 from cli.terminal import console, loop
-from cli.text.prices import farewell_lines
-from cli.text.scores import result_lines
+from cli.text.prices import farewell_lines, parting_lines
 from cli.text.title import table_title
 from cli.ui.tui.app import Flow, TuiApp
 from cli.ui.tui.screens.dialogs import Busy, notice
@@ -44,7 +42,7 @@ def run_lobby() -> int:
                 if session := flow.session:
                     await session.close()
                     kept = session.kept
-                    console.say(*farewell_lines(None, kept, session.client.snapshot, session.then))
+                    console.say(*farewell_lines(session))
         return UNFINISHED if kept else DONE
 
     return loop.run(visit())
@@ -105,7 +103,7 @@ class LobbyFlow:
             self.session = None
             if session.failure:
                 await app.show(notice(_("You had to leave the table"), shown(session.failure)))
-            if lines := _parting(session):
+            if lines := parting_lines(session):
                 await app.show(notice(_("How the night stands"), *lines))
 
 
@@ -142,9 +140,3 @@ async def _leave(app: TuiApp, session: Session) -> None:
     except TableError as error:
         session.failure = session.failure or str(error)
     app.close(busy)
-
-
-def _parting(session: Session) -> list[str]:
-    """The night's result and debts."""
-    table = session.client.snapshot
-    return result_lines(Night(table.records))

@@ -17,8 +17,8 @@ PEOPLE = r"\{(?:names?|other|host|players|payers?|payee|by|dropped|seat[0-9])\}"
 NAMES = ("An", "Bo", "Cy", "Di")
 # Several names in a row, each with its score or none, have one role.
 LIST = r"(?:{0})(?: [-+]?\d+)?(?:(?:،| و) (?:{0})(?: [-+]?\d+)?)+".format("|".join([*NAMES, "شما"]))
-# Their sentences on leaving and on paying still rest on the order of names.
-UNLABELLED = {"cli/text/retiring.py", "cli/text/scores.py", "cli/text/table.py"}
+# Its sentences on paying still rest on the order of names.
+UNLABELLED = {"cli/text/scores.py"}
 
 
 def rests_on_order(text, person):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from cli.ui.tui.widgets.canvas import Act, Canvas, Spot
+from cli.ui.tui.widgets.canvas import Act, Canvas, Spot, wrapped
 from cli.ui.tui.widgets.text import is_mirrored, width
 from engine.text import own_digits
 
@@ -59,6 +59,23 @@ def grid(canvas: Canvas, choices: Sequence[Button]) -> None:
 
 def grid_rows(choices: Sequence[Button], room: int) -> int:
     return ceil(len(choices) / _across(choices, room))
+
+
+def priced(canvas: Canvas, choices: Sequence[Button]) -> None:
+    """One below another, each with the whole of its note beside it."""
+    y, labels = 0, _label_room(choices, canvas.width)
+    for number, choice in enumerate(choices, 1):
+        button(canvas.part(0, y, labels), choice, number)
+        y += max(canvas.part(labels + 1, y).prose(0, choice.note, "strong"), 1)
+
+
+def priced_rows(choices: Sequence[Button], room: int) -> int:
+    beside = room - _label_room(choices, room) - 1
+    return sum(max(len(wrapped([(choice.note, "")], beside)), 1) for choice in choices)
+
+
+def _label_room(choices: Sequence[Button], room: int) -> int:
+    return min(_grid_width(choices), room * 2 // 3)
 
 
 def _grid_width(choices: Sequence[Button]) -> int:

@@ -46,6 +46,9 @@ def show_menu(state: ScreenState) -> None:
             opening(_("People"), show_people, _("mute somebody, or go on without them")),
             opening(_("Everything said"), _show_chat, _("the chat from the start")),
         ]
+        if table.apart and not table.apart.why_not:
+            ask = partial(state.navigator.take, state.prompts.missing.rejoin, table)
+            offered.append(Button(_("Rejoin them"), ask, joined(table.apart.players)))
         if not client.local:
             offered.append(opening(_("Invite a friend"), _invite, _("the address, and any code")))
         if table.me.chair:
@@ -73,7 +76,7 @@ def show_help(state: ScreenState) -> None:
     first += (
         [Button(_("Give me a hint"), hint, _("what a bot would do in your place"))] if state.moves else []
     )
-    if not state.session.in_hand:
+    if not table.has_live_hand:
         first.append(Button(_("Teach me"), partial(show_lesson, state, terms)))
     deal = []
     if table.words:

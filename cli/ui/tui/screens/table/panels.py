@@ -6,6 +6,7 @@ from cli.model.deal_words import with_english
 from cli.model.people import bot_mark
 from cli.text.doctor import no_network_line
 from cli.text.scores import settle_line
+from cli.text.table import remaking_line
 from cli.text.title import table_title
 from cli.ui.tui.screens.table import seats
 from cli.ui.tui.screens.table.state import ScreenState
@@ -27,7 +28,7 @@ def draw_dealing(canvas: Canvas, table: Snapshot) -> None:
     line = _("Each laptop locks and shuffles the deck in turn.")
     if len(table.shuffled) >= len(table.roster):
         line = _("This laptop is checking every proof.")
-    area.prose(4, line, "strong", centred=True)
+    area.prose(4, remaking_line(table) or line, "strong", centred=True)
 
 
 def draw_between(canvas: Canvas, state: ScreenState) -> None:

@@ -12,7 +12,7 @@ from cli.model.deal_words import with_english
 from cli.model.question import Question
 from cli.session.session import Session
 from cli.text.retiring import retirement_lines
-from cli.text.table import void_line, votes_line, waiting_line
+from cli.text.table import countdown_line, void_line, votes_line, waiting_line
 from cli.text.title import table_title
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games.base import Scene
@@ -112,18 +112,17 @@ class TablePage(Page):
             line = _("Catching up, and checking every hand that was played here.")
             gauge(panel(canvas, table_title(table.title), [line], 1), *table.progress or (0, 1))
             return
-        if scene and table.phase == "playing":
-            regions = self._draw_hand(canvas, scene)
-        elif table.phase == "dealing":
+        if table.phase == "dealing" or table.remaking:
             regions = self._draw_dealing(canvas)
+        elif scene and table.phase == "playing":
+            regions = self._draw_hand(canvas, scene)
         else:
             regions = self._draw_between(canvas, scene)
         self._draw_talk(regions, scene)
 
     @property
     def _held_up(self) -> bool:
-        table = self.state.table
-        return bool(self._question and (table.apart or set(table.waiting) - {table.me.name}))
+        return bool(self._question and self._question.holds_up)
 
     def _draw_hand(self, canvas: Canvas, scene: Scene) -> Regions:
         state, regions = self.state, lay_out(canvas)
@@ -146,7 +145,7 @@ class TablePage(Page):
         if state.table.paused_by and state.table.clock:
             paused = _("paused by {name}", name=fit(state.table.paused_by, 10))
             end = canvas.right(0, f" {paused} ", "strong", "button") - 1
-        elif (left := window or state.autoplay.seconds_left()) is not None:
+        elif (left := window or state.seconds_left()) is not None:
             state.tick(left)
             colours = ("white", "alarm") if left <= _HURRY and scene.moves else ("strong", "button")
             end = canvas.right(0, f" {minutes(left)} ", *colours) - 1
@@ -167,14 +166,16 @@ class TablePage(Page):
             self._draw_question(regions, 1)
         else:
             waiting = _("Waiting for {names}.", names=joined(table.awaited)) if table.awaited else ""
-            regions.below.prose(1, " ".join([_("Dealing."), waiting]), "strong")
+            regions.below.prose(
+                1, waiting if table.remaking else " ".join([_("Dealing."), waiting]), "strong"
+            )
         return regions
 
     def _draw_between(self, canvas: Canvas, scene: Scene | None) -> Regions:
         state, table = self.state, self.state.table
         record = table.records[-1] if table.records else None
         ended = scene if scene and scene.view.result and isinstance(record, Finished) else None
-        lines = [void_line(record, table.me.name, table.records)] if isinstance(record, Void) else []
+        lines = [void_line(record, table.me.name)] if isinstance(record, Void) else []
         if ended and isinstance(record, Finished):
             headline, *items = ended.narrator.outcome(record)
             lines += [headline, *retirement_lines(record, table.me.name), *items]
@@ -189,9 +190,7 @@ class TablePage(Page):
         if cards:
             label = _("Show cards") if self._chairs_after == record else _("Show chairs")
             extra.append(Button(label, partial(self._turn_over, record), key="turn over"))
-        top = self._draw_question(
-            regions, regions.below.height if lines else 1, [] if self._held_up else extra
-        )
+        top = self._draw_question(regions, regions.below.height if lines else 1, extra)
         story.draw_outcome(
             regions.below.area(rows=top), lines, _("For the rest: Esc, then Story of this hand.")
         )
@@ -206,17 +205,20 @@ class TablePage(Page):
         """At row `top` below the felt, or higher, since a price is never cut. Returns its first row."""
         if not self._question:
             return top
-        *answers, leave = self.state.navigator.choices(self._question.answers)
-        offered = [*answers, *extra, replace(leave, label=_("Leave"))]  # Four short ones fit in a row.
+        offered = self.state.navigator.choices(self._question.answers)
         lines, below = self._question.lines, regions.below
-        text = [(" ".join(lines), "strong")]
-        if self._held_up:  # Who is missing, and then each way to go on in a paragraph of its own.
-            text = [(" ".join(lines[:2]), "bad"), *((line, "text") for line in lines[2:])]
-        rows = len(wrapped(text, below.width)) + choices.grid_rows(offered, below.width)
+        if self._held_up:
+            text = [(line, "text" if index else "bad") for index, line in enumerate(lines)]
+            draw, rows = choices.priced, choices.priced_rows(offered, below.width)
+        else:
+            offered[-1:] = [*extra, replace(offered[-1], label=_("Leave"))]  # Four short ones fit in a row.
+            text = [(" ".join(lines), "strong")]
+            draw, rows = choices.grid, choices.grid_rows(offered, below.width)
+        rows += len(wrapped(text, below.width))
         top = min(top, below.height - rows)
         area = regions.column.area(0, regions.felt.height + top).fill("page")
         end = area.prose(0, text)
-        choices.grid(area.area(0, end + (area.height > rows)), offered)
+        draw(area.area(0, end + (area.height > rows)), offered)
         return top
 
     def _draw_talk(self, regions: Regions, scene: Scene | None) -> None:
@@ -224,7 +226,11 @@ class TablePage(Page):
         if regions.side:
             so_far = story.of_hand(scene, state.drawing.history(scene)[-60:]) if scene else []
             panels.draw_side(regions.side, state.table, so_far, chat)
-        if warning := _vote(state.table) or ("" if self._question else waiting_line(state.table)):
+        table, now = state.table, time.monotonic()
+        for ends in table.countdowns.values():
+            state.tick(ends - now)
+        waiting = "" if self._question else waiting_line(table)
+        if warning := countdown_line(table, now) or _vote(table) or waiting:
             regions.foot.prose(0, warning, "bad")
         elif chat and not regions.side and chat[-1][0] != state.announcement() and not state.has_old_news():
             regions.foot.write(0, 0, *chat[-1])

@@ -36,7 +36,7 @@ def _draw_chair(canvas: Canvas, state: ScreenState, chair: int) -> None:
     table, wide = state.table, canvas.width > 16
     person = next((person for person in table.people if person.chair == chair), None)
     if person is None:
-        may_sit = not (table.me.cheat or table.me.left_out or state.session.in_hand)
+        may_sit = not (table.me.cheat or table.me.left_out or table.has_live_hand)
         invited = may_sit and table.me.chair is None
         cards.outline(canvas).centre(0, *((_("sit here"), "strong") if invited else (_("free"), "dim")))
         canvas.text(2, 0, f" {own_digits(chair)} ", "dim")

@@ -14,7 +14,7 @@ from cli.session.autoplay import Seen
 from cli.session.session import Session
 from cli.text.friends import FriendLine, table_lines
 from cli.text.retiring import retirement_line
-from cli.text.table import charge_line, clock_line, dropped_line, void_line
+from cli.text.table import apart_news, charge_line, clock_line, paragraph, void_line, went_on_line
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene
@@ -120,10 +120,15 @@ class ScreenState:
         """The chat ends in news from before this deal, which would be taken for news of this hand."""
         return bool(self.talk) and self.talk[-1] is self._before_deal and self.talk[-1][0] is None
 
+    def seconds_left(self) -> float | None:
+        """Of the seat to move, or until the hand goes on without this player."""
+        ends, left = self.table.countdowns.get(self.table.me.name), self.autoplay.seconds_left()
+        return max(ends - time.monotonic(), 0) if ends and left is None else left
+
     def badge(self) -> str:
         """For a player who is on another page."""
         if self.moves:
-            left = self.autoplay.seconds_left()
+            left = self.seconds_left()
             return _("YOUR TURN") + ("" if left is None else f" {minutes(left)}")
         asked = self.table.ask and self.table.me.name in self.table.ask.missing
         return _("A DEAL IS ASKED FOR") if asked else ""
@@ -157,13 +162,11 @@ class ScreenState:
             case Notice(text):
                 self._note(shown(text))
             case Voided(record):
-                self._note(void_line(record, me, self.client.snapshot.records))
+                self._note(void_line(record, me))
             case Retired(retirement):
                 self._note(retirement_line(retirement, me))
-            case Dropped(then="play" | "redeal"):
-                self._interrupt(_("While you were away"), dropped_line(event, me), _("Your chair is kept."))
-            case Dropped():
-                self._interrupt(_("You were left out"), dropped_line(event, me))
+            case Dropped(by, then=then) if not self.client.snapshot.apart:  # Else the news of that says it.
+                self._interrupt(_("You were left out"), went_on_line(by, then))
             case Caught(charge):
                 after = _(
                     "The table goes on without them. The proof is in the transcript, for anyone to check."
@@ -180,6 +183,10 @@ class ScreenState:
             self._deal, self.drawing = deal, drawing_for(rule_set_of(table.view.terms))
         if table.next_clock != before.next_clock and (line := clock_line(table)):
             self._note(line)
+        # A banner would lie over the answers to a question that says the same.
+        is_asked = table.apart and table.apart.needs_answer and (table.waiting or not table.has_live_hand)
+        if (news := apart_news(before, table)) and not is_asked:
+            self._note(paragraph(*news))
         if self.app.settings.rings(table.view, self.moves):
             self.app.bell()
         if table.people != before.people:
@@ -197,7 +204,7 @@ class ScreenState:
         for line in (line for line in reversed(lines) if line not in self._recognised):
             first = not any(each.warning for each in self._recognised)
             self._recognised.add(line)
-            if line.warning and first and not self.session.in_hand:
+            if line.warning and first and not self.table.has_live_hand:
                 self._interrupt(_("A name that you know"), line.text)
             elif line.warning or not self.announcement():
                 self._note(line.text)
