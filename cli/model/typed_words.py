@@ -1,14 +1,16 @@
-"""What a player types in their own language, turned into the one spelling that the rules and commands use."""
+"""What a player types in any language, turned into the one spelling that the rules and commands use."""
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from engine import RuleSet, spelled
+from engine.languages import Language, codes, current_language, language
 from engine.matching import leading, matching
 from engine.narrator import Narrator
 from engine.spelling import MAX_MOVE
 from engine.standard_deck import is_standard
-from engine.text import own_spellings, shown
+from engine.text import TYPED, own_spellings, shown, spellings
 
 # Each with a note for translators.
 COMMANDS = {
@@ -75,8 +77,13 @@ _ALIASES |= {"yes": "deal", "no": "refuse", "players": "who", "break": "rest", "
 
 def command_of(line: str) -> tuple[str, str] | None:
     """The command that a line starts with, and the rest as it was typed."""
-    found, count = leading(line.split(), [*ways_to_type("command", COMMANDS), *_ALIASES.items()])
+    found, count = leading(line.split(), _commands_in(current_language()))
     return (found[0], "".join(line.split(maxsplit=count)[count:])) if len(found) == 1 else None
+
+
+@lru_cache(maxsize=1)
+def _commands_in(_current: Language) -> list[tuple[str, str]]:
+    return [*ways_to_type("command", COMMANDS), *_ALIASES.items()]
 
 
 def move_of(line: str, teller: Narrator) -> str:
@@ -86,23 +93,35 @@ def move_of(line: str, teller: Narrator) -> str:
         return line
     if len(found := matching(line, [(shown(teller.label(move)), move) for move in view.menu.legal])) == 1:
         return found[0]
-    names = ways_to_type(rule_set.game, game_words(rule_set, teller.verbs))
-    if all(name == word for name, word in names):
-        return line
+    known = game_words(rule_set, teller.verbs)
+    own, foreign = ways_to_type(rule_set.game, known), _in_any_language(rule_set.game, known)
+    if not any(letter.isalpha() and not letter.isascii() for letter in line):
+        foreign = [each for each in foreign if each[0].isascii()]  # The English `up` is not úp, face down.
     offered = {move.split()[0] for move in view.menu.legal}
     english: list[str] = []
-    words = re.split(r"\s+|(?<!\d)[,،]\s*|[,،](?!\d)\s*", line.strip())
+    typed = re.split(r"\s+|(?<!\d)[,،]\s*|[,،](?!\d)\s*", line.strip())
+    words = typed.copy()
     while words:
-        found, count = leading(words, names)
+        found, count = max(leading(words, own), leading(words, foreign), key=lambda match: match[1])
         found = [word for word in found if word in offered] or found  # Two verbs may share a word.
         english += found if len(found) == 1 else words[: count or 1]
         del words[: count or 1]
-    return " ".join(english)
+    return " ".join(english) if english != typed else line
 
 
 def ways_to_type(group: str, words: Iterable[str]) -> list[tuple[str, str]]:
     """Each spelling and its word: in English, and in the player's language."""
     return [(each, word) for word in words for each in (word, *own_spellings(group, word))]
+
+
+def _in_any_language(game: str, words: Iterable[str]) -> list[tuple[str, str]]:
+    """At a mixed table, people pick up each other's words."""
+    return [
+        (each, word)
+        for word in words
+        for code in codes()
+        for each in spellings(language(code).catalogue.pgettext(TYPED.format(game), word))
+    ]
 
 
 def game_words(rule_set: RuleSet, verbs: Iterable[str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """In plain lines, an answer's label does just what its number does. So do the words that players use."""
 
 import asyncio
+from functools import cache
 from random import Random
 from types import SimpleNamespace
 
@@ -11,7 +12,7 @@ from cli.model.typed_words import move_of
 from cli.session.autoplay import Seen
 from cli.ui.plain.face import PlainFace
 from cli.ui.plain.lobby import PlainLobby
-from engine import BadTerms, PlainDealer, make_terms, spelled
+from engine import BadTerms, PlainDealer, lesson, make_terms, spelled, why_not
 from engine.languages import codes, use_language
 from engine.narration import narrator
 from engine.registry import RULE_SETS
@@ -23,13 +24,24 @@ from tests.cli.tui.staging import Staged
 NAMES = ("An", "Hòa", "مینا")
 
 
+@cache
+def moves_before(game, rules, turns):
+    """The first seat's turn of that number."""
+    table = Staged(game, rules, NAMES)
+    table.rng = Random(1)  # Not the dealer's, or the moves could not be made again without the bots.
+    for _ in range(turns):
+        if not table.play_until(lambda view: view.legal).dealer.result:
+            table.step()
+    return table.play_until(lambda view: view.legal).moves
+
+
 class AtTable:
     def __init__(self, game="catte", rules="house", turns=0, **changes):
         self.table, self.said = Staged(game, rules, NAMES), []
-        for _ in range(turns):
-            if not self.table.play_until(lambda view: view.legal).dealer.result:
-                self.table.step()
-        self.table.play_until(lambda view: view.legal).change(**changes)
+        for move in moves_before(game, rules, turns):
+            self.table.dealer.play(move)
+        self.table._dealt()
+        self.table.change(**changes)
         self.face = PlainFace(self.table, SimpleNamespace(say=lambda *lines: self.said.extend(lines)))
         self.face._seen = Seen(self.table.client.snapshot, self.table.autoplay.choices, None)
         self.face._repeat()
@@ -74,23 +86,24 @@ async def walk(code, start, *first, most=12):
             place.said.append(str(refusal))
         return place
 
-    paths, seen, tried = [[*first]], set(), 0
+    paths, seen, tried = [([*first], (await after(first)).dialogue.current)], set(), 0
     while paths and len(seen) < most:
-        path = paths.pop(0)
-        question = (await after(path)).dialogue.current
+        path, question = paths.pop(0)
         if not question or (labels := tuple(answer.label for answer in question.answers)) in seen:
             continue
         seen.add(labels)
         for number, label in enumerate(labels, 1):
             by_number, by_label = await after([*path, str(number)]), await after([*path, label])
             assert by_label.done() == by_number.done(), (path, label)
-            paths += [[*path, str(number)]] if by_number.dialogue.opened else []
+            paths += [([*path, str(number)], opened) for opened in by_number.dialogue.opened[-1:]]
             tried += 1
     return tried
 
 
 @pytest.fixture(autouse=True)
 def _no_disk(monkeypatch):
+    for name in "read_lesson", "as_advised":  # A walk opens the same lesson some fifty times.
+        monkeypatch.setattr(lesson, name, cache(getattr(lesson, name)))
     settings = {}
     monkeypatch.setattr(Profile, "setting", lambda _, key: settings.get(key))
     monkeypatch.setattr(Profile, "set_setting", lambda _, key, value: settings.update({key: value}))
@@ -133,31 +146,48 @@ CATTE = "catte", "house", "TS 2C 3C 4C 5C 6C AS 9S 9D 3D 4D 5D", "play TS"
 OFFERED = "cockroach", "house", "ant", "offer ant 2 fly"
 
 
-@pytest.mark.parametrize(
-    ("code", "position", "typed", "move"),
-    [
-        ("vi", CATTE, "bỏ 9 rô", "discard 9D"),
-        ("vi", CATTE, "bo 3", "discard 3D"),
-        ("vi", CATTE, "bỏ 9", "discard 9"),
-        ("vi", CATTE, "Đánh Xì bích", "play AS"),
-        ("vi", CATTE, "chặn Xì", "play AS"),
-        ("vi", OFFERED, "xạo", "doubt"),
-        ("fa", OFFERED, "قبول", "believe"),
-        ("fa", OFFERED, "قبول ندارم", "doubt"),
-        ("fa", OFFERED, "رد", "doubt"),
-        ("fa", (*OFFERED, "look"), "رد ۳ مگس", "pass 3 fly"),
-        ("en", OFFERED, "Lie!", "doubt"),
-        ("en", OFFERED, "true", "believe"),
-    ],
-)
-def test_the_words_that_players_use(code, position, typed, move):
+def read(position, typed):
     game, rules, deck, *moves = position
     dealer = PlainDealer(make_terms(game, rules), 3, deck=deck.split())
     for each in moves:
         dealer.play(each)
-    use_language(code)
     view = dealer.view(2)
-    assert spelled(view, move_of(typed, narrator(view, NAMES))) == move
+    return view, spelled(view, move_of(typed, narrator(view, NAMES)))
+
+
+@pytest.mark.parametrize("code", codes())
+@pytest.mark.parametrize(
+    ("position", "typed", "move"),
+    [
+        (CATTE, "bỏ 9 rô", "discard 9D"),
+        (CATTE, "bỏ 3", "discard 3D"),
+        (CATTE, "play xì پیک", "play AS"),
+        (OFFERED, "tin", "believe"),
+        (CATTE, "bỏ 9", "discard 9"),
+        (CATTE, "Đánh Xì bích", "play AS"),
+        (CATTE, "chặn Xì", "play AS"),
+        (OFFERED, "xạo", "doubt"),
+        (OFFERED, "قبول", "believe"),
+        (OFFERED, "قبول ندارم", "doubt"),
+        (OFFERED, "رد", "doubt"),
+        ((*OFFERED, "look"), "رد ۳ مگس", "pass 3 fly"),
+        (OFFERED, "Lie!", "doubt"),
+        (OFFERED, "true", "believe"),
+    ],
+)
+def test_the_words_that_players_use_are_taken_under_any_language(code, position, typed, move):
+    use_language(code)
+    assert read(position, typed)[1] == move
+
+
+@pytest.mark.parametrize(
+    ("position", "typed", "move"),
+    [(CATTE, "bo 3", "discard 3D"), (CATTE, "up 9♠", "discard 9S"), (OFFERED, "that", "believe")],
+)
+def test_only_the_chosen_language_may_go_without_its_marks(position, typed, move):
+    assert why_not(*read(position, typed))
+    use_language("vi")
+    assert read(position, typed)[1] == move
 
 
 @pytest.mark.parametrize(
