@@ -1,6 +1,7 @@
 """Every command and flag."""
 
 import argparse
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
@@ -8,7 +9,7 @@ from typing import Any, NoReturn
 
 from cli.errors import Problem
 from cli.terminal import console
-from engine.amounts import read_amount
+from engine.amounts import explained, read_amount
 from engine.bots import LEVELS
 from engine.games import BUILT_IN
 from engine.languages import codes
@@ -130,10 +131,23 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         parser.refuse(_("There is no command called {typed}.", typed=quoted(argv[0])))
     arguments, unknown = parser.parse_known_args(argv)
     if unknown:
+        arguments, unknown = parser.parse_known_args(_with_whole_amounts(argv))
+    if unknown:
         arguments.refuse(_("{typed} is not understood here.", typed=quoted(unknown[0])))
     if arguments.version:
         arguments.module = "version"
     return arguments
+
+
+def _with_whole_amounts(argv: Sequence[str]) -> list[str]:
+    """A shell splits `--set stake=20 000` at the space."""
+    words: list[str] = []
+    for word in argv:
+        if words and re.fullmatch(r"\d{3}", word) and re.fullmatch(r"(.*=)?\d[\d ]*", words[-1]):
+            words[-1] += f" {word}"
+        else:
+            words.append(word)
+    return words
 
 
 def _play(parser: argparse.ArgumentParser) -> None:
@@ -243,7 +257,8 @@ def _session(parser: argparse.ArgumentParser) -> None:
     add("--name", help=_("what the others call you"))
     _face(parser, "tui", "plain", "json")
     add("--auto", action="store_true", help=_("a bot plays this seat, without pauses"))
-    add("--level", choices=LEVELS, default="normal", help=_("how well your bots play; default normal"))
+    about = _("how well your bots play; default normal")
+    add("--level", choices=LEVELS, type=plain_text, default="normal", help=about)
     add(
         "--hands",
         metavar="N",
@@ -275,24 +290,31 @@ def _whole(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         if (number := read_amount(text)) is not None and least <= number <= most:
             return number
-        raise argparse.ArgumentTypeError(
-            _(
-                "use a whole number from {least} to {most:,}, not {typed}",
-                least=least,
-                most=most,
-                typed=quoted(text),
-            )
+        refusal = _(
+            "use a whole number from {least} to {most:,}, not {typed}",
+            least=least,
+            most=most,
+            typed=quoted(text),
         )
+        raise argparse.ArgumentTypeError(shown(explained(f"{refusal}.", text)))
 
     return read
 
 
 def _seconds(text: str) -> float:
+    """They may have a fraction, so here 1.500 is not surely an amount."""
+    whole = read_amount(text)
     try:
-        if 0 <= float(text) <= MAX_SECONDS:
-            return float(text)
+        seconds: float | None = float(re.sub("[,٫]", ".", plain_text(text)))
     except ValueError:
-        pass
+        seconds = whole
+    if whole not in (None, seconds):
+        ways = listed([whole, f"{seconds:g}"])
+        raise argparse.ArgumentTypeError(
+            _("{typed} is ambiguous: type {words}", typed=quoted(text), words=ways)
+        )
+    if seconds is not None and 0 <= seconds <= MAX_SECONDS:
+        return seconds
     raise argparse.ArgumentTypeError(
         _("use a number of seconds from 0 to {most:,}, not {typed}", most=MAX_SECONDS, typed=quoted(text))
     )

@@ -6,6 +6,7 @@ import socket
 
 import pytest
 
+from cli.arguments import parse
 from cli.main import main
 from engine import rulebook
 from engine.registry import RULE_SETS
@@ -30,7 +31,11 @@ MOVES = ["play AS", "discard 2S", "play KS", "discard 3S", "play QS", "discard 4
         ("play catte --bots 6", "from 1 to 5"),
         ("play catte --bot 2", "not understood"),
         ("play catte --hands 0", "whole number"),
+        ("play catte --hands 20.00", "'20.00' is ambiguous"),
+        ("play catte --clock 1,5", "'1,5' is not a whole number"),
         ("play catte --patience nan", "seconds"),
+        ("play catte --patience 1.500", "ambiguous: type 1500 or 1.5"),
+        ("play catte --set stake=20 00", "'00' is not understood"),
         ("play catte --set stake", "OPTION=VALUE"),
         ("play catte --set stake=7", "multiple of 4"),
         ("play catte --set cats=3", "Its options are"),
@@ -55,6 +60,22 @@ def test_bad_usage_is_one_line_and_status_2(capsys, line, said):
     assert out == ""
     assert len(err.splitlines()) == 1
     assert said in err
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("play catte --set stake=1 000 000 --hands 2 000", {"set": ["stake=1 000 000"], "hands": 2000}),
+        ("play --set stake=۲۰ ۰۰۰ catte", {"set": ["stake=۲۰ ۰۰۰"], "game": "catte"}),
+        ("play --bots 3 500", {"bots": 3, "game": "500"}),
+        ("play catte --level Easy --patience 1 000", {"level": "easy", "patience": 1000}),
+        ("tables --wait 0,5", {"wait": 0.5}),
+        ("tables --wait ۰٫۲۵۰", {"wait": 0.25}),
+    ],
+)
+def test_flags_as_people_type_them(line, wanted):
+    arguments = parse(line.split())
+    assert {flag: getattr(arguments, flag) for flag in wanted} == wanted
 
 
 def test_a_table_that_cannot_be_reached_is_status_3(tmp_path):
