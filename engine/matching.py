@@ -66,6 +66,11 @@ def appearance(text: str) -> str:
     return _ORNAMENTS.sub("", letters).translate(_STAND_INS)
 
 
+def without_marks(text: str) -> str:
+    """For a name that is written with none, though people say it with them: Catte is Cát Tê."""
+    return re.sub("[\u0300-\u036f]", "", appearance(text))
+
+
 def skeleton(text: str) -> str:
     """The same for texts that could be mistaken for each other: Hòa and Hoà too."""
     return _TONE.sub(r"\2\1", appearance(text))

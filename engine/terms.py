@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import reduce
 
 from engine.languages import own_name
-from engine.matching import matching
+from engine.matching import matching, without_marks
 from engine.options import BadTerms, MissingGame, Terms
 from engine.registry import find_rule_set, games, problem_of, versions_of
 from engine.rule_set import RuleSet, TimedClaim
@@ -93,9 +93,9 @@ def own_names(context: str, names: Iterable[str]) -> list[tuple[str, str]]:
     return [(each, name) for name in names for each in (name, own_name(context, name))]
 
 
-def _name(typed: str, names: Iterable[tuple[str, str]]) -> str:
+def _name(typed: str, names: list[tuple[str, str]]) -> str:
     """If not just one fits, the text stays, for the caller to refuse with a list of the names."""
-    found = matching(typed[:100], names)
+    found = matching(typed[:100], names) or matching(without_marks(typed[:100]), names)
     return found[0] if len(found) == 1 else plain_text(typed)
 
 
@@ -148,7 +148,7 @@ def _packaged(terms: Terms) -> RuleSet:
 
 
 def _terms_of(rule_set: RuleSet, options: Mapping[str, object]) -> Terms:
-    given = _read_options(rule_set, options)
+    given = read_options(rule_set, options)
     values: dict[str, int] = {}
     for option in rule_set.options:
         if option.name in given:
@@ -166,7 +166,7 @@ def _terms_of(rule_set: RuleSet, options: Mapping[str, object]) -> Terms:
     return Terms(rule_set.game, rule_set.rules, rule_set.version, ordered, rule_set.checksum)
 
 
-def _read_options(rule_set: RuleSet, options: Mapping[str, object]) -> dict[str, int]:
+def read_options(rule_set: RuleSet, options: Mapping[str, object]) -> dict[str, int]:
     offered = {option.name: option for option in rule_set.options}
     given: dict[str, int] = {}
     for typed, value in options.items():

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from cli.model.question import Answer, Outcome, Question, Topic
+from cli.model.typed_terms import options_after
 from engine import Terms, games, make_terms, package_problems
 from engine.bots import LEVELS
 from engine.languages import own_name
@@ -141,12 +142,7 @@ class TermsForm:
 
     def _put(self, option: Option, value: object) -> Question:
         terms = self.setup.terms
-        rivals = {
-            option.replaces,
-            *(it.name for it in rule_set_of(terms).options if it.replaces == option.name),
-        }
-        before = _unusual(terms) if self.given is None else self.given
-        given = {name: kept for name, kept in before.items() if name not in rivals} | {option.name: value}
+        given = options_after(terms, {option.name: value}, self.given)
         return replace(self, given=given)._set(terms=make_terms(terms.game, terms.rules, given))
 
     def _ask_bots(self) -> Question:
@@ -162,15 +158,6 @@ class TermsForm:
             return self.question() if title == self.setup.shown_title else self._set(title=title)
 
         return Question("title", take=keep, typed=self.setup.shown_title, title=_("Table's name"))
-
-
-def _unusual(terms: Terms) -> dict[str, object]:
-    values = dict(terms.options)
-    return {
-        option.name: values[option.name]
-        for option in rule_set_of(terms).options
-        if values.get(option.name) not in (None, option.usual(values))
-    }
 
 
 def _after(value: str, values: list[str]) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
 from engine import BadTerms, Terms, games, make_terms
-from engine.matching import leading, matching
+from engine.matching import leading, matching, without_marks
 from engine.spelling import plain_text, quoted
-from engine.terms import game_names, own_names
+from engine.terms import game_names, own_names, read_options, rule_set_of
 from engine.text import RULE_SET, Text
 
 
@@ -26,12 +26,29 @@ def typed_terms(text: str, now: Terms) -> Terms:
     """A game, a rule set and options, in that order. Each may be left out."""
     words = re.split(r"(?<!\d) | (?!\d)", re.sub(" ?= ?", "=", plain_text(text)))  # 20 000 is one word.
     names = [*takewhile(lambda word: "=" not in word, filter(None, words))]
-    found, count = leading(names, game_names())
+    found, count = leading([*map(without_marks, names)], game_names())
     if len(found) != 1:
         styles = own_names(RULE_SET, (each.rules for each in games()[now.game]))
         count = 0 if matching(" ".join(names), styles) else 1
     game, rules = " ".join(names[:count]) or None, " ".join(names[count:]) or None
-    return changed_terms(now, game, rules, _options(filter(None, words[len(names) :])))
+    options: Mapping[str, object] = _options(filter(None, words[len(names) :]))
+    if not names:
+        options = options_after(now, read_options(rule_set_of(now), options))
+    return changed_terms(now, game, rules, options)
+
+
+def options_after(
+    terms: Terms, changes: Mapping[str, object], given: Mapping[str, object] | None = None
+) -> dict[str, object]:
+    """Those that were `given`, by default the unusual ones, stay unless a change takes their place."""
+    options, values = rule_set_of(terms).options, dict(terms.options)
+    if given is None:
+        given = {
+            it.name: values[it.name] for it in options if values.get(it.name) not in (None, it.usual(values))
+        }
+    rivals = {it.replaces for it in options if it.name in changes}
+    rivals |= {it.name for it in options if it.replaces in changes}
+    return {**{name: value for name, value in given.items() if name not in rivals}, **changes}
 
 
 def _options(settings: Iterable[str]) -> dict[str, str]:

@@ -46,6 +46,7 @@ def test_a_changed_form_takes_the_place_of_the_old_one():
     ("typed", "wanted"),
     [
         ("stake = 40", ("catte", "classic", {"stake": 40})),
+        ("Cát Tê", ("catte", "house")),
         ("House", ("catte", "house")),
         ("ratatat", ("ratatat", "house")),
         ("ratatat classic rounds=3", ("ratatat", "classic", {"rounds": 3})),
@@ -53,3 +54,16 @@ def test_a_changed_form_takes_the_place_of_the_old_one():
 )
 def test_what_a_typed_change_leaves_out(typed, wanted):
     assert typed_terms(typed, make_terms("catte", "classic")) == make_terms(*wanted)
+
+
+@pytest.mark.parametrize(
+    ("now", "typed", "options"),
+    [
+        (("catte", "house", {"stake": 20000}), "ace=8", {"stake": 20000, "ace": 8}),
+        (("catte", "house", {"stake": 20000}), "Stake=40", {"stake": 40, "ace": 10}),
+        (("catte", "house", {"stake": 20000}), "house ace=8", {"stake": 20, "ace": 8}),
+        (("ratatat", "classic", {"limit": 50}), "rounds=3", {"rounds": 3}),
+    ],
+)
+def test_a_change_of_one_option_keeps_the_others(now, typed, options):
+    assert typed_terms(typed, make_terms(*now)) == make_terms(*now[:2], options)
