@@ -7,7 +7,7 @@ from pathlib import Path
 from cli.errors import Problem
 from cli.model.friends import Friends
 from cli.text.past import date
-from cli.text.title import ID_SHOWN
+from cli.text.title import ID_SHOWN, table_title, ways_to_name
 from engine.matching import matching
 from engine.spelling import plain_text, quoted
 from engine.text import Text
@@ -33,7 +33,10 @@ def find_table(profile: Profile, words: Sequence[str]) -> TableName:
             Text("No past table is called {name}. To list them: dealerless history", name=quoted(typed))
         )
     if len(found) > 1:
-        lines = (f"\n  {each.table[:ID_SHOWN]}  {date(each)}  {each.title}" for each in found[:_LISTED])
+        lines = (
+            f"\n  {each.table[:ID_SHOWN]}  {date(each)}  {table_title(each.title)}"
+            for each in found[:_LISTED]
+        )
         several = Text(
             "{name} fits {number} past tables. Name one by its id, as in `dealerless history`.{tables}",
             name=quoted(typed),
@@ -64,7 +67,8 @@ def friends_before(profile: Profile, report: Report) -> Friends | None:
 
 
 def _matching(tables: Sequence[TableName], typed: str) -> list[TableName]:
-    titles, start = [(table.title, table) for table in tables], plain_text(typed)
+    titles = [(title, table) for table in tables for title in ways_to_name(table.title)]
+    start = plain_text(typed)
     by_id = [table for table in tables if start and table.table.startswith(start)]
     return (
         matching(typed, titles)

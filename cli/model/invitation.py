@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cli.model.deal_words import with_english_code
-from cli.text.title import table_title
+from cli.text.title import ways_to_name
 from engine.matching import matching
 from engine.spelling import quoted, tidy
 from engine.text import Text
@@ -195,11 +195,7 @@ def _with_port(host: str, port: str | None, typed: str) -> Address | Text:
 def _called(listings: Sequence[Listing], name: str) -> list[Listing]:
     if not name:
         return list(listings)
-    titles = [
-        (_tidy(title), each)
-        for each in listings
-        for title in dict.fromkeys([each.summary.title, table_title(each.summary.title)])
-    ]
+    titles = [(_tidy(title), each) for each in listings for title in ways_to_name(each.summary.title)]
     core = name.strip(_AROUND) or name
     return (
         matching(name, titles)

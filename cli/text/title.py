@@ -7,5 +7,10 @@ ID_SHOWN = 8  # Characters of a table's id, where its title is not enough.
 PRACTICE = Text("Practice")
 
 
+def ways_to_name(title: str) -> set[str]:
+    """As it is stored, and as it is shown."""
+    return {title, table_title(title)}
+
+
 def table_title(title: str) -> str:
     return isolated(next((shown(own) for own in (PRACTICE, PRIVATE) if own == title), title))
