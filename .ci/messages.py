@@ -9,7 +9,6 @@ python3 run.py messages de --package P  the catalogue of an installed game's pac
 import argparse
 import ast
 import sys
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib import import_module
@@ -22,8 +21,9 @@ from cli.model.typed_words import COMMANDS, REPLAY, VERB, game_words
 from engine import RuleSet, games
 from engine.games import BUILT_IN
 from engine.languages import ABOUT, DEAL_WORD, ENGLISH, FOLDER, blanks
+from engine.lesson_file import parse_lesson
 from engine.matching import letters_of
-from engine.spelling import decoded
+from engine.spelling import Spelling, decoded
 from engine.text import OPTION, RULE_SET, TYPED, spellings
 from protocol.words import WORDS
 
@@ -40,7 +40,6 @@ LANGUAGE = {
     "ltr": "ltr if your language is written from left to right, else rtl.",
     "0123456789": "The ten digits that your language uses in prose.",
 }
-LESSON = ("intro", "say", "after", "end")
 Key = tuple[str | None, str]
 
 
@@ -67,10 +66,8 @@ def in_source(folder: Path) -> Iterator[polib.POEntry]:
 
 def in_lessons(folder: Path) -> Iterator[polib.POEntry]:
     for path in sorted(folder.rglob("*.lesson.toml"), key=Path.as_posix):
-        lesson = tomllib.loads(decoded(path.read_bytes()))
-        parts = [lesson, *(part for step in lesson["step"] for part in (step, *step.get("poor", ())))]
         place, about = [(path.relative_to(folder.parent).as_posix(), "")], "A blank is a card or a player."
-        for text in (text for part in parts for key in LESSON for text in part.get(key, ())):
+        for text in parse_lesson(path.read_bytes(), Spelling()).sentences():
             yield polib.POEntry(msgid=text, occurrences=place, comment=about * ("{" in text))
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, convert
+from msgspec import Meta, Struct, ValidationError, convert
 
+from engine.options import allowed_numbers
 from engine.rule_set import RuleSet
 from engine.saved_file import saved_lines
 from engine.scenario_file import MAX_SCENARIO, parse_toml
@@ -53,26 +54,35 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
 
     def sentences(self) -> Iterator[str]:
         """Each is one message of the catalogue."""
-        yield from self.intro
+        yield from (*self.intro, *self.end)
         for step in self.step:
             yield from (*step.say, *step.after, *(line for poor in step.poor for line in poor.say))
-        yield from self.end
 
 
 def matches(move: str, patterns: Texts) -> bool:
     return any(fnmatchcase(folded(move), folded(pattern)) for pattern in patterns)
 
 
-def read_lesson(data: bytes, rule_set: RuleSet) -> Lesson:
+def parse_lesson(data: bytes, spelling: Spelling) -> Lesson:
     """Raises ValueError, with a sentence."""
     if len(data) > MAX_SCENARIO:
         raise ValueError(Text("It is larger than {size} KiB.", size=MAX_SCENARIO // 1024))
     file = parse_toml(saved_lines(data))
     if plain_text(str(file.get("format"))) != str(FORMAT):
         raise ValueError(Text("This release reads only lessons that say format = {number}.", number=FORMAT))
-    lesson = convert(_as_typed(file, Spelling(rule_set.deck, rule_set.spellings)), Lesson, strict=False)
+    try:
+        return convert(_as_typed(file, spelling), Lesson, strict=False)
+    except ValidationError as error:
+        raise ValueError(_bad_key(str(error))) from None
+
+
+def read_lesson(data: bytes, rule_set: RuleSet) -> Lesson:
+    """As `parse_lesson`, and it must suit these rules."""
+    lesson = parse_lesson(data, Spelling(rule_set.deck, rule_set.spellings))
     if lesson.players not in rule_set.seats:
         raise ValueError(rule_set.seats_needed)
+    if lesson.first not in (seats := range(1, lesson.players + 1)):
+        raise ValueError(Text("The key {key} takes {allowed}.", key="first", allowed=allowed_numbers(seats)))
     known = {*rule_set.deck, *(f"seat{seat}" for seat in range(2, lesson.players + 1))}
     for sentence in lesson.sentences():
         if not known.issuperset(BLANK.findall(sentence)) or re.search("[{}]", BLANK.sub("", sentence)):
@@ -82,6 +92,17 @@ def read_lesson(data: bytes, rule_set: RuleSet) -> Lesson:
         if re.search(r"[\x00-\x1f\x7f-\x9f]", sentence):
             raise ValueError(Text("{sentence} must be one line of plain text.", sentence=quoted(sentence)))
     return lesson
+
+
+def _bad_key(fault: str) -> Text:
+    """msgspec's own words are English in every language."""
+    what, _, path = fault.partition(" - at `$.")
+    key = quoted(".".join(filter(None, [path.rstrip("`"), what.partition(" field `")[2].rstrip("`")])))
+    if what.startswith("Object contains"):
+        return Text("A lesson has no key {key}.", key=key)
+    if what.startswith("Object missing"):
+        return Text("The key {key} is missing.", key=key)
+    return Text("The key {key} is empty, or has the wrong kind of value.", key=key)
 
 
 def _as_typed(value: Any, spelling: Spelling, key: str = "") -> Any:

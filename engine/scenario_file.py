@@ -100,15 +100,17 @@ def parse_toml(lines: list[str]) -> dict[str, Any]:
         fault, _, place = str(error).partition(" (at ")
         found = re.match(r"line (\d+)", place)
         number = int(found[1]) if found else len("\n".join(lines).rstrip().split("\n"))
-        raise BadScenario(
-            Text(
-                "Line {line}, {text}, is not valid TOML: {fault}. "
+        where = {"line": number, "text": quoted(lines[number - 1])}
+        # tomllib's own words are English in every language.
+        if fault.startswith(("Cannot", "Duplicate")):
+            reason = Text("Line {line}, {text}, repeats a key or a section. Keep one.", **where)
+        else:
+            reason = Text(
+                "Line {line}, {text}, is not valid TOML. "
                 "Check its quotes, commas and brackets, and those of the line before.",
-                line=number,
-                text=quoted(lines[number - 1]),
-                fault=fault[:80].lower(),
+                **where,
             )
-        ) from None
+        raise BadScenario(reason) from None
     except (RecursionError, ValueError):
         longest = max(range(len(lines)), key=lambda index: len(lines[index]))
         raise BadScenario(

@@ -72,7 +72,7 @@ FAULTS = [
     ('"catte"', '"catte"\nrules = "wild"', "key rules. There are no 'wild' rules"),
     ("players = 2", "players = 7", "key players takes a whole number from 2 to 6"),
     ("players = 2", "players = true", "key players takes"),
-    ("players = 2", "players = 2\nplayers = 3", "Line 3"),
+    ("players = 2", "players = 2\nplayers = 3", "Line 3, 'players = 3', repeats a key"),
     ("players = 2", "players = 2\nfirst = 3", "key first takes a whole number from 1 to 2"),
     ("[-10, 10]", "[0]", "key tally must list 2 whole numbers"),
     ("[-10, 10]", "[0, 1.5]", "key tally takes a whole number"),

@@ -1,17 +1,21 @@
 """A table's terms and its moves are kept in English, and reach the screen in the player's language."""
 
+import re
 from random import Random
 from types import SimpleNamespace
 
 import pytest
 
+from cli.commands import find_past
 from cli.model.typed_words import move_of
 from cli.text.listing import terms_line
 from cli.ui.tui.widgets.canvas import wrapped
 from engine import BadTerms, PlainDealer, make_terms, spelled, why_not
 from engine.languages import codes, use_language
+from engine.lesson_file import parse_lesson
 from engine.narration import narrator
 from engine.registry import RULE_SETS
+from engine.spelling import Spelling
 from engine.terms import describe
 from engine.text import own_spelling, shown
 
@@ -60,6 +64,28 @@ def test_a_refusal_names_the_player_s_own_verbs():
     reason = why_not(PlainDealer(make_terms("cockroach"), 2, rng=Random(1)).view(1), "believe")
     assert "You can offer" in reason
     assert shown(reason) == "Lúc này bạn không đi 'tin' được. Bạn có thể gõ đưa."
+
+
+@pytest.mark.parametrize(
+    "text", ["format = ", "[a]\n[a]", "format = 1", "format = 1\nplayers = []", "format = 1\nx = 1"]
+)
+def test_a_bad_file_is_refused_without_the_parsers_english(pseudo, text):
+    with pytest.raises(ValueError, match="Line|key") as caught:
+        parse_lesson(text.encode(), Spelling())
+    assert not re.search("[A-Za-z]", re.sub("'.*'", "", shown(str(caught.value))))
+
+
+def test_a_past_table_is_found_by_the_title_that_is_shown(monkeypatch):
+    tables = [SimpleNamespace(table="ab", title=title) for title in ("Friday", "Practice", "Private table")]
+    monkeypatch.setattr(find_past, "table_names", lambda _profile: tables)
+    use_language("vi")
+    assert [find_past.find_table(None, [typed]) for typed in ("ban tap", "riêng")] == tables[1:]
+
+
+def test_a_lesson_is_offered_to_translators_in_any_form_that_can_be_played(tool, tmp_path):
+    text = "```\nformat = 1\nplayers = 2\ndeck = “AS”\nintro = “Hi.”\n[[step]]\nsay = “Go.”\ngood = “x”\n```"
+    (tmp_path / "a.lesson.toml").write_text(text, "utf-16")
+    assert [entry.msgid for entry in tool["in_lessons"](tmp_path)] == ["Hi.", "Go."]
 
 
 def test_a_refused_option_has_the_name_that_its_form_shows():
