@@ -70,7 +70,7 @@ def test_a_refusal_names_the_player_s_own_verbs():
     "text", ["format = ", "[a]\n[a]", "format = 1", "format = 1\nplayers = []", "format = 1\nx = 1"]
 )
 def test_a_bad_file_is_refused_without_the_parsers_english(pseudo, text):
-    with pytest.raises(ValueError, match="Line|key") as caught:
+    with pytest.raises(ValueError, match=r"Line|key") as caught:
         parse_lesson(text.encode(), Spelling())
     assert not re.search("[A-Za-z]", re.sub("'.*'", "", shown(str(caught.value))))
 
