@@ -8,7 +8,7 @@ The last figure needs `pip install mentalpoker ecdsa`, which Dealerless itself n
 
 import argparse
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from random import Random
@@ -40,10 +40,10 @@ class _Vault(dict[bytes, bytes]):
 class Table:
     """One hand. `first` is None where the seats cut for the starter, as they do for a table's first hand."""
 
-    def __init__(self, game: str, first: Seat | None = 1) -> None:
+    def __init__(self, game: str, first: Seat | None = 1, rules: str = "house") -> None:
         self.identities = {seat: Identity(os.urandom(32)) for seat in SEATS}
         keys = [identity.key for identity in self.identities.values()]
-        self.new_deal = partial(Deal, make_terms(game, "house"), keys, first, [0] * len(keys), os.urandom)
+        self.new_deal = partial(Deal, make_terms(game, rules), keys, first, [0] * len(keys), os.urandom)
         self.players = {seat: Player(self.new_deal(), seat, _Vault(), os.urandom) for seat in SEATS}
         self.deal = self.players[1].deal
         self.context = Context(os.urandom(32), os.urandom(32))
@@ -56,15 +56,18 @@ class Table:
         view = self.deal.view(seat, self.players[seat].faces)
         return view.legal if view else ()
 
-    def play(self, move: str | None = None) -> float:
-        """Makes the move, if any, and every step up to the next. Returns the wait until all can see."""
+    def play(self, move: str | None = None, without: Sequence[Seat] = ()) -> float:
+        """Makes the move or retires the seats, and every step up to the next move. Returns the wait."""
+        self.players = {seat: player for seat, player in self.players.items() if seat not in without}
         start = max(self.clocks.values())
-        self.clocks = dict.fromkeys(SEATS, start)
+        self.clocks = dict.fromkeys(self.players, start)
+        for seat in self.players if without else ():
+            self._run(seat, lambda player: player.deal.stop(without))
         if move:
             self._step(lambda player: player.move(move, self.context))
         while self.deal.awaited and self.deal.kind != "move":
             self._step(lambda player: player.write(self.context))
-        for seat in SEATS:
+        for seat in self.players:
             self._run(seat, lambda player: player.faces)
         return max(self.clocks.values()) - start
 
@@ -75,7 +78,7 @@ class Table:
             # A peer checks its own entry before it sends it.
             self._run(seat, partial(self._check, payload))
         arrival = max(self.clocks[seat] for seat in payloads)
-        for seat in SEATS:
+        for seat in self.players:
             while self.clocks[seat] < arrival and self._run(seat, Player.prepare):
                 pass
             self.clocks[seat] = max(self.clocks[seat], arrival)
@@ -132,6 +135,13 @@ def draw_wait() -> float:
     return table.play("draw")
 
 
+def remaking_share() -> float:
+    """The wait for five seats to re-make classic Rat-a-Tat Cat's cards, against the deal to all six."""
+    table = Table("ratatat", rules="classic")
+    dealing = table.play()
+    return table.play(without=[6]) / dealing
+
+
 def pass_wait() -> float:
     """Looking at the card, which takes a show, and then passing it on."""
     table = Table("cockroach")
@@ -182,10 +192,13 @@ def _whole_hand() -> Table:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=9, help="of which each figure is the median")
-    measured = dict(figures(max(1, parser.parse_args().runs)))
+    runs = max(1, parser.parse_args().runs)
+    measured = dict(figures(runs))
     print(f"One unit is {unit() * 1e6:.1f} microseconds.")
     for name, units in measured.items():
         print(f"{name:34}{units:8,.0f}")
+    with metered():
+        print(f"{'Wait for a re-making / a deal':34}{typical(remaking_share, runs):8.2f}")
     if unproved := measured.get("CPU of mentalpoker, deal"):
         print(f"{'Proved deal / mentalpoker':34}{measured['CPU of all seats, deal'] / unproved:8.2f}")
     else:

@@ -1,11 +1,12 @@
-"""Measures release 1.0.0, taken from this repository's history, with today's meter.
+"""Measures earlier releases, taken from this repository's history.
 
-The functions here run this file in another process, in which the release hides the working tree.
+Each runs in another process, in which it hides the working tree. 1.0.0 had no meter, so it is lent today's.
 """
 
 import compileall
 import io
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -17,16 +18,17 @@ from typing import Any
 from meter import clock, metered, typical
 from setting import Setting
 
-COMMIT = "6cf6bb8"
+COMMITS = {"1.0.0": "6cf6bb8", "1.1.0": "ab1918a"}
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def install(folder: Path) -> Path | None:
+def install(home: Path, version: str) -> Path | None:
     """None without git, or without the history. The release needs no library that today's lacks."""
     try:
-        archive = subprocess.check_output(["git", "archive", "--format=zip", COMMIT], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", "--format=zip", COMMITS[version]], cwd=ROOT)
     except (OSError, subprocess.CalledProcessError):
         return None
+    folder = home / version
     zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
     for package in ("cli", "engine", "p2p", "protocol"):
         compileall.compile_dir(folder / package, quiet=1)
@@ -40,6 +42,12 @@ def deal_wait(folder: Path, setting: Setting, runs: int) -> float:
 
 def play_evening(folder: Path, *arguments: object) -> dict[str, list]:
     return _run(folder, "evening", *arguments)
+
+
+def play_own_evening(folder: Path, *arguments: object) -> dict[str, list]:
+    """For a release whose benchmark has the meter."""
+    command = [sys.executable, folder / "benchmarks/evening.py", *map(str, arguments)]
+    return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(folder)}))
 
 
 def _run(*arguments: object) -> Any:

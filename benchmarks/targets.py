@@ -20,7 +20,7 @@ from typing import NamedTuple
 import release
 import screen
 import waits
-from deal import deal_cpu, mentalpoker_cpu
+from deal import deal_cpu, mentalpoker_cpu, remaking_share
 from evening import play_evening
 from meter import clock, metered, typical, unit
 from setting import Setting
@@ -69,6 +69,7 @@ def waiting(runs: int) -> Iterator[Row]:
     yield Row(
         "From the last yes to playing on without someone, to the next turn", units(waits.play_on_wait), 1500
     )
+    yield Row("The wait for a re-making, against a deal's", typical(remaking_share, 3 * runs), 1.6, "times")
     # Nothing else takes any time, so the wait counts them.
     syncs = round(waits.deal_wait(Setting(unit=0.0, sync=0.001)) / 0.001)
     yield Row("Syncs to disk that a deal waits for, one after another", syncs, 12, "syncs")
@@ -106,6 +107,14 @@ def evening(home: Path, old: Path | None, early: int, late: int) -> Iterator[Row
     if memory:
         yield Row(f"A peer's memory at hand {late}", later_memory, 100, "MB")
         yield Row(f"The same, against hand {early}", later_memory / memory, 1.1, "times")
+
+
+def ordinary_hand(last: Path, pairs: int) -> Row:
+    share = median(
+        play_evening(SHORT)["units"][0] / release.play_own_evening(last, SHORT)["units"][0]
+        for _ in range(pairs)
+    )
+    return Row("CPU for a hand of Catte in separate processes, beside 1.1.0", share, 1, "times")
 
 
 def verifying(home: Path) -> Row:
@@ -165,9 +174,10 @@ def _children_time() -> float:
 
 
 def rows(home: Path, quick: bool) -> Iterator[Row]:
-    runs, old = 3 if quick else 5, release.install(home / "1.0.0")
-    if not old:
-        print("Not measured: the rows beside 1.0.0 need git and this repository's history.", file=sys.stderr)
+    runs, old = 3 if quick else 5, release.install(home, "1.0.0")
+    last = release.install(home, "1.1.0")
+    if not (old and last):
+        print("Not measured: the rows beside a release need git and the history.", file=sys.stderr)
     with metered():
         yield from waiting(runs)
         yield from comparison(runs)
@@ -177,6 +187,7 @@ def rows(home: Path, quick: bool) -> Iterator[Row]:
         longest = max(asyncio.run(screen.stalls(home, runs)))
         yield Row("The longest stall of the full screen while five bots deal", longest, 50, "ms")
     yield from evening(home / "host", old, *((15, 50) if quick else (50, 500)))
+    yield from [ordinary_hand(last, 1 if quick else 3)] if last else ()
     with metered():
         yield verifying(home / "host")
     yield asyncio.run(catching_up(home / "host", home / "watcher"))
