@@ -8,4 +8,4 @@ PRACTICE = Text("Practice")
 
 
 def table_title(title: str) -> str:
-    return isolated(next((shown(own) for own in (PRACTICE, PRIVATE) if own == title), title))
+    return isolated(next((shown(own) for own in (PRACTICE, PRIVATE) if own == title), shown(title)))

@@ -65,7 +65,7 @@ async def finish_hand(table):
     def is_over():
         for client in table:
             if (view := client.snapshot.view) and view.legal:
-                client.move(modest_move(view, Random(len(view.history))))
+                client.move("call" if "call" in view.legal else modest_move(view, Random(len(view.history))))
         return all(len(client.snapshot.records) > hands for client in table)
 
     await until(is_over)

@@ -5,14 +5,7 @@ import pytest
 from p2p.archive import last_table, past_tables, replay_file, transcript_of, verify_file
 from p2p.client import resume_table
 from p2p.errors import ProfileError, Refused
-from tests.p2p.clients import Friends, deal, finish_hand, play, until
-
-
-@pytest.fixture
-async def friends(tmp_path):
-    friends = Friends(tmp_path)
-    yield friends
-    await friends.close()
+from tests.p2p.clients import deal, finish_hand, play, until
 
 
 async def test_a_file_is_compared_with_this_profiles_own_copy(friends, tmp_path):
