@@ -13,4 +13,4 @@ def ways_to_name(title: str) -> set[str]:
 
 
 def table_title(title: str) -> str:
-    return isolated(next((shown(own) for own in (PRACTICE, PRIVATE) if own == title), title))
+    return isolated(next((shown(own) for own in (PRACTICE, PRIVATE) if own == title), shown(title)))
