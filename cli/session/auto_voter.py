@@ -94,7 +94,8 @@ class AutoVoter:
         roster = {*table.waiting, *(table.ask.roster if table.ask else ())}
         if table.phase != "between":
             roster.update(table.playing)
-        if not any(table.me.name in (each.name, each.host) for each in table.people if each.name in roster):
+        seated = (each for each in table.people if each.chair or each.name in roster)
+        if not any(table.me.name in (each.name, each.host) for each in seated):
             return {}
         return {
             each.name: each.silent_since + patience

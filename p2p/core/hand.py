@@ -50,6 +50,11 @@ class OwnHand:
         return self._lost == self._store.standing.began and self.is_playing
 
     @property
+    def has_secrets(self) -> bool:
+        """Of the running hand, or the last."""
+        return self._store.standing.began.hash in self._vault.hands
+
+    @property
     def has_later_secrets(self) -> bool:
         """They are of a hand that the journal has lost, and that may still be running.
 

@@ -258,8 +258,9 @@ class Peer:
             return False
         if self.failure:
             return self.key in self._seating.seated
-        may_go_on = self._acceptor.frozen and self.key in self._store.players
-        return self._hand.is_playing or self._hand.has_later_secrets or may_go_on
+        if self._hand.is_playing:
+            return self._hand.has_secrets or self.key not in self._seating.leaving
+        return self._hand.has_later_secrets or (self._acceptor.frozen and self._hand.has_secrets)
 
     @property
     def pending(self) -> Pending | None:

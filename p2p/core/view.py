@@ -107,10 +107,10 @@ def _apart(seating: Seating) -> Apart | None:
     if side is None:
         return None
     split = side.split
-    played = side.players.intersection((*standing.names, *split.signers))
-    players = {seating.names[key] for key in played or side.players}.union(split.by) - {
-        seating.names[seating.me]
-    }
+    signers = dict(zip(split.signers, split.by, strict=True))
+    played = side.players.intersection((*standing.names, *signers))
+    players = {seating.names[key] for key in played or side.players}
+    players.update(name for key, name in signers.items() if key in seating.facts.apart)
     rest = set(standing.named(standing.roster)) - players - {seating.names[seating.me]}
     return Apart(
         players=tuple(sorted(players)),

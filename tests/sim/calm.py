@@ -79,7 +79,7 @@ def _be_willing(laptop, friends):
         for person in table.people:
             if table.me.name in person.dropped_by and person.silent_since is None:
                 laptop.do("drop", person.name, False)
-        if table.phase == "between" and not table.ask and not table.apart:
+        if table.phase == "between" and not table.ask and not (table.apart and table.apart.preferred):
             laptop.do("deal", LOW_CARD)
 
 

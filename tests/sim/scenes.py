@@ -27,6 +27,20 @@ def finish_alone(world, laptops, first):
     assert [laptop for laptop in laptops if laptop.table.records] == [first]
 
 
+def add_bot(world, host):
+    bot = world.add("Bot")
+    bot.host = host
+    return world.join(bot)
+
+
+def vote(world, voters, *names, then="play"):
+    """Then waits for as long as it takes to fall silent, and to be left out."""
+    for laptop in voters:
+        for name in names:
+            laptop.do("drop", name, True, then)
+    world.run(6)
+
+
 def play_on(world, laptops):
     """To the end of the running hand."""
     hand = max(laptop.table.hand for laptop in laptops)

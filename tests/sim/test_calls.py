@@ -16,7 +16,7 @@ from protocol.log.calls import PackedTerms, first_step
 from protocol.log.entries import pack_entries
 from protocol.wire import pack
 from tests.sim.game import LOW_CARD
-from tests.sim.scenes import finish_alone, play_on, sit_down, stop_in_mid_hand
+from tests.sim.scenes import finish_alone, play_on, sit_down, stop_in_mid_hand, vote
 
 NEWER = replace(LOW_CARD, version=2)
 
@@ -30,9 +30,11 @@ def hang_a_call_over_the_last_step(world):
     an, bo, cy = laptops = sit_down(world)
     finish_alone(world, laptops, cy)
     world.network.taps.append(lose_calls)
+    world.network.cut([cy], laptops)
     an.do("drop", "Cy")
     bo.do("drop", "Cy")
     world.until(lambda: an.peer._signer.opens)
+    world.network.heal()
     world.network.taps[:] = [lose_calls]
     return laptops
 
@@ -120,17 +122,20 @@ def test_a_first_step_is_refused_for_newer_rules_or_for_another_table(world, is_
     )
 
 
-def test_a_split_is_noticed_even_if_nobody_sends_the_other_line(world):
+def test_players_whose_line_nobody_sends_count_as_silent(world):
     an, bo, cy = laptops = sit_down(world)
     stop_in_mid_hand(world, laptops)
     world.network.taps.append(
         lambda _, to, data: [] if to is cy and isinstance(read_frame(data), Reply) else None
     )
-    world.network.taps.append(lambda sender, to, data: lose_calls(sender, to, data) if to is cy else None)
-    an.do("drop", "Cy")
-    bo.do("drop", "Cy")
+    cy.sleep()
+    vote(world, [an, bo], "Cy")
+    cy.wake()
     world.run(UNEXPLAINED + 3)
-    assert cy.table.apart.players == ("An", "Bo")
+    assert (cy.table.apart, [each.name for each in cy.table.people if each.silent_since]) == (
+        None,
+        ["An", "Bo"],
+    )
 
 
 def test_a_move_is_refused_out_of_turn_or_twice(world):

@@ -6,16 +6,9 @@ from p2p.core.peer import DAMAGED
 from p2p.core.sync.status import Clock
 from p2p.errors import Refused
 from p2p.snapshot import Dropped, Ended, Notice, Voided
-from tests.sim.scenes import person, play_on, sit_down, stop_in_mid_hand
+from tests.sim.game import SHORTER
+from tests.sim.scenes import person, play_on, sit_down, stop_in_mid_hand, vote
 from tests.sim.world import CATTE
-
-FINE = {"An": 20, "Bo": 20, "Cy": -40}
-
-
-def add_bot(world, host):
-    bot = world.add("Bot")
-    bot.host = host
-    return world.join(bot)
 
 
 @pytest.mark.parametrize("restart", [False, True])
@@ -69,10 +62,11 @@ def test_one_who_is_voted_out_is_told_once_and_cannot_touch_the_clock(world, has
     if not has_played:
         with pytest.raises(Refused, match="Only those who are playing"):
             cy.do("pause")
-    cy.peer.choices = cy.peer.choices.wishing(clock=Clock(9, 1, "Cy"))  # As release 1.0.0 would allow.
+    cy.peer.choices = cy.peer.choices.wishing(clock=Clock(9, 1, "Cy"))  # As an altered program could.
     world.run(1)
     assert (an.table.paused_by, an.table.clock, an.table.next_clock) == (None, 60, None)
-    assert (person(an, "Cy").wish, person(an, "Cy").chair) == ("watch", None)
+    # The vote is spent, unless they are a stranger.
+    assert (person(an, "Cy").wish, person(an, "Cy").chair) == (("play", 3) if has_played else ("watch", None))
 
 
 def test_a_pause_by_a_watcher_is_ignored_even_if_a_player_passes_it_on(world):
@@ -84,60 +78,56 @@ def test_a_pause_by_a_watcher_is_ignored_even_if_a_player_passes_it_on(world):
     assert an.table.paused_by is None
 
 
-def test_a_host_and_a_bot_cannot_fine_a_guest_who_is_there(world):
-    an, bo = sit_down(world, 2, terms=CATTE)
-    bot = add_bot(world, an)
-    stop_in_mid_hand(world, [an, bo, bot])
-    assert person(bo, "Bot").host == "An"
-    an.do("drop", "Bo")
-    world.run(20)
-    assert an.told(Voided) == []
-    bo.lose_power()
-    world.until(lambda: an.told(Voided))
-    assert an.told(Voided)[0].record.forfeits == ("Bo",)
+def test_one_who_comes_back_from_a_break_is_dealt_in_at_a_new_stake_only_on_a_yes(world):
+    an, bo, cy = sit_down(world)
+    world.play()
+    cy.habits.agrees = False
+    cy.do("rest")
+    an.do("deal", SHORTER)
+    world.play(among=[an, bo])
+    for restart in (False, True):
+        if restart:
+            cy.kill()
+            cy.start()
+        cy.do("sit")
+        world.run(1)
+        an.do("deal")
+        world.run(20)
+        assert (cy.table.ask.change, an.table.ask.change, an.table.ask.starts_at) == (True, False, None)
+        assert (an.table.phase, an.table.ask.missing) == ("between", ("Cy",))
+    cy.do("deal")
+    world.until(lambda: len(an.table.records) == 3)
+    an.do("deal")
+    world.until(lambda: len(an.table.records) == 4, within=7)
+    assert (cy.table.terms, len(cy.table.roster)) == (SHORTER, 3)
 
 
-def test_the_price_of_a_drop_is_known_before_and_told_after(world):
-    an, bo, cy = laptops = sit_down(world, terms=CATTE)
-    assert an.table.forfeit(["Cy"]) == {}
+def test_a_newcomer_accepts_the_terms_on_show_and_a_watcher_no_later_ones(world):
+    an, bo = sit_down(world, 2)
+    cy = world.join(world.add("Cy", wish="watch", agrees=False))
+    an.do("deal", SHORTER)
+    world.play(among=[an, bo])
+    di = world.join(world.add("Di", agrees=False))
+    cy.do("sit")
+    an.do("deal")
+    world.run(1)
+    assert (cy.table.ask.change, di.table.ask.change) == (True, False)
+
+
+def test_one_whom_the_table_has_left_behind_cannot_pause_it_for_when_they_rejoin(world):
+    an, bo, cy = laptops = sit_down(world)
     stop_in_mid_hand(world, laptops)
-    assert (an.table.forfeit(["Cy"]), an.table.forfeit(["Bo", "Cy"])) == (FINE, {})
     cy.kill()
-    an.do("drop", "Cy")
-    bo.do("drop", "Cy")
-    world.until(lambda: an.told(Voided))
-    assert an.told(Voided)[0].record.tally == FINE
+    vote(world, [an, bo], "Cy")
     cy.start()
     world.until(lambda: cy.table.apart)
-    assert (cy.table.apart.changes, cy.told(Dropped)) == (FINE, [Dropped(("An", "Bo"), FINE)])
-
-
-@pytest.mark.parametrize("leave", [False, True])
-@pytest.mark.parametrize("closes", [False, True])
-def test_one_who_exits_under_an_open_call_keeps_the_seat_or_leaves_free(world, closes, leave):
-    an, bo, cy = sit_down(world, terms=CATTE, moves=False)
-    late = cy if closes else None
-
-    def hold_back(sender, receiver, frame):
-        return [] if b"\xa4call" in frame and (sender is late or (not closes and receiver is cy)) else None
-
-    world.network.taps.append(hold_back)
-    an.do("deal")
-    world.until(lambda: bo.peer._signer.opens)
-    world.run(0.1)
-    bo.exit(leave)
-    world.run(0.1)
-    world.network.taps.clear()
-    world.run(20)
-    assert (bo.peer, bo.left_free, an.told(Voided)) == (None, not closes, [])
-    assert (an.table.roster, an.table.waiting) == (
-        (("An", "Bo", "Cy"), ("Bo",)) if closes else (("An", "Cy"), ())
-    )
+    with pytest.raises(Refused, match="Only those who are playing"):
+        cy.do("pause")
 
 
 @pytest.mark.parametrize("quits_first", [False, True])
 @pytest.mark.parametrize("damage", ["flip", "cut"])
-def test_a_damaged_journal_costs_neither_the_cards_nor_a_fine(world, damage, quits_first):
+def test_a_damaged_journal_costs_neither_the_cards_nor_the_hand(world, damage, quits_first):
     an, _, cy = laptops = sit_down(world, terms=CATTE)
     world.play()
     stop_in_mid_hand(world, laptops)
@@ -149,7 +139,7 @@ def test_a_damaged_journal_costs_neither_the_cards_nor_a_fine(world, damage, qui
     cy.kill()
     journal[len(journal) // 3] ^= 1
     cy.disk.files["journal"] = bytes(journal if damage == "flip" else journal[: len(journal) // 3])
-    world.referee.damaged.add(cy.key)
+    world.referee.note_damage(cy)
     world.network.cut([cy], laptops)
     cy.start()
     world.run(10)

@@ -6,7 +6,7 @@ from p2p.errors import ProfileError
 from p2p.snapshot import Notice, Stopped, Voided
 from p2p.storage.secrets import SECRETS, DiskVault
 from tests.sim.disk import FULL, Crash
-from tests.sim.scenes import person, play_on, sit_down, stop_in_mid_hand
+from tests.sim.scenes import person, play_on, sit_down, stop_in_mid_hand, vote
 from tests.sim.world import CATTE
 
 
@@ -119,7 +119,7 @@ def test_damage_in_the_middle_of_a_journal_is_kept_aside_and_fetched_again(world
     journal = bytearray(bo.disk.files["journal"])
     journal[len(journal) // 2] ^= 1
     bo.disk.files["journal"] = bytes(journal)
-    world.referee.twinned.add(bo.key)
+    world.referee.note_damage(bo)
     bo.start()
     world.play()
     assert bo.transcript() == an.transcript()
@@ -140,6 +140,7 @@ def restore(world, laptop, backup):
     laptop.kill()
     laptop.disk = backup
     world.referee.twinned.add(laptop.key)
+    world.referee.excuse(laptop)
     laptop.start()
 
 
@@ -156,14 +157,16 @@ def test_a_backup_from_before_a_move_makes_no_cheat(world):
     assert next(line.move for line in mover.table.view.history if line.move) == "stay"
 
 
-def test_a_backup_without_the_hands_secret_leaves_that_hand_and_plays_the_next(world):
-    an, bo, _ = laptops = sit_down(world)
+def test_a_backup_without_the_hands_secret_counts_as_silent_and_plays_the_next(world):
+    an, bo, cy = laptops = sit_down(world)
     backup = bo.disk.backup()
     stop_in_mid_hand(world, laptops)
     restore(world, bo, backup)
-    world.until(lambda: an.told(Voided))
-    assert an.told(Voided)[0].record.dropped == ("Bo",)
-    assert "lacks a secret" in bo.told(Notice)[0].text
+    an.habits.moves = cy.habits.moves = True
+    world.until(lambda: an.table.waiting == ("Bo",))
+    world.run(3)
+    assert ("lacks a secret" in bo.told(Notice)[0].text, an.table.retired) == (True, ())
+    vote(world, [an, cy], "Bo", then="redeal")
     play_on(world, laptops)
     world.play()
     assert (bo.table.roster, bo.verdict().verdict) == (("An", "Bo", "Cy"), "fair")

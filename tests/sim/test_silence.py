@@ -1,20 +1,10 @@
-"""Silence, drops, forfeits, leaving, splits and rejoining."""
+"""Waiting for a player, the votes to go on without them, and the countdowns."""
 
 import pytest
 
-from p2p.errors import Refused
-from p2p.snapshot import Apart, Voided
-from tests.sim.scenes import finish_alone, person, play_on, sit_down, stop_in_mid_hand
+from p2p.snapshot import Dealt, Retired, Voided
+from tests.sim.scenes import add_bot, finish_alone, person, play_on, sit_down, stop_in_mid_hand, vote
 from tests.sim.world import CATTE
-
-
-def drop(world, droppers, *names):
-    before = len(droppers[0].told(Voided))
-    for laptop in droppers:
-        for name in names:
-            laptop.do("drop", name)
-    world.until(lambda: all(len(laptop.told(Voided)) > before for laptop in droppers))
-    return droppers[0].told(Voided)[-1].record
 
 
 def test_the_table_says_whom_it_waits_for_and_goes_on_when_they_wake(world):
@@ -29,26 +19,119 @@ def test_the_table_says_whom_it_waits_for_and_goes_on_when_they_wake(world):
     assert not mover.told(Voided)
 
 
-def test_a_drop_needs_everyone_who_goes_on(world):
+@pytest.mark.parametrize(("seats", "stay"), [(2, 1), (3, 2), (4, 2), (4, 1)])
+def test_those_who_stay_play_on_however_few_they_are(world, seats, stay):
+    laptops = sit_down(world, seats, terms=CATTE)
+    stop_in_mid_hand(world, laptops)
+    stayers, silent = laptops[:stay], tuple(laptop.name for laptop in laptops[stay:])
+    words, prices = laptops[0].table.words, laptops[0].peer.price(silent, "play").changes
+    world.network.cut(stayers, laptops[stay:])
+    vote(world, stayers, *silent)
+    assert laptops[0].told(Retired)[0].retirement.silent == prices
+    play_on(world, stayers)
+    report = laptops[0].verdict()
+    assert (report.verdict, report.unagreed, report.records[0].words) == ("fair", silent, words)
+    assert ({name: report.tally[name] for name in silent}, sum(report.tally.values())) == (prices, 0)
+
+
+def test_dealing_again_needs_everyone_who_stays_and_costs_nothing(world):
     an, bo, cy = laptops = sit_down(world, terms=CATTE)
+    world.join(world.add("Di", wish="watch"))
     stop_in_mid_hand(world, laptops)
-    cy.lose_power()
+    cy.kill()
+    vote(world, [an], "Cy", then="redeal")
+    an.do("drop", "Di")
+    world.run(70)
+    assert (an.told(Voided), an.table.countdowns, person(bo, "An").then) == ([], {}, "redeal")
+    vote(world, [bo], "Cy", then="redeal")
+    void = an.told(Voided)[0].record
+    assert (void.redealt, void.forfeits, set(void.tally.values())) == (True, (), {0})
+    assert an.told(Dealt)[-1].roster == ("An", "Bo")
+
+
+@pytest.mark.parametrize("takes_back", [False, True])
+def test_a_player_cannot_hold_out_for_a_new_deal_even_by_pausing(world, takes_back):
+    an, bo, cy = laptops = sit_down(world)
+    stop_in_mid_hand(world, laptops)
+    cy.kill()
+    vote(world, [bo], "Cy", then="redeal")
+    bo.do("pause")
     an.do("drop", "Cy")
-    world.run(30)
-    assert (an.told(Voided), person(bo, "Cy").dropped_by) == ([], ("An",))
-    void = drop(world, [an, bo], "Cy")
-    assert (void.dropped, void.by, void.forfeits, void.cheats) == (("Cy",), ("An", "Bo"), ("Cy",), ())
-    assert void.tally == {"An": 20, "Bo": 20, "Cy": -40}
-    play_on(world, [an, bo])
-    assert (an.verdict().verdict, an.verdict().records[0]) == ("fair", void)
+    due = world.now + 60
+    world.run(58)
+    assert (an.table.retired, bo.table.countdowns) == ((), {"Cy": pytest.approx(due, abs=0.5)})
+    an.do("drop", "Cy", not takes_back)
+    world.run(4)
+    assert (bo.table.retired, bo.table.countdowns) == (() if takes_back else ("Cy",), {})
 
 
-def test_half_of_a_table_can_go_on_but_invents_no_forfeit(world):
-    an, bo, cy, di = laptops = sit_down(world, 4)
+def test_a_vote_against_one_who_is_playing_waits_for_the_end_of_the_hand_and_is_free(world):
+    an, bo, cy = laptops = sit_down(world)
     stop_in_mid_hand(world, laptops)
-    world.network.cut([an, bo], [cy, di])
-    void = drop(world, [an, bo], "Cy", "Di")
-    assert (void.dropped, void.forfeits, set(void.tally.values())) == (("Cy", "Di"), (), {0})
+    vote(world, [an, bo], "Cy")
+    bo.kill()  # A call in mid-hand ends no vote.
+    bo.start()
+    vote(world, [bo], "Cy")
+    play_on(world, laptops)
+    assert cy.table.records[0].retired == ()
+    world.play(among=[an, bo])
+    assert an.table.roster == ("An", "Bo")
+
+
+@pytest.mark.parametrize(
+    ("clock", "later", "limit"), [(30, None, 90), (30, 9000, 90), (30, "pause", 300), (0, None, 300)]
+)
+def test_one_who_stalls_sees_a_countdown_and_is_then_retired(world, clock, later, limit):
+    laptops = sit_down(world)
+    laptops[0].do("set_clock", clock)
+    world.run(1)
+    mover = stop_in_mid_hand(world, laptops)
+    mover.ignores_clock = True
+    rest = [laptop for laptop in laptops if laptop is not mover]
+    world.run(20)
+    for laptop in rest:
+        laptop.habits.moves = True
+        laptop.do("drop", mover.name)
+    due = world.now + limit
+    if later:
+        mover.do(*(["pause"] if later == "pause" else ["set_clock", later]))
+    world.run(limit - 1)
+    assert (rest[0].told(Retired), mover.table.countdowns) == ([], {mover.name: pytest.approx(due, abs=0.5)})
+    world.until(lambda: rest[0].told(Retired), within=2)
+    assert rest[0].table.unagreed == (mover.name,)
+
+
+def test_one_who_never_signs_is_stalling_and_those_who_wait_for_them_are_not(world):
+    an, bo = sit_down(world, 2)
+    zed = world.join(world.add("Zed", honest=False))
+    stop_in_mid_hand(world, [an, bo, zed])
+    zed.peer._proposer.act = lambda *_: False
+    bo.kill()
+    bo.start()
+    vote(world, [an, bo], "Zed")
+    vote(world, [zed], "An", "Bo")
+    assert set(an.table.countdowns) == {"Zed"}
+    world.until(lambda: an.table.retired == ("Zed",), within=125)
+
+
+def test_a_bot_votes_with_its_host_and_they_cannot_charge_a_guest_who_is_there(world):
+    an, bo = sit_down(world, 2, terms=CATTE)
+    bot = add_bot(world, an)
+    stop_in_mid_hand(world, [an, bo, bot])
+    assert person(bo, "Bot").host == "An"
+    vote(world, [an], "Bo")
+    world.run(20)
+    assert (an.table.retired, person(bo, "Bo").dropped_by) == ((), ("An", "Bot"))
+    bo.lose_power()
+    world.until(lambda: an.table.retired == ("Bo",), within=7)
+
+
+def test_patience_plays_on_however_many_are_left(world):
+    an, bo = laptops = sit_down(world, 2, patience=10)
+    stop_in_mid_hand(world, laptops)
+    bo.lose_power()
+    world.until(lambda: an.table.records, within=11)
+    assert an.table.unagreed == ("Bo",)
 
 
 def test_a_drop_for_silence_lapses_when_they_are_heard(world):
@@ -59,76 +142,7 @@ def test_a_drop_for_silence_lapses_when_they_are_heard(world):
     an.do("drop", "Cy")
     cy.wake()
     world.run(2)
-    assert person(an, "Cy").dropped_by == ()
-
-
-def test_one_who_was_left_out_is_told_and_rejoins_with_their_tally(world):
-    an, bo, cy = laptops = sit_down(world, terms=CATTE)
-    with pytest.raises(Refused, match="nobody to rejoin"):
-        cy.do("rejoin")
-    stop_in_mid_hand(world, laptops)
-    cy.lose_power()
-    drop(world, [an, bo], "Cy")
-    play_on(world, [an, bo])
-    cy.start()
-    world.until(lambda: cy.table.apart)
-    assert (cy.table.apart, cy.table.phase) == (
-        Apart(("An", "Bo"), True, {"An": 20, "Bo": 20, "Cy": -40}),
-        "playing",
-    )
-    own, cy.habits.moves = cy.transcript(), True
-    cy.do("rejoin")
-    world.until(lambda: person(an, "Cy").chair)
-    assert cy.table.tally["Cy"] == -40
-    assert [data for name, data in cy.disk.files.items() if name.startswith("split-")] == [own]
-    world.play()
-    assert cy.table.roster == ("An", "Bo", "Cy")
-    assert cy.transcript() == an.transcript()
-
-
-def test_both_sides_of_a_split_go_on_and_their_lines_are_never_merged(world):
-    an, bo, cy, di = laptops = sit_down(world, 4)
-    stop_in_mid_hand(world, laptops)
-    world.network.cut([an, bo], [cy, di])
-    for side, others in (([an, bo], ("Cy", "Di")), ([cy, di], ("An", "Bo"))):
-        drop(world, side, *others)
-        play_on(world, side)
-    ends = [laptop.verdict().end for laptop in laptops]
-    world.network.heal()
-    world.run(20)
-    assert [laptop.verdict().end for laptop in laptops] == ends
-    assert (set(an.table.apart.players), set(cy.table.apart.players)) == ({"Cy", "Di"}, {"An", "Bo"})
-    assert an.table.apart.majority != cy.table.apart.majority
-    for laptop in laptops:
-        laptop.habits.rejoins = True
-    world.until(lambda: all(sum(bool(each.chair) for each in laptop.table.people) == 4 for laptop in laptops))
-    world.play()
-    assert len({laptop.transcript() for laptop in laptops}) == 1
-
-
-def test_no_guide_can_take_back_a_hand_that_a_player_finished(world):
-    an, bo = laptops = sit_down(world, 2)
-    finish_alone(world, laptops, bo)
-    bo.do("stand")
-    drop(world, [an], "Bo")
-    world.network.taps.clear()
-    world.run(20)
-    assert [laptop.verdict().hands for laptop in laptops] == [0, 1]
-    assert bo.table.apart.players == ("An",)
-
-
-def test_an_opener_whom_newcomers_went_on_without_is_told(world):
-    an, bo, cy = sit_down(world)
-    an.sleep()
-    bo.habits.patience = cy.habits.patience = 6
-    world.play(among=[bo, cy])
-    an.wake()
-    world.until(lambda: an.table.apart)
-    assert (set(an.table.apart.players), an.table.apart.majority) == ({"Bo", "Cy"}, True)
-    an.do("rejoin")
-    world.until(lambda: person(bo, "An").chair and an.table.records)
-    world.play()
-    assert len(an.table.roster) == 3
+    assert (person(an, "Cy").dropped_by, an.table.countdowns) == ((), {})
 
 
 def test_the_opener_leaves_and_the_table_goes_on_and_grows(world):
@@ -140,26 +154,6 @@ def test_the_opener_leaves_and_the_table_goes_on_and_grows(world):
     world.play(within=4)
     assert set(di.table.roster) == {"Bo", "Cy", "Di"}
     assert ("An" in bo.table.tally, di.verdict().hands, bo.told(Voided)) == (True, 2, [])
-
-
-def test_leaving_in_mid_hand_forfeits_and_nobody_need_say_yes(world):
-    an, bo, cy = laptops = sit_down(world)
-    stop_in_mid_hand(world, laptops)
-    an.exit(leave=True)
-    world.until(lambda: an.peer is None and bo.told(Voided), within=4)
-    assert bo.told(Voided)[0].record.forfeits == ("An",)
-    assert not an.disk.secrets
-    play_on(world, [bo, cy])
-
-
-def test_one_who_exits_with_the_last_step_forfeits_nothing(world):
-    an, bo, cy = laptops = sit_down(world)
-    finish_alone(world, laptops, an)
-    an.exit()
-    world.run(1)
-    world.network.taps.clear()
-    world.until(lambda: an.peer is None)
-    assert bo.table.records == cy.table.records == an.verdict().records
 
 
 def test_one_who_exits_waits_for_a_player_who_has_just_fallen_silent(world):

@@ -18,6 +18,7 @@ class Split(NamedTuple):
 
     shared: Standing  # At the last step that both have.
     first: Position | None  # The other line's next step. None if it has none.
+    only_adds: bool  # This line has no next step.
     signers: tuple[bytes, ...]  # Of its first call that this line lacks. Empty if it only waited.
     by: tuple[str, ...]  # Their names.
     then: Then  # What that call did with the hand at the split.
@@ -43,6 +44,7 @@ def compare(me: bytes, own: Line, other: Line, end: int) -> Split:
     return Split(
         shared=ours.shared,
         first=theirs.first,
+        only_adds=ours.first is None,
         signers=call.standing.roster if call else (),
         by=call.standing.named(call.standing.roster) if call else (),
         then=theirs.then,

@@ -1,6 +1,6 @@
 """Who is on another line than this peer's, and that line as far as it has been fetched."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from p2p.core.log.other_line import OtherLine, Proof
@@ -88,15 +88,18 @@ class Forks:
             return False
         return source in self.reached
 
-    def _new_steps(self, steps: Iterable[bytes], known: Reached | None) -> Iterator[Step]:
-        last = None
-        for data in steps:
+    def _new_steps(self, packed: Sequence[bytes], known: Reached | None) -> Iterator[Step]:
+        """With any that lead to them, which this peer has set aside and so was not sent."""
+        line = self._store.line
+        last = recall_step(packed[0]).previous if packed else START
+        yield from () if self._holder(last) else line.path_to(last) or ()
+        for data in packed:
             step = recall_step(data)
-            if step.previous == START or (last and step.previous != last):
+            if step.previous != last:
                 return
             last = step.point
             is_old = known and last <= known.step and known.other.line.holds(last)
-            if not (is_old or self._store.line.holds(last)):
+            if not (is_old or line.holds(last) or step.previous == START):
                 yield read_step(data)
 
     def _extend(self, step: Step, reply: Reply) -> OtherLine | None:

@@ -115,8 +115,10 @@ class Sides:
         )
 
     def _is_known(self, split: Split) -> bool:
-        """Whether it is the work of anyone who has played on this line, and not only of strangers."""
+        """Whether it is the work of anyone who has played here. Strangers count only for one left alone."""
         known = self._store.standing.names.keys() - self._store.evidence.cheats
+        if split.only_adds and not any(map(self._forks.is_with_us, self._store.players)):
+            return True
         return not split.signers or not known.isdisjoint(split.signers)
 
     def _heeds(self, stranger: bytes, muted: Set[bytes]) -> bool:

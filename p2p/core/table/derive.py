@@ -116,9 +116,12 @@ def _lapsed(seating: Seating) -> Choices:
     """Without the wishes that no longer hold."""
     choices, facts, standing = seating.choices, seating.facts, seating.standing
     drops = [key for key in choices.wishes.drops if key in facts.absent or key not in choices.until_back]
+    spent = set(choices.roster).difference(standing.roster)  # Those votes have had their effect.
     if standing.began != choices.began:
-        drops = [key for key in drops if key in choices.muted or key not in standing.names]
-        choices = replace(choices.wishing(ask=None, refused=0, then="play"), began=standing.began)
+        spent.update(standing.names)
+        choices = choices.wishing(ask=None, refused=0, then="play")
+    drops = [key for key in drops if key in choices.muted or key not in spent]
+    choices = replace(choices, began=standing.began, roster=standing.roster)
     if choices.wishes.then == "redeal" and standing.playing and not seating.may_deal_again:
         drops = [key for key in drops if key not in standing.roster]  # So that the player is asked again.
         choices = choices.wishing(then="play")

@@ -21,6 +21,7 @@ class Choices:
     muted: frozenset[bytes] = frozenset()
     until_back: frozenset[bytes] = frozenset()  # Those who are dropped for their silence.
     began: Position | None = None  # The call that dealt the hand, in or after which the wishes were made.
+    roster: tuple[bytes, ...] = ()  # Of the last call, when they were made.
     clock: int = 0  # The seconds in force. Those in `wishes` are the table's latest setting.
     # Since which `began` and `playing`, for the coming hand.
     clock_fixed: tuple[Position, bool] | None = None
