@@ -73,10 +73,6 @@ class Game(ABC):
         """
         return None
 
-    def wants(self) -> Iterable[Card]:
-        """More cards that a leaver of release 1.1.0 handed over. It plays no part in a new hand."""
-        return ()
-
     def price(self, seat: Seat) -> int:
         """What retiring now adds to the tally of `seat`. It must be no better than staying and losing."""
         return 0

@@ -172,12 +172,6 @@ class Hand:
         except (Exception, SystemExit) as error:
             self._void(error)
 
-    def to_hand_over(self, seat: Seat) -> list[Card]:
-        """The hidden cards from which `seat` should lift its layer if it leaves now."""
-        if not (self.request and self._has_begun):
-            return []
-        return self._ask(lambda: old_retiring.to_hand_over(self._game, seat), [])
-
     def why_not_retire(self, leavers: old_retiring.Leavers) -> Text | None:
         """Under version 2: a sentence that says why the hand can't go on without these seats, if it can't."""
         if reason := self._why_not(leavers):

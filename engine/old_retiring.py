@@ -14,11 +14,6 @@ Leavers = Mapping[Seat, Collection[Card]]
 LOCKED = Text("Cards that are still needed are locked without them, so the hand can't go on.")
 
 
-def to_hand_over(game: Game, seat: Seat) -> list[Card]:
-    """Those that other seats have seen are included, since they may retire too."""
-    return sorted({*(game.needs([seat]) or ()), *game.wants()} - game.history.public.keys())
-
-
 def why_not(game: Game, request: Request, leavers: Leavers) -> Text | None:
     needed = game.needs(list(leavers))
     if needed is None:

@@ -164,21 +164,12 @@ class Deal:
         self._script = self._play(hand)
         self._run_on(None)
 
-    def to_hand_over(self, seat: Seat) -> dict[Card, Point]:
-        """The first half of each table copy from which `seat` should lift its layer if it leaves now."""
-        cards = self._hand.to_hand_over(seat) if self._hand else []
-        locked = self.deck.locked_by(seat) if cards else {}
-        return {card: locked[card] for card in cards if card in locked}
-
     def lifted(self, seat: Seat, hand_over: HandOver | None) -> dict[Card, Point]:
         """The share that a hand-over gives for each card that it frees here."""
         if not (self._hand and hand_over and hand_over.key == self.deck.keys[seat]):
             return {}
         locked = self.deck.locked_by(seat)
         return {card: hand_over.shares[a] for card, a in locked.items() if a in hand_over.shares}
-
-    def price(self, seat: Seat) -> int:
-        return self.prices([seat])[seat]
 
     def why_not_retire(self, leavers: Mapping[Seat, HandOver | None]) -> Text | None:
         if self._hand is None:

@@ -22,7 +22,6 @@ from protocol.crypto.proofs import KeyClaim, RevealClaim, ShowClaim
 from protocol.crypto.shuffle import ShuffleClaim
 from protocol.crypto.shuffler import SEED_SIZE, ShuffleProver, Shuffler
 from protocol.deal.deal import Context, Deal
-from protocol.deal.old_hand_over import PackedHandOver
 from protocol.deal.phases import (
     BlindStep,
     KeyStep,
@@ -109,13 +108,6 @@ class Player:
         shares = self._reveal(reveal, self.deal.binding(self.seat, context)) if reveal.sources else None
         return pack(Played(move.name, shares))
 
-    def hand_over(self, binding: Binding) -> PackedHandOver | None:
-        """What the others need of this seat to finish the hand, if anything. Its key is never given."""
-        if not (a := list(self.deal.to_hand_over(self.seat).values())):
-            return None
-        key, lifted = self.deal.deck.keys[self.seat], self._lift(a, binding)
-        return PackedHandOver(encode_points([key]), encode_points(a), lifted.points, lifted.proof)
-
     def prepare(self) -> bool:
         """Does about one multiplication a card, or two, toward this seat's shuffle and its proof."""
         step = self.deal.step
@@ -201,10 +193,7 @@ class Player:
         )
 
     def _reveal(self, step: RevealStep, binding: Binding) -> Proved:
-        return self._lift(list(step.owed(self.seat).values()), binding)
-
-    def _lift(self, a: Sequence[Point], binding: Binding) -> Proved:
-        x = self._secret()
+        x, a = self._secret(), list(step.owed(self.seat).values())
         claim = RevealClaim(self.deal.deck.keys[self.seat], a, [times(x, point) for point in a])
         return Proved(encode_points(claim.s), claim.prove(x, binding, self._entropy))
 

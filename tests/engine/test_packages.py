@@ -274,3 +274,10 @@ def test_a_game_may_have_fields_named_like_the_engines_helpers(tmp_path):
         dealer = PlainDealer(make_terms("highcard"), 2)
         dealer.play("bet 1")
         assert dealer.view(2).legal == ("call", "fold")
+
+
+def test_a_game_that_still_defines_wants_has_the_checksum_that_release_1_1_0_gave_it(tmp_path):
+    source = changed("    def table(", "    def wants(self):\n        return ()\n\n    def table(")
+    with importable(install(tmp_path, source)):
+        terms = make_terms("highcard")
+        assert (terms.checksum, bool(PlainDealer(terms, 2).turn)) == ("7f102fe6", True)

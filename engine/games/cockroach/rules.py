@@ -222,9 +222,6 @@ class ClassicCockroach(Cockroach):
                 return self.loses("conceded", taker)
         return self.loses("full set", taker) if self.reached_goal(taker) else None
 
-    def wants(self) -> Iterable[Card]:
-        return self.pile
-
     def on_retire(self) -> None:
         self.pile = [card for card in self.pile if card not in self.dead]
         super().on_retire()
