@@ -210,10 +210,12 @@ def _verify(parser: argparse.ArgumentParser) -> None:
 
 def _scores(parser: argparse.ArgumentParser) -> None:
     _past_table(parser)
-    parser.add_argument("--all", action="store_true", help=_("the standings over every night"))
+    parser.add_argument("--all", action="store_true", help=_("the standings over every night with friends"))
+    parser.add_argument("--practice", action="store_true", help=_("the standings over practice tables"))
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help=_("print JSON, for scripts"))
     formats.add_argument("--csv", action="store_true", help=_("print CSV, for a spreadsheet"))
+    parser.add_argument("--payments", action="store_true", help=_("print who pays whom, as CSV"))
 
 
 def _export(parser: argparse.ArgumentParser) -> None:

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -12,13 +13,16 @@ from engine import BadTerms, View
 from engine.cards import Seat
 from engine.terms import rule_set_of
 from engine.text import Text
+from p2p.core.log.left_lines import transcript_name
 from p2p.core.log.store import Store
 from p2p.errors import ProfileError, Refused
 from p2p.profile import Profile
+from p2p.snapshot import Pending
 from p2p.storage.damage import likely_cause
 from p2p.storage.disk import DiskFolder, Folder, open_to_read
 from p2p.storage.journal import JOURNAL
 from p2p.storage.metadata import Digest, read_note, write_note
+from p2p.storage.night_cache import Hands
 from p2p.storage.secrets import Faces
 from p2p.table_folder import (
     digest_of,
@@ -34,7 +38,7 @@ from p2p.table_folder import (
     was_reached,
 )
 from protocol.audit import Report, Watcher, audit
-from protocol.log.entries import START, Position, read_step
+from protocol.log.entries import MAX_SEATS, START, Position, read_step
 from protocol.log.replay import Answers, answers_of, retell
 from protocol.log.replica import Replica
 from protocol.log.standing import Standing
@@ -53,10 +57,16 @@ Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)
-class PastTable:
+class TableName:
+    """Enough to name a past table, even one that can't be read."""
+
     table: str
-    title: str
+    title: str  # Empty if that is lost too.
     when: float
+
+
+@dataclass(frozen=True, slots=True)
+class PastTable(TableName):
     players: tuple[str, ...]
     games: tuple[str, ...]
     hands: int
@@ -65,19 +75,16 @@ class PastTable:
 
 @dataclass(frozen=True, slots=True)
 class PastNight(PastTable):
-    """A past table, with its hands."""
+    """A past table with its hands, or the hands of a line that this laptop left, under an id of their own."""
 
     records: tuple[Record, ...]
     keys: Mapping[str, bytes]  # By name.
-
-
-@dataclass(frozen=True, slots=True)
-class TableName:
-    """Enough to name a past table, even one that can't be read."""
-
-    table: str
-    title: str  # Empty if that is lost too.
-    when: float
+    unagreed: tuple[str, ...] = ()
+    pending: Pending | None = None
+    is_practice: bool = False
+    split_off: tuple[str, ...] = ()  # The ids of the nights of the lines that were left.
+    split_from: str | None = None  # For one of those, the table's id,
+    file: Path | None = None  # and the transcript of that whole line.
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +97,7 @@ class Archive:
     nights: tuple[PastNight, ...]  # The newest first.
     damaged: tuple[DamagedTable, ...]
     own_key: bytes | None  # None if the identity is missing or damaged.
+    own_bots: frozenset[bytes] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +120,7 @@ class Replay:
         night: Sequence[Record] = (),
     ) -> None:
         self.title = title
-        self.night = night  # With the void hands, whose forfeits count in the score.
+        self.night = night  # With the void hands, whose prices count in the score.
         self.records = tuple(hand.record for hand in hands)
         self._hands, self._key, self._faces = hands, key, faces
 
@@ -148,41 +156,57 @@ def table_names(profile: Profile) -> list[TableName]:
 
 
 def past_nights(profile: Profile, most: int | None = None) -> Archive:
-    """All, or the `most` latest. The first call replays their journals, and later ones read a cache."""
-    nights: list[PastNight] = []
+    """Of all tables, or the `most` latest. The first call replays journals, and later ones read a cache."""
+    tables: list[list[PastNight]] = []
     damaged = []
     for name in table_names(profile):
-        if len(nights) == most:
+        if len(tables) == most:
             break
         try:
-            nights.append(past_night(profile, name.table))
+            tables.append(nights_at(profile, name.table))
         except ProfileError as error:
             damaged.append(DamagedTable(name.table, name.title, name.when, str(error)))
-    return Archive(tuple(nights), tuple(damaged), _own_key(profile))
+    nights = sorted(chain(*tables), key=lambda night: night.when, reverse=True)
+    bots = frozenset(filter(None, (_own_key(profile.bot(number)) for number in range(1, MAX_SEATS))))
+    return Archive(tuple(nights), tuple(damaged), _own_key(profile), bots)
 
 
-def past_night(profile: Profile, table: str) -> PastNight:
-    """Raises `ProfileError` if any of it is lost, since the rest would give a wrong total."""
+def nights_at(profile: Profile, table: str) -> list[PastNight]:
+    """The one that goes on, and then any that were split off.
+
+    Raises `ProfileError` if any of it is lost, since the rest would give a wrong total.
+    """
     folder = profile.table(bytes.fromhex(table))
-    cache = read_night(folder)
-    records = cache.records
-    try:
-        for terms in {record.terms for record in records}:
-            rule_set_of(terms)
-    except BadTerms as error:  # Its game was installed when the cache was written.
-        raise ProfileError(str(error)) from None
-    players, hands = tuple(cache.keys), len(cache.finished)
-    return PastNight(
-        table,
-        cache.title,
-        last_change(folder),
-        players,
-        game_titles(records),
-        hands,
-        cache.tally,
-        records,
-        cache.keys,
-    )
+    cache, practice, latest = read_night(folder), is_practice(folder), last_change(folder)
+
+    def night(name: str, when: float, hands: Hands) -> PastNight:
+        records = hands.records
+        try:
+            for terms in {record.terms for record in records}:
+                rule_set_of(terms)
+        except BadTerms as error:  # Its game was installed when the cache was written.
+            raise ProfileError(str(error)) from None
+        about = (tuple(hands.keys), game_titles(records), len(hands.finished), hands.tally)
+        return PastNight(
+            name, cache.title, when, *about, records, hands.keys, hands.unagreed, is_practice=practice
+        )
+
+    pending, ids = cache.pending.get(_own_key(profile) or b""), tuple(each.id for each in cache.split_off)
+    nights = [replace(night(table, latest, cache.hands), pending=pending, split_off=ids)]
+    for each in cache.split_off:
+        left = night(each.id, min(last_change(folder, each.transcript) or latest, latest), each.hands)
+        nights.append(replace(left, split_from=table, file=folder.path / each.transcript))
+    return nights
+
+
+def night_in(profile: Profile, report: Report) -> PastNight | None:
+    """This profile's night whose transcript that is, if it has one."""
+    with suppress(ProfileError):
+        for night in nights_at(profile, report.table.hex()) if report.table else ():
+            is_that_line = night.file and night.file.name == transcript_name(report.end)
+            if night.records == (report.records[-len(night.records) :] if is_that_line else report.records):
+                return night
+    return None
 
 
 def tables_to_return_to(profile: Profile) -> list[PastTable]:
@@ -219,6 +243,11 @@ def transcript_of(profile: Profile, table: str) -> Path:
     return folder.path / TRANSCRIPT
 
 
+def file_of(profile: Profile, night: TableName) -> Path:
+    """The transcript of a table, or of a night that was split off from one."""
+    return night.file if isinstance(night, PastNight) and night.file else transcript_of(profile, night.table)
+
+
 def publish(folder: Folder, store: Store, key: bytes | None) -> None:
     before = read_note(folder, Digest)
     if before and before.hands > store.standing.hands and folder.size(TRANSCRIPT):
@@ -253,7 +282,9 @@ def verify_file(path: Path, profile: Profile, progress: Progress | None = None) 
     if report.end == own_end:
         hides_cheat = bool(own.evidence.cheats - {charge.key for charge in report.charges})
         return report, "shorter" if hides_cheat else "same"
-    return report, "longer" if passed_own_end else "shorter" if own.line.holds(report.end) else "differs"
+    if passed_own_end or own.line.holds(report.end):
+        return report, "longer" if passed_own_end else "shorter"
+    return report, "same" if (night := night_in(profile, report)) and night.split_from else "differs"
 
 
 def replay_file(path: Path, profile: Profile, progress: Progress | None = None) -> Replay:
@@ -271,7 +302,9 @@ def replay_file(path: Path, profile: Profile, progress: Progress | None = None) 
         raise Refused(Text("{reason} It can't be replayed.", reason=report.reason))
     if report.table not in profile.tables():
         return Replay(report.title, hands, None, None, report.records)
-    return Replay(report.title, hands, _own_key(profile), Faces(profile.table(report.table)), report.records)
+    night = own.records if (own := night_in(profile, report)) else report.records
+    hands = [hand for hand in hands if hand.record in night]  # A line that was left begins with another's.
+    return Replay(report.title, hands, _own_key(profile), Faces(profile.table(report.table)), night)
 
 
 def _publish_elsewhere(store: Store, key: bytes | None, why: ProfileError) -> Path:

@@ -7,13 +7,15 @@ from contextlib import suppress
 from engine.terms import rule_set_of
 from engine.text import Text
 from p2p.core.log.store import Store
+from p2p.core.table.prices import pending
 from p2p.errors import ProfileError
 from p2p.storage.disk import DiskFolder, Folder
 from p2p.storage.journal import JOURNAL
 from p2p.storage.metadata import Digest, Notes, read_note
-from p2p.storage.night_cache import NightCache, read_cache, write_cache
+from p2p.storage.night_cache import Hands, NightCache, SplitOffHands, read_cache, write_cache
 from protocol.log.entries import START
-from protocol.records import Finished, Record, Void
+from protocol.log.standing import Standing
+from protocol.records import Finished, Record, Void, retired_by
 from protocol.wire import MAX_MESSAGE
 
 _DAMAGED = Text("That table's journal has been changed or cut short. Restore it from a backup.")
@@ -43,18 +45,31 @@ def read_night(folder: DiskFolder) -> NightCache:
     store = load_store(folder)
     if _has_lost_steps(folder, store):
         raise ProfileError(_DAMAGED)
-    records = store.line.records
+    standing = store.standing
     cache = NightCache(
         size=store.journal.size,
-        title=store.standing.title,
-        keys={name: key for key, name in store.standing.names.items()},
-        tally=store.standing.tally,
-        finished=[record for record in records if isinstance(record, Finished)],
-        voids=[record for record in records if isinstance(record, Void)],
+        title=standing.title,
+        hands=_hands(store.line.records, standing),
+        pending={key: owed for key in standing.seats if (owed := pending(store, key))},
+        split_off=[
+            SplitOffHands(each.id.hex(), each.transcript, _hands(each.records, each.standing))
+            for each in store.left_lines.nights()
+        ],
     )
     with suppress(ProfileError):  # A full or read-only profile is only slower.
         write_cache(folder, cache)
     return cache
+
+
+def _hands(records: Sequence[Record], standing: Standing) -> Hands:
+    running = retired_by(standing.retirements) if standing.playing else ()
+    return Hands(
+        keys={name: key for key, name in standing.names.items()},
+        tally=standing.tally,
+        finished=[record for record in records if isinstance(record, Finished)],
+        voids=[record for record in records if isinstance(record, Void)],
+        unagreed=tuple(sorted(set(standing.named(standing.unagreed)).difference(running))),
+    )
 
 
 def fresh_digest(folder: Folder) -> Digest | None:
@@ -122,8 +137,8 @@ def is_in_mid_hand(folder: Folder) -> bool:
     return False
 
 
-def last_change(folder: DiskFolder) -> float:
-    """0 if the journal is gone."""
+def last_change(folder: DiskFolder, file: str = JOURNAL) -> float:
+    """0 if the file is gone."""
     with suppress(OSError):
-        return (folder.path / JOURNAL).stat().st_mtime
+        return (folder.path / file).stat().st_mtime
     return 0

@@ -10,20 +10,20 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from cli.commands.find_past import find_table
+from cli.commands.find_past import find_night
 from cli.errors import DONE, Problem, cause, outside_cause
 from cli.terminal import console
 from cli.terminal.quoting import argument
 from engine.text import Text, _
-from p2p.archive import TableName, transcript_of
+from p2p.archive import TableName, file_of
 from p2p.profile import Profile
 from p2p.storage.disk import open_to_read, patiently
 
 
 def run(arguments: Namespace) -> int:
     profile = Profile()
-    table = find_table(profile, arguments.table)
-    source = transcript_of(profile, table.table)
+    table = find_night(profile, arguments.table)
+    source = file_of(profile, table)
     to = os.path.expanduser(arguments.to or os.curdir)
     if os.path.isdir(to) or to.endswith(("/", os.sep)):
         paths = (Path(to, name) for name in _file_names(table))

@@ -47,6 +47,18 @@ def find_table(profile: Profile, words: Sequence[str]) -> TableName:
     return found[0]
 
 
+def find_night(profile: Profile, words: Sequence[str]) -> TableName:
+    """As `find_table`. Failing that, the night with that id that was split off from a table."""
+    try:
+        return find_table(profile, words)
+    except Problem:
+        start = plain_text(" ".join(words))
+        nights = past_nights(profile).nights if len(start) >= _LEAST_ID else ()
+        if len(found := [night for night in nights if night.table.startswith(start)]) != 1:
+            raise
+        return found[0]
+
+
 def transcript(profile: Profile, file: str | None) -> Path:
     if file is not None:
         return Path(file)

@@ -154,10 +154,10 @@ async def _sit(session: Session, arguments: Namespace, printer: streams.Printer)
             raise
     finally:
         stored = path.parent.exists()  # The profile may have been deleted.
-        kept, table = session.kept and stored, session.client.snapshot
+        kept = session.kept and stored
         if arguments.ui == "json":
             closed = {"event": "closed", "transcript": str(path), "resumable": kept}
-            printer.say(console.as_line(closed | night_json(Night(table.records))))
+            printer.say(console.as_line(closed | night_json(Night.in_session(session))))
         elif stored:
             printer.say("", *farewell_lines(session, path if arguments.transcript else None))
     if session.failure:

@@ -8,7 +8,7 @@ from cli.terminal import console
 from cli.text.verdict import verdict_lines
 from cli.text.verdict_data import verdict_json
 from engine.text import _
-from p2p.archive import verify_file
+from p2p.archive import night_in, verify_file
 from p2p.profile import Profile
 
 PROGRESS_AFTER = 0.5  # Seconds. A short file needs none.
@@ -32,11 +32,11 @@ def run(arguments: Namespace) -> int:
         raise unreadable(path, error) from None
     finally:
         progress.erase()
-    friends = friends_before(profile, report)
+    friends, own = friends_before(profile, report), night_in(profile, report)
     if arguments.json:
-        console.say(console.as_line(verdict_json(report, comparison, friends)))
+        console.say(console.as_line(verdict_json(report, comparison, friends, own)))
     else:
-        console.say(*console.wrapped(verdict_lines(report, comparison, arguments.file or "", friends)))
+        console.say(*console.wrapped(verdict_lines(report, comparison, arguments.file or "", friends, own)))
     return _STATUS[report.verdict]
 
 

@@ -1,14 +1,16 @@
 """Every night added up. A player is a key, shown under their latest name."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Set
 from dataclasses import dataclass, field
 
 from cli.model.scores import Night
+from cli.model.settle_up import Money, between_people, total
 from engine.matching import skeleton
 from engine.terms import rule_set_of
-from p2p.archive import PastNight
+from p2p.archive import Archive, PastNight
 from protocol.identity import fingerprint
+from protocol.log.calls import VERSION
 from protocol.records import Finished
 
 
@@ -23,13 +25,18 @@ class PlayerTotals:
 
 
 class AllNights:
-    def __init__(self, nights: Sequence[PastNight]) -> None:
-        """`nights` come newest first. One at which no hand was dealt to its end or void does not count."""
-        self.nights = [(past, Night(past.records)) for past in nights if past.records]
+    """The people at tables with friends, and what passed between them. Or everyone at `practice` tables."""
+
+    def __init__(self, archive: Archive, practice: bool = False) -> None:
+        played = [past for past in archive.nights if past.records]
+        self.nights = [(past, Night.of(past)) for past in played if past.is_practice == practice]
         self.games: dict[str, str] = {}  # Their titles.
+        self.gains: dict[str, list[Money]] = {}  # What counts of each hand for money, by night.
+        self._practice = practice
         self._players: dict[bytes, PlayerTotals] = {}
+        known = {past.keys[name] for past in played for record in past.records for name in record.bots}
         for past, night in self.nights:
-            self._add(past, night)
+            self._add(past, night, known | archive.own_bots)
         self._names = Counter(skeleton(player.name) for player in self._players.values())
 
     @property
@@ -45,20 +52,25 @@ class AllNights:
         shared = self._names[skeleton(player.name)] > 1
         return f"{player.name} ({fingerprint(player.key)})" if shared else player.name
 
-    def _add(self, past: PastNight, night: Night) -> None:
-        present = {
-            name: self._players.setdefault(past.keys[name], PlayerTotals(past.keys[name], name))
-            for name in night.players
-        }
-        for name, player in present.items():
+    def _add(self, past: PastNight, night: Night, known_bots: Set[bytes]) -> None:
+        present: dict[str, PlayerTotals] = {}
+        self.gains[past.table] = []
+        for row in night.rows:
+            record, rule_set = row.record, rule_set_of(row.record.terms)
+            self.games.setdefault(record.terms.game, rule_set.title)
+            bots = record.bots
+            if record.version < VERSION:
+                bots = tuple(name for name in record.players if past.keys[name] in known_bots)
+            gains = between_people(row.gains, () if self._practice else bots)
+            if rule_set.money:
+                self.gains[past.table].append(gains)
+            for name in gains:
+                player = self._players.setdefault(past.keys[name], PlayerTotals(past.keys[name], name))
+                present[name] = player
+                if isinstance(record, Finished):
+                    player.hands[record.terms.game] += 1
+                    player.wins[record.terms.game] += name in row.winners
+        for player in present.values():
             player.nights += 1
-            if name in night.money:
-                player.money = (player.money or 0) + night.money[name]
-        for sheet in night.sheets:
-            game = sheet.terms.game
-            self.games.setdefault(game, rule_set_of(sheet.terms).title)
-            for row in sheet.rows:
-                for name in row.record.players if isinstance(row.record, Finished) else ():
-                    present[name].hands[game] += 1
-                for name in row.winners:
-                    present[name].wins[game] += 1
+        for name, money in total(self.gains[past.table]).items():
+            present[name].money = (present[name].money or 0) + money

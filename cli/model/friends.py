@@ -40,7 +40,8 @@ class Friends:
         self._holders: dict[str, list[bytes]] = defaultdict(list)  # By a name's skeleton, the latest first.
         for night in archive.nights[first:]:
             played = {night.keys[name]: name for record in night.records for name in record.players}
-            if night.table == without or (self.own_key and self.own_key not in played):
+            table = night.split_from or night.table
+            if table == without or (self.own_key and self.own_key not in played):
                 continue
             for key, name in played.items():
                 if not _BOT_NAME.fullmatch(asked := _asked_for(name, night.keys)):

@@ -17,9 +17,10 @@ from p2p.archive import (
     PastNight,
     Progress,
     Replay,
+    file_of,
+    night_in,
     past_nights,
     replay_file,
-    transcript_of,
     verify_file,
 )
 from p2p.errors import Refused
@@ -61,22 +62,25 @@ def _list(lobby: Lobby, archive: Archive, start: int) -> Question:
 
 def _night(lobby: Lobby, archive: Archive, night: PastNight) -> Question:
     """The subject of a replay or a verdict reads the disk, so a face calls it in a thread."""
-    scores = Night(night.records)
+    scores = Night.of(night)
     replay = partial(Topic, "replay", subject=partial(replay_of, lobby.profile, night))
     verdict = partial(Topic, "verdict", subject=partial(verdict_on, lobby.profile, archive, night))
     answers = [
-        Answer("scores", _("Score sheet"), partial(Topic, "scores", subject=night)),
+        Answer("scores", _("Score sheet"), partial(Topic, "scores", subject=scores)),
         Answer("replay", _("Watch it again"), replay, _("move by move")),
         Answer("verdict", _("Was it fair?"), verdict, _("checks every shuffle and move")),
-        lobby.return_to(night)._replace(label=_("Reopen the table"), note=_("with its scores")),
     ]
-    if chart_lines(scores):
-        answers.append(Answer("chart", _("The money, as a chart"), partial(Topic, "chart", subject=scores)))
+    if not night.split_from:
+        answers.append(
+            lobby.return_to(night)._replace(label=_("Reopen the table"), note=_("with its scores"))
+        )
+    if chart_lines(money := scores.running_money):
+        answers.append(Answer("chart", _("The money, as a chart"), partial(Topic, "chart", subject=money)))
     return Question("night", night_lines(night), answers, title=table_title(night.title))
 
 
 def replay_of(profile: Profile, night: PastNight, progress: Progress | None = None) -> Replay:
-    path = transcript_of(profile, night.table)
+    path = file_of(profile, night)
     try:
         replay = replay_file(path, profile, progress)
     except OSError as error:
@@ -90,10 +94,10 @@ def verdict_on(
     profile: Profile, archive: Archive, night: PastNight, progress: Progress | None = None
 ) -> tuple[str, list[str]]:
     """The verdict's code, and all that there is to say of it."""
-    path = transcript_of(profile, night.table)
+    path = file_of(profile, night)
     try:
         report, comparison = verify_file(path, profile, progress)
     except OSError as error:
         raise Refused(str(unreadable(path, error))) from None
-    friends = Friends(archive, without=night.table, later=False)
-    return report.verdict, verdict_lines(report, comparison, str(path), friends)
+    friends = Friends(archive, without=night.split_from or night.table, later=False)
+    return report.verdict, verdict_lines(report, comparison, str(path), friends, night_in(profile, report))

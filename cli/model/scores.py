@@ -1,27 +1,27 @@
 """A night's score sheets, its one total of money, and who pays whom."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, takewhile
-from typing import NamedTuple
+from itertools import accumulate, groupby, takewhile
+from typing import TYPE_CHECKING, NamedTuple
 
+from cli.model.settle_up import Debt, Money, settle_up, silent_in, total
 from engine import Terms
 from engine.match import Match
 from engine.terms import rule_set_of
-from protocol.records import Finished, Record, Void
+from p2p.archive import PastNight
+from p2p.snapshot import Pending, Snapshot
+from protocol.audit import Report
+from protocol.records import Finished, Record, Void, retired_by
 
-
-class Debt(NamedTuple):
-    payer: str
-    payee: str
-    amount: int
+if TYPE_CHECKING:
+    from cli.session.session import Session
 
 
 class Row(NamedTuple):
     record: Record
-    gains: Mapping[str, int]  # Of each who was dealt in. In a void hand, what the forfeits came to.
+    gains: Mapping[str, int]  # Of each who was dealt in. In a void hand, what the prices came to.
 
     @property
     def winners(self) -> tuple[str, ...]:
@@ -58,12 +58,46 @@ class Sheet:
         return is_for_money(self.terms)
 
 
+@dataclass
 class Night:
-    """All the hands of one table."""
+    """All the hands of one table, or of one side of it after a split."""
 
-    def __init__(self, records: Sequence[Record]) -> None:
-        self.sheets = tuple(_sheets(records))
+    records: Sequence[Record]
+    unsigned: Collection[str] = ()  # Who has signed nothing since their last hand in `records`.
+    pending: Pending | None = None
+    split_off: Sequence[str] = ()  # The ids of the nights that were split off from this one.
+    split_from: str | None = None
+    is_resumed: bool = False  # This player left with payments, and is back.
+
+    def __post_init__(self) -> None:
+        self.sheets = tuple(_sheets(self.records))
         self.rows = [row for sheet in self.sheets for row in sheet.rows]
+
+    @classmethod
+    def at(cls, table: Snapshot, last: Record | None = None) -> "Night":
+        """With `last`, as that hand left it."""
+        if last:
+            return cls(up_to(table.records, last), table.unagreed)
+        running = () if table.phase == "between" else table.retired
+        return cls(table.records, set(table.unagreed).difference(running), split_off=table.split_off)
+
+    @classmethod
+    def in_session(cls, session: "Session") -> "Night":
+        """As its player should see it now. A hand is pending once they have stopped playing it."""
+        night, me = cls.at(table := session.client.snapshot), table.me.name
+        night.pending = session.client.pending if session.over or me in table.retired else None
+        night.is_resumed = bool(cls(session.earlier).payments_of(me))
+        return night
+
+    @classmethod
+    def of(cls, past: PastNight) -> "Night":
+        return cls(past.records, past.unagreed, past.pending, past.split_off, past.split_from)
+
+    @classmethod
+    def in_file(cls, report: Report, own: PastNight | None) -> "Night":
+        """`own` is the night whose transcript that is, if this profile has it."""
+        unsigned = set(report.unagreed).difference(retired_by(report.retirements))
+        return replace(cls.of(own) if own else cls(report.records), unsigned=unsigned)
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -80,22 +114,34 @@ class Night:
     @cached_property
     def money(self) -> dict[str, int]:
         """Of everyone who played for money, also at 0."""
-        total: Counter[str] = Counter()
-        for row in self.money_rows:
-            total.update(row.gains)
-        return dict(total)
+        return dict(total([row.gains for row in self.money_rows]))
 
     @cached_property
     def running_money(self) -> dict[str, list[int]]:
-        """At the start, and after each hand for money."""
+        return running([row.gains for row in self.money_rows])
+
+    @cached_property
+    def unagreed(self) -> dict[str, int]:
+        """The money that players are charged without their signature."""
+        last = {name: row for row in self.rows for name in row.gains if name in self.unsigned}
         return {
-            name: [*accumulate((row.gains.get(name, 0) for row in self.money_rows), initial=0)]
-            for name in self.money
+            name: -gains[name]
+            for name, (record, gains) in last.items()
+            if is_for_money(record.terms) and name in silent_in(record) and gains[name] < 0
         }
 
-    @property
+    @cached_property
     def payments(self) -> list[Debt]:
-        return settle(self.money)
+        return settle_up(self.money_rows, self.unagreed)
+
+    def payments_of(self, name: str) -> list[Debt]:
+        return [debt for debt in self.payments if name in (debt.payer, debt.payee)]
+
+    @property
+    def may_be_part_paid(self) -> bool:
+        """Somebody went away, perhaps settled up, and then played again."""
+        spells = (groupby(name in row.gains for row in self.money_rows) for name in self.money)
+        return self.is_resumed or any(sum(played for played, _hands in each) > 1 for each in spells)
 
     def score(self, terms: Terms, tally: Mapping[str, int]) -> Mapping[str, int]:
         """What to show in place of the log's `tally`: in a game for money, the whole night's."""
@@ -119,22 +165,9 @@ def ranked(tally: Mapping[str, int], lowest_wins: bool = False) -> list[tuple[st
     return sorted(tally.items(), key=lambda item: item[1], reverse=not lowest_wins)
 
 
-def settle(money: Mapping[str, int]) -> list[Debt]:
-    """Few payments that clear every debt: equal amounts pair off first, and then the largest."""
-    owed = {name: amount for name, amount in money.items() if amount > 0}
-    owing = {name: -amount for name, amount in money.items() if amount < 0}
-    payments = []
-    while owed and owing:
-        pairs = ((payer, payee) for payer in owing for payee in owed)
-        payer, payee = max(
-            pairs, key=lambda two: (owing[two[0]] == owed[two[1]], owing[two[0]], owed[two[1]])
-        )
-        payments.append(Debt(payer, payee, amount := min(owing[payer], owed[payee])))
-        for debts, name in ((owing, payer), (owed, payee)):
-            debts[name] -= amount
-            if not debts[name]:
-                del debts[name]
-    return payments
+def running(hands: Sequence[Money]) -> dict[str, list[int]]:
+    """Each player's money at the start, and after each hand."""
+    return {name: [*accumulate((gains.get(name, 0) for gains in hands), initial=0)] for name in total(hands)}
 
 
 def _sheets(records: Sequence[Record]) -> Iterator[Sheet]:
@@ -146,6 +179,8 @@ def _sheets(records: Sequence[Record]) -> Iterator[Sheet]:
             rows = []
         if isinstance(record, Finished):
             gains = dict(zip(record.players, record.gains, strict=True))
+        elif record.changes:
+            gains = dict(zip(record.players, record.changes, strict=True))
         else:
             gains = _forfeits(record, before)
         rows.append(Row(record, gains))
@@ -163,6 +198,7 @@ def _match_before(record: Record, last: Record | None) -> Match:
 
 
 def _forfeits(record: Void, before: Match) -> dict[str, int]:
+    """Logs before version 3 do not state them."""
     tally = dict.fromkeys(record.players, 0) | dict(before.tally)
     after = replace(before, tally=tally).void(record.by, record.forfeits).tally
     return {name: after[name] - tally[name] for name in record.players}

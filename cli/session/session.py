@@ -32,6 +32,7 @@ class Session:
         self.profile = profile
         self.client = client
         self.autoplay = Autoplay(client, habits, self._tell, profile=profile)
+        self.earlier = client.snapshot.records  # What this profile had of the table before it arrived.
         self.failure: str | None = None
         self.over = False
         self.leaving = False

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from cli.model.scores import Night
 from cli.session.session import Session
 from cli.terminal.quoting import argument
 from cli.text.retiring import cost, retirement_lines
-from cli.text.scores import result_lines
+from cli.text.scores import last_result_lines
 from cli.text.table import apart_lines
 from engine.text import _
 
@@ -25,7 +24,7 @@ def farewell_lines(session: Session, path: Path | None = None) -> list[str]:
 
 def parting_lines(session: Session) -> list[str]:
     """The night's result and debts, and what the last hand may still cost."""
-    return [*result_lines(Night(session.client.snapshot.records)), *_last_hand(session)]
+    return [*last_result_lines(session), *_last_hand(session)]
 
 
 def _last_hand(session: Session) -> list[str]:

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from cli.model.all_nights import AllNights, PlayerTotals
@@ -13,7 +15,16 @@ from engine.terms import rule_set_of
 from p2p.archive import Archive, PastNight
 from protocol.records import Finished
 
-Cells = Sequence[str | int | None]
+Cells = Sequence[str | int | bytes | None]
+
+# What a spreadsheet takes for something other than text, unless an apostrophe comes first.
+_NOT_TEXT = re.compile(
+    r"""[=+\-@#']  # A formula or an error, or an apostrophe that it would drop.
+    | \W*\d  # A number, a date or a time.
+    | (true|false|đúng|sai|درست|نادرست)$
+    | (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun|tháng|thg).*\d""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def terms_json(terms: Terms) -> dict[str, Any]:
@@ -21,23 +32,36 @@ def terms_json(terms: Terms) -> dict[str, Any]:
 
 
 def night_json(night: Night) -> dict[str, object]:
-    return {"money": night.money, "payments": [debt._asdict() for debt in night.payments]}
+    payments = [
+        {"payer": payer, "payee": payee, "amount": amount} | ({"unagreed": True} if unagreed else {})
+        for payer, payee, amount, unagreed in night.payments
+    ]
+    pending = night.pending and asdict(night.pending)
+    return {"money": night.money, "payments": payments, "unagreed": night.unagreed, "pending": pending}
+
+
+def past_json(past: PastNight, night: Night) -> dict[str, Any]:
+    about = {"id": past.table, "name": past.title, "time": past.when, "hands": past.hands}
+    return about | night_json(night) | {"split_off": past.split_off, "split_from": past.split_from}
 
 
 def sheet_json(past: PastNight) -> dict[str, Any]:
-    night = Night(past.records)
-    return _past_json(past, night) | {
+    night = Night.of(past)
+    return past_json(past, night) | {
+        "running": night.running_money,
         "players": {name: key.hex() for name, key in past.keys.items()},
         "rows": [*map(_row_json, night.rows)],
     }
 
 
-def standings_json(archive: Archive) -> dict[str, Any]:
-    standings = AllNights(archive.nights)
+def standings_json(archive: Archive, practice: bool = False) -> dict[str, Any]:
+    standings = AllNights(archive, practice)
     return {
         "money": {standings.label(each): each.money for each in standings.players if each.money is not None},
         "players": [*map(_player_json, standings.players)],
-        "nights": [_past_json(past, night) for past, night in standings.nights],
+        "nights": [
+            past_json(past, night) | {"running": night.running_money} for past, night in standings.nights
+        ],
         "damaged": [
             {"id": each.table, "name": each.title, "reason": each.reason} for each in archive.damaged
         ],
@@ -45,7 +69,7 @@ def standings_json(archive: Archive) -> dict[str, Any]:
 
 
 def sheet_csv(past: PastNight) -> list[str]:
-    night = Night(past.records)
+    night = Night.of(past)
     players = night.players
     rows: list[Cells] = [["hand", "game", "rules", "options", "result", "unit", *players]]
     for record, gains in night.rows:
@@ -58,20 +82,23 @@ def sheet_csv(past: PastNight) -> list[str]:
     return _csv_lines(rows)
 
 
-def standings_csv(archive: Archive) -> list[str]:
-    standings = AllNights(archive.nights)
+def payments_csv(past: PastNight) -> list[str]:
+    """A pending hand has no payer, who is this profile's player, and no payee."""
+    night = Night.of(past)
+    rows: list[Cells] = [["payer", "payee", "amount", "status"]]
+    rows += [[*debt[:3], "unagreed" if debt.unagreed else "due"] for debt in night.payments]
+    return _csv_lines([*rows, [None, None, night.pending.most, "pending"]] if night.pending else rows)
+
+
+def standings_csv(archive: Archive, practice: bool = False) -> list[str]:
+    standings = AllNights(archive, practice)
     games = sorted(standings.games)
     columns = (f"{game} {what}" for game in games for what in ("hands", "wins"))
     rows: list[Cells] = [["name", "key", "nights", "money", *columns]]
     for player in standings.players:
         counts = (count[game] for game in games for count in (player.hands, player.wins))
-        rows.append([player.name, player.key.hex(), player.nights, player.money, *counts])
+        rows.append([player.name, player.key, player.nights, player.money, *counts])
     return _csv_lines(rows)
-
-
-def _past_json(past: PastNight, night: Night) -> dict[str, Any]:
-    about = {"id": past.table, "name": past.title, "time": past.when, "hands": past.hands}
-    return about | night_json(night) | {"running": night.running_money}
 
 
 def _row_json(row: Row) -> dict[str, Any]:
@@ -102,19 +129,16 @@ def _csv_lines(rows: Iterable[Cells]) -> list[str]:
     """To be written as UTF-8. Without the byte-order mark, Excel reads the system's old code page."""
     text = io.StringIO()
     text.write("\ufeff")
-    csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return text.getvalue().split("\n")[:-1]
 
 
-def _as_text(cell: str | int | None) -> str | int | None:
-    """A spreadsheet runs what starts with a sign, unless an apostrophe comes first.
-
-    Where the comma is the decimal point, it also starts a new cell at each semicolon.
-    """
-    if not isinstance(cell, str):
-        return cell
-    return ";".join(f"'{part}" if _is_formula(part) else part for part in cell.split(";"))
+def _cell(value: str | int | bytes | None) -> str | int | None:
+    """Where the comma is the decimal point, a spreadsheet also starts a new cell at each semicolon."""
+    if isinstance(value, str):
+        return ";".join(f"'{part}" if _is_converted(part) else part for part in value.split(";"))
+    return value.hex() if isinstance(value, bytes) else value
 
 
-def _is_formula(text: str) -> bool:
-    return unicodedata.normalize("NFKC", text).lstrip(' "').startswith(("=", "+", "-", "@"))
+def _is_converted(text: str) -> bool:
+    return bool(_NOT_TEXT.match(unicodedata.normalize("NFKC", text).strip(' "')))

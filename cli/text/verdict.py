@@ -18,7 +18,7 @@ from engine.spelling import series
 from engine.terms import describe
 from engine.text import Text, _, isolated, ngettext, own_digits, pgettext, shown
 from engine.wording import joined, scored, signed
-from p2p.archive import Comparison
+from p2p.archive import Comparison, PastNight
 from protocol.audit import Report
 from protocol.identity import fingerprint
 from protocol.records import Finished, Record
@@ -63,7 +63,11 @@ def silences(report: Report) -> list[Silence]:
 
 
 def verdict_lines(
-    report: Report, comparison: Comparison, file: str, friends: Friends | None = None
+    report: Report,
+    comparison: Comparison,
+    file: str,
+    friends: Friends | None = None,
+    own: PastNight | None = None,
 ) -> list[str]:
     if report.verdict == "damaged":
         return _damaged(report, comparison)
@@ -71,7 +75,7 @@ def verdict_lines(
         return _unchecked(report)
     known = friend_lines(friends, report.players) if friends else []
     start = [_headline(report), *(each.line for each in silences(report))]
-    start += [*(line.text for line in known if line.warning), *_night(report)]
+    start += [*(line.text for line in known if line.warning), *_night(report, own)]
     ending = _ending(report, comparison, [line.text for line in known if not line.warning])
     if report.verdict == "cheated":
         repeat = _("Anyone can repeat this check on the same file, offline and with no secrets.")
@@ -100,12 +104,12 @@ def _headline(report: Report) -> str:
     )
 
 
-def _night(report: Report) -> list[str]:
-    night = Night(report.records)
-    lines = [" ".join([f"{table_title(report.title)}.", *_arrivals(report.records)])]
+def _night(report: Report, own: PastNight | None) -> list[str]:
+    night = Night.in_file(report, own)
+    lines = [" ".join([f"{table_title(report.title)}.", *_arrivals(night.records)])]
     for sheet in night.sheets:
         lines += ["", *_sheet(sheet)]
-    return [*lines, "", *total_lines(night)] if night.money else lines
+    return [*lines, "", *totals] if (totals := total_lines(night)) else lines
 
 
 def _arrivals(records: Sequence[Record]) -> list[str]:

@@ -9,12 +9,14 @@ from cli.text.score_data import night_json, terms_json
 from cli.text.table import charge_line
 from cli.text.verdict import silences
 from engine.view import as_json
-from p2p.archive import Comparison
+from p2p.archive import Comparison, PastNight
 from protocol.audit import Report
 from protocol.records import Charge, Finished, Record
 
 
-def verdict_json(report: Report, comparison: Comparison, friends: Friends | None = None) -> dict[str, Any]:
+def verdict_json(
+    report: Report, comparison: Comparison, friends: Friends | None = None, own: PastNight | None = None
+) -> dict[str, Any]:
     first = next(iter(report.charges), None)
     finished = [record for record in report.records if isinstance(record, Finished)]
     return {
@@ -37,7 +39,7 @@ def verdict_json(report: Report, comparison: Comparison, friends: Friends | None
         "cheats": [charge_json(charge) for charge in report.charges],
         "silences": [each._asdict() | {"note": each.line} for each in silences(report)],
         "own_copy": comparison,
-        **night_json(Night(report.records)),
+        **night_json(Night.in_file(report, own)),
         "friends": [*map(_friend_json, friends.recognise(report.players) if friends else ())],
     }
 

@@ -5,12 +5,35 @@ import zlib
 
 import msgspec
 
+from p2p.snapshot import Pending
 from p2p.storage.disk import Folder
 from p2p.storage.metadata import json_bytes
 from protocol.records import Finished, Record, Void
 
 # The version is in the name, so that releases which share a profile leave each other's alone.
-NIGHT_CACHE = "night-1.json.gz"
+NIGHT_CACHE = "night-2.json.gz"
+
+
+class Hands(msgspec.Struct):
+    """Those of one night."""
+
+    keys: dict[str, bytes]  # By name.
+    tally: dict[str, int]
+    finished: list[Finished]
+    voids: list[Void]
+    unagreed: tuple[str, ...]  # Who has signed nothing since their last hand of these.
+
+    @property
+    def records(self) -> tuple[Record, ...]:
+        """A void hand comes before the finished one that took its number."""
+        records: list[Record] = [*self.voids, *self.finished]
+        return tuple(sorted(records, key=lambda record: record.number))
+
+
+class SplitOffHands(msgspec.Struct):
+    id: str
+    transcript: str  # The name of its file in the table's folder.
+    hands: Hands
 
 
 class NightCache(msgspec.Struct):
@@ -18,16 +41,9 @@ class NightCache(msgspec.Struct):
 
     size: int
     title: str
-    keys: dict[str, bytes]  # By name.
-    tally: dict[str, int]
-    finished: list[Finished]
-    voids: list[Void]
-
-    @property
-    def records(self) -> tuple[Record, ...]:
-        """A void hand comes before the finished one that took its number."""
-        records: list[Record] = [*self.voids, *self.finished]
-        return tuple(sorted(records, key=lambda record: record.number))
+    hands: Hands
+    pending: dict[bytes, Pending]  # By key, if the journal ends inside a hand.
+    split_off: list[SplitOffHands]
 
 
 def read_cache(folder: Folder) -> NightCache | None:

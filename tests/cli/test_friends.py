@@ -66,7 +66,7 @@ def test_a_list_of_tables_claims_no_more_than_a_name():
 
 
 def test_a_player_stands_under_their_latest_name():
-    players = AllNights(archive({"An": ME, "Bo": BO}, {"An": ME, "Bobby": BO}).nights).players
+    players = AllNights(archive({"An": ME, "Bo": BO}, {"An": ME, "Bobby": BO})).players
     assert [(player.name, player.nights) for player in players] == [("An", 2), ("Bo", 2)]
 
 
@@ -79,6 +79,13 @@ def test_a_player_stands_under_their_latest_name():
         ("\uff1d1", "'\uff1d1"),
         ("a;=1", "a;'=1"),
         ("a,b", '"a,b"'),
+        ("a;007", "a;'007"),
+        *(
+            (name, f"'{name}")
+            for name in ("007", "1e5", "1/2", "TRUE", "false", "5%", "$5", "(5)", ".5", "9 am")
+        ),
+        *((name, f"'{name}") for name in ("۰۰۷", "May 2", "Sept-1", "Mon 1/2/03", "#N/A", "'007", "Sai")),
+        *((name, name) for name in ("An 2", "May", "Truong", "R2D2")),
     ],
 )
 def test_a_name_stays_text_in_a_spreadsheet(name, cell):
@@ -89,7 +96,7 @@ def test_the_chart_has_one_scale_and_fits_its_width():
     table = Table()
     for gain in (35, -20, -50):
         table.hand(CATTE, {"An": gain, "Bo": -gain})
-    assert chart_lines(Night(table.records))[1:] == ["  ▅▁▃█  Bo +35", "  ▅█▆▁  An -35"]
+    assert chart_lines(Night(table.records).running_money)[1:] == ["  ▅▁▃█  Bo +35", "  ▅█▆▁  An -35"]
     for _ in range(200):
         table.hand(CATTE, {"A" * 24: 1000, "Bo": -1000})
-    assert max(map(len, chart_lines(Night(table.records), 60))) <= 60
+    assert max(map(len, chart_lines(Night(table.records).running_money, 60))) <= 60

@@ -4,7 +4,8 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cli.model.scores import Night, settle
+from cli.model.scores import Night
+from cli.model.settle_up import settle
 from cli.text.scores import result_lines, score_after, sheet_lines, tally_line
 from cli.text.verdict import verdict_lines
 from cli.text.verdict_data import verdict_json
@@ -26,7 +27,7 @@ TERMS = [
 
 def assert_cleared(money, payments):
     left = Counter(money)
-    for payer, payee, amount in payments:
+    for payer, payee, amount, _unagreed in payments:
         assert money[payer] < 0 < amount
         assert money[payee] > 0
         left.update({payer: amount, payee: -amount})
@@ -83,7 +84,7 @@ def test_a_night_has_one_total_across_a_change_of_game():
     table.hand(make_terms("catte", "house", {"stake": 40}), {"An": 70, "Bo": -70})
     table.hand(CATTE, {"An": -40, "Bo": 40})
     last = table.void(CATTE, ["An"], ["Bo"])
-    assert sheet_lines(table.records) == [
+    assert sheet_lines(Night(table.records)) == [
         "Catte, house rules, stake 20: 1 hand.",
         "  Hand 1: An -55, Bo +55.",
         "Rat-a-Tat Cat, house rules, cats 2: 1 hand.",
@@ -98,7 +99,10 @@ def test_a_night_has_one_total_across_a_change_of_game():
         "To settle up: An pays Bo 5.",
     ]
     night = Night(table.records)
-    assert result_lines(night) == ["Rat-a-Tat Cat. Cats: An 1, Bo 0.", *sheet_lines(table.records)[-2:]]
+    assert result_lines(night) == [
+        "Rat-a-Tat Cat. Cats: An 1, Bo 0.",
+        *sheet_lines(Night(table.records))[-2:],
+    ]
     assert (last.tally, night.carried(CATTE, last.tally)) == ({"An": 50, "Bo": -50}, {"An": -55, "Bo": 55})
     assert score_after(table.records, first) == "Money: Bo +55, An -55."
     assert score_after(table.records, replace(last)) == "Money: Bo +5, An -5."
@@ -117,7 +121,7 @@ def test_verify_says_who_retired_and_who_agreed():
     report = Report("fair", records=(hand,), hands=1)
     said = "In hand 1, An and Bo agreed to play on without Cy. The price: Cy -20."
     assert f"  {said}" in verdict_lines(report, "none", "")
-    assert f"    {said}" in sheet_lines([hand])
+    assert f"    {said}" in sheet_lines(Night([hand]))
     assert verdict_json(report, "none")["results"][0]["retirements"][0]["by"] == ("An", "Bo")
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from cli.model.actions import Actions
-from cli.model.scores import Night, up_to
+from cli.model.scores import Night
 from cli.session.autoplay import Seen
 from cli.session.session import Session
 from cli.terminal import console
@@ -100,7 +100,7 @@ class ScriptFace(LineFace):
                 self._emit("stopped", {"message": reason})
 
     def _record(self, record: Record) -> Fields:
-        return record_json(record) | night_json(Night(up_to(self.session.client.snapshot.records, record)))
+        return record_json(record) | night_json(Night.at(self.session.client.snapshot, record))
 
     def _tell_progress(self, table: Snapshot, done: int, total: int) -> None:
         if done < total and time.monotonic() - self._began >= QUIET_JOIN:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from cli.model.deal_words import with_english
 from cli.model.friends import Friends
+from cli.model.scores import Night
 from cli.model.settings import Settings
 from cli.session.autoplay import Seen
 from cli.session.session import Session
 from cli.text.doctor import no_network_line
 from cli.text.friends import table_lines
 from cli.text.retiring import retirement_line, retirement_lines
-from cli.text.scores import score_after, score_line
+from cli.text.scores import ALREADY_PAID, score_after, score_line
 from cli.text.table import charge_line, dealt_line, hand_line, void_line, went_on_line
 from cli.text.title import table_title
 from cli.ui.plain.news import news, who_lines
@@ -137,6 +138,8 @@ class Announcer:
             lines.append(_("If this computer asks whether Python may use the local network, say yes."))
         if table.records:
             lines.append(score_line(table.records, table.terms, table.tally))
+        if Night.in_session(self._session).is_resumed:
+            lines.append(shown(ALREADY_PAID))
         return [*lines, _("At any time, type help, or 0 for a menu.")]
 
     def _recap(self, table: Snapshot) -> list[str]:

@@ -7,6 +7,7 @@ from cli.model.actions import BARE, NAMED, named
 from cli.model.deal_words import with_english
 from cli.model.prompts import Prompts
 from cli.model.question import Answer, Outcome, Question, Topic
+from cli.model.scores import Night
 from cli.model.settings import Settings
 from cli.model.typed_terms import typed_terms
 from cli.model.typed_words import command_of
@@ -96,7 +97,9 @@ class Commands:
             return lesson_question(topic.terms or (table.ask or table).terms, None, self._settings["notes"])
         if topic.name == "rules":
             return rules_text(topic.terms or (table.ask or table).terms)
-        return _lines(*(sheet_lines(table.records) if topic.name == "scores" else who_lines(table)))
+        return _lines(
+            *(sheet_lines(Night.in_session(self._session)) if topic.name == "scores" else who_lines(table))
+        )
 
     def _teller(self) -> Narrator:
         table = self._client.snapshot

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from cli.model.past_nights import CHECKING
 from cli.model.question import Topic
 from cli.terminal.streams import Keyboard, typed
-from cli.text.past import chart_lines, standings_lines
+from cli.text.past import both_standings, chart_lines
 from cli.text.scores import sheet_lines
 from cli.ui.plain.replay import Stepper
 from engine.text import shown
@@ -15,11 +15,11 @@ from engine.text import shown
 async def past_lines(topic: Topic, keyboard: Keyboard, say: Callable[..., None]) -> list[str]:
     match topic.name:
         case "standings":
-            return standings_lines(topic.subject)
+            return both_standings(topic.subject)
         case "chart":
             return chart_lines(topic.subject)
         case "scores":
-            return sheet_lines(topic.subject.records)
+            return sheet_lines(topic.subject)
     say(shown(CHECKING))
     found = await asyncio.to_thread(topic.subject)
     if topic.name == "verdict":

@@ -18,6 +18,7 @@ from cli.ui.tui.screens.lesson import lesson_page
 from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator
 from cli.ui.tui.screens.page import Page
 from cli.ui.tui.screens.question import Navigator
+from cli.ui.tui.screens.reader import article
 from cli.ui.tui.screens.replay import ReplayPage
 from cli.ui.tui.screens.table.screen import sit_at
 from engine import Terms
@@ -104,7 +105,8 @@ class LobbyFlow:
             if session.failure:
                 await app.show(notice(_("You had to leave the table"), shown(session.failure)))
             if lines := parting_lines(session):
-                await app.show(notice(_("How the night stands"), *lines))
+                title, fits = _("How the night stands"), len(lines) <= app.size.height // 2
+                await app.show(notice(title, *lines) if fits else article(title, lines))
 
 
 async def _wait_in_lobby(app: TuiApp, lobby: Lobby, navigator: Navigator) -> None:

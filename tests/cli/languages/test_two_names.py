@@ -17,8 +17,6 @@ PEOPLE = r"\{(?:names?|other|host|players|payers?|payee|by|dropped|seat[0-9])\}"
 NAMES = ("An", "Bo", "Cy", "Di")
 # Several names in a row, each with its score or none, have one role.
 LIST = r"(?:{0})(?: [-+]?\d+)?(?:(?:،| و) (?:{0})(?: [-+]?\d+)?)+".format("|".join([*NAMES, "شما"]))
-# Its sentences on paying still rest on the order of names.
-UNLABELLED = {"cli/text/scores.py"}
 
 
 def rests_on_order(text, person):
@@ -49,8 +47,7 @@ def test_no_message_tells_two_people_apart_by_order_alone(code):
     unsafe = [
         entry.msgid
         for entry in polib.pofile(f"{FOLDER}/{code}.po")
-        if not {file for file, _line in entry.occurrences} & UNLABELLED
-        and any(rests_on_order(form, PEOPLE) for form in (entry.msgstr, *entry.msgstr_plural.values()))
+        if any(rests_on_order(form, PEOPLE) for form in (entry.msgstr, *entry.msgstr_plural.values()))
     ]
     assert not unsafe, "Put all but one in brackets, with a word for the role."
 

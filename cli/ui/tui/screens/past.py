@@ -7,8 +7,7 @@ from typing import TypeVar
 
 from cli.model.past_nights import CHECKING
 from cli.model.replay import hands_of
-from cli.model.scores import Night
-from cli.text.past import chart_lines, standings_lines
+from cli.text.past import both_standings, chart_lines
 from cli.text.title import table_title
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.screens.dialogs import Busy
@@ -26,14 +25,14 @@ def past_topics(app: TuiApp) -> dict[str, Callable[..., object]]:
     def standings(archive: Archive) -> None:
         @cache
         def rows(room: int) -> list[DrawRow]:
-            lines = standings_lines(archive, room)
+            lines = both_standings(archive, room)
             return prose_rows([(line, "text" if line[:1] == " " else "strong") for line in lines], room)
 
         app.open(Reader(_("the standings"), rows))
 
-    def chart(night: Night) -> None:
+    def chart(money: dict[str, list[int]]) -> None:
         def rows(room: int) -> list[DrawRow]:
-            return prose_rows([(line, "text") for line in chart_lines(night, room)], room)
+            return prose_rows([(line, "text") for line in chart_lines(money, room)], room)
 
         app.open(Reader(_("the money"), rows))
 
@@ -52,7 +51,7 @@ def past_topics(app: TuiApp) -> dict[str, Callable[..., object]]:
     return {
         "standings": standings,
         "chart": chart,
-        "scores": lambda night: app.open(score_sheet(lambda: night.records)),
+        "scores": lambda night: app.open(score_sheet(lambda: night)),
         "verdict": partial(read, verdict),
         "replay": partial(read, watch),
     }

@@ -4,33 +4,30 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from cli.model.scores import Night, Sheet
-from cli.text.scores import debt_lines, match_line, row_notes, settle_line, unit_heading
+from cli.text.scores import match_line, money_notes, row_notes, settle_lines, unit_heading
 from cli.ui.tui.screens.reader import Reader, prose_rows
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.canvas_view import DrawRow
 from engine.terms import describe
 from engine.text import _, own_digits, pgettext
 from engine.wording import signed
-from protocol.records import Finished, Record
+from protocol.records import Finished
 
 GridRow = tuple[str, Mapping[str, str], str]  # A label, each player's figure, and the ink.
 
 _MARGIN = 10
-_MOST_DEBT_ROWS = 8
 _GAP = ("", "text")
 
 
-def score_sheet(records: Callable[[], Sequence[Record]]) -> Reader:
+def score_sheet(night: Callable[[], Night]) -> Reader:
     """It opens at its end, where the total and the payments are."""
-    return Reader(_("the night's score sheet"), lambda room: _rows(Night(records()), room), from_end=True)
+    return Reader(_("the night's score sheet"), lambda room: _rows(night(), room), from_end=True)
 
 
 def _rows(night: Night, room: int) -> list[DrawRow]:
-    if not night.sheets:
-        return prose_rows([(_("No hand has been played yet."), "text")], room)
     money: GridRow = (_("Money"), _signed(night.money), "strong")
     alone = len(night.sheets) == 1
-    rows = []
+    rows = [] if night.sheets else prose_rows([(_("No hand has been played yet."), "text"), _GAP], room)
     for sheet in night.sheets:
         tally = {name: own_digits(sheet.tally.get(name, 0)) for name in sheet.players}
         total = (unit_heading(sheet.terms), tally, "strong") if not sheet.money else money if alone else None
@@ -40,16 +37,12 @@ def _rows(night: Night, room: int) -> list[DrawRow]:
         if isinstance(last := sheet.rows[-1].record, Finished) and last.champions:
             rows += prose_rows([(match_line(last), "good")], room)
         rows += prose_rows([_GAP], room)
-    if not night.money:
-        return rows[:-1]
-    if not alone:
+    if night.money and not alone:
         rows += prose_rows([(_("The whole night"), "gold")], room)
         rows += _grid("", [*night.money], [], money, room) + prose_rows([_GAP], room)
-    if 0 < len(debts := debt_lines(night)) <= _MOST_DEBT_ROWS:
-        return rows + prose_rows(
-            [(_("To settle up now"), "good"), *((f"  {each}", "text") for each in debts)], room
-        )
-    return rows + prose_rows([(settle_line(night) or _("Nobody owes anything."), "good")], room)
+    ending = [(line, "text" if line[:1] == " " else "good") for line in settle_lines(night)]
+    ending += [(note, "gold") for note in money_notes(night)]
+    return rows + prose_rows(ending, room) if ending else rows[:-1]
 
 
 def _hands(sheet: Sheet) -> list[GridRow]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from cli.model.deal_words import with_english
 from cli.model.people import activity, marks
+from cli.model.scores import Night
 from cli.model.terms_form import clock_question
 from cli.text.doctor import no_network_line
 from cli.text.table import clock_line, dealt_line
@@ -91,7 +92,7 @@ def show_lesson(state: ScreenState, terms: Terms) -> None:
 
 
 def show_scores(state: ScreenState) -> None:
-    state.app.open(score_sheet(lambda: state.table.records))
+    state.app.open(score_sheet(lambda: Night.in_session(state.session)))
 
 
 def show_last_hand(state: ScreenState) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cli.model.deal_words import with_english
 from cli.model.people import bot_mark
 from cli.text.doctor import no_network_line
-from cli.text.scores import settle_line
+from cli.text.scores import ALREADY_PAID, settle_line
 from cli.text.table import remaking_line
 from cli.text.title import table_title
 from cli.ui.tui.screens.table import seats
@@ -37,6 +37,7 @@ def draw_between(canvas: Canvas, state: ScreenState) -> None:
     lines = [(_("This table's code: {code}", code=with_english(client.code)), "gold")] if client.code else []
     shuffled = ""
     lines.append((settle_line(state.night), "strong"))
+    lines.append((shown(ALREADY_PAID) if state.night.may_be_part_paid else "", "gold"))
     if not table.records:
         lines += [(describe(table.terms), "strong"), (shown(rule_set_of(table.terms).summary), "text")]
     elif isinstance(record := table.records[-1], Finished):

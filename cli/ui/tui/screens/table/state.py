@@ -42,7 +42,7 @@ class ScreenState:
             app, {name: partial(show, self) for name, show in topics.items()}, tell=self._note
         )
         self.table = session.client.snapshot
-        self.night = Night(self.table.records)
+        self.night = Night.in_session(session)
         self.moves: tuple[str, ...] = ()
         self.drawing = drawing_for(rule_set_of((self.table.view or self.table).terms))
         self.talk: deque[tuple[str | None, str]] = deque(maxlen=MAX_TALK)  # No name for the table's own news.
@@ -178,7 +178,7 @@ class ScreenState:
         # The player may have moved since this was seen.
         self.table, self.moves = table, seen.choices if self.autoplay.choices else ()
         if table.records != before.records:
-            self.night = Night(table.records)
+            self.night = Night.in_session(self.session)
         if table.view and (deal := (table.hand, table.words, table.view.terms)) != self._deal:
             self._deal, self.drawing = deal, drawing_for(rule_set_of(table.view.terms))
         if table.next_clock != before.next_clock and (line := clock_line(table)):
