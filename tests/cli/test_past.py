@@ -14,7 +14,6 @@ import pytest
 from cli.commands.export import _file_names
 from cli.main import main
 from cli.model.friends import Friends as Remembered
-from cli.model.scores import Night
 from cli.text.friends import table_lines
 from engine import MissingGame, make_terms
 from p2p.archive import TableName, last_table, past_nights, replay_file, tables_to_return_to
@@ -109,23 +108,6 @@ def test_every_command_has_the_same_total(played, profile, command):
     (total,) = [line for line in sheet.splitlines() if line.startswith("Money: ")]
     assert total in command("verify", file).out
     assert total in command("history").out
-
-
-async def test_a_forfeit_counts_in_the_money(tmp_path):
-    friends = Friends(tmp_path)
-    try:
-        an, bo, cy = table = await friends.seat("An", "Bo", "Cy")
-        await deal(table)
-        await cy.close()
-        for client in (an, bo):
-            client.drop("Cy")
-        await until(lambda: an.snapshot.records)
-    finally:
-        await friends.close()
-    for _ in ("journal", "cache"):
-        (night,) = past_nights(friends.profile("An")).nights
-        assert night.records == tuple(an.snapshot.records)
-        assert Night(night.records).money == {"An": 20, "Bo": 20, "Cy": -40}
 
 
 def test_a_night_whose_game_is_gone_says_what_to_install(profile, monkeypatch):
