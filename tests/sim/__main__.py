@@ -22,6 +22,8 @@ def main():
         try:
             totals.update(count_up(simulate(seed, print) if alone else simulate(seed)))
             passed += 1
+            if passed % 250 == 0:
+                print(f"{passed} seeds have passed.", flush=True)
         except Exception as error:
             print(f"Seed {seed} failed: {traceback.format_exc() if alone else repr(error)[:150]}", flush=True)
     print(f"{passed} of {len(seeds)} seeds passed, in {time.process_time():.0f} CPU-seconds.")

@@ -152,7 +152,7 @@ def _with_accepted(choices: Choices, facts: Facts) -> Choices:
 def _with_place(choices: Choices, seating: Seating, guide: bytes | None) -> Choices:
     """A peer queues for a chair only while it could sign a call for the table that the others are at."""
     facts, wishes = seating.facts, choices.wishes
-    astray = facts.is_moving or (facts.follows and guide in facts.apart)
+    astray = facts.is_moving or (guide in facts.apart if facts.follows else facts.apart)
     if wishes.wish == "watch":
         return choices.wishing(since=0, chair=0)
     if facts.joining or astray:
