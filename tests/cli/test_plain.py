@@ -138,8 +138,8 @@ def test_on_a_terminal_no_sentence_is_broken_and_ctrl_d_keeps_the_seat(tmp_path)
             os.close(ours)
             os.close(theirs)
     assert b"\x1b" not in screen
-    assert RULE_SETS["cockroach", "house"].summary.encode() in screen
-    assert len(RULE_SETS["cockroach", "house"].summary) > 60
+    assert RULE_SETS["cockroach", "classic"].summary.encode() in screen
+    assert len(RULE_SETS["cockroach", "classic"].summary) > 60
 
 
 def test_the_lobby_leads_to_a_table_and_back(tmp_path):
@@ -150,7 +150,7 @@ def test_the_lobby_leads_to_a_table_and_back(tmp_path):
             an,
             ("An", "The lobby. You are An."),
             ("77", "from 1 to 12"),
-            ("8", "6. Cockroach Poker Royal, classic rules"),
+            ("8", "6. Cockroach Poker Royal, house rules"),
             ("1", "Ace is high, Two is low, and there are no trumps."),
             ("0", "The lobby."),
             ("5", "Type the address"),
