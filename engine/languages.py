@@ -2,6 +2,8 @@
 
 import io
 import os
+import zlib
+from contextlib import suppress
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from string import Formatter
@@ -15,6 +17,8 @@ FOLDER = os.path.join(os.path.dirname(__file__), "locale")
 
 # The contexts of the entries that are not sentences.
 ABOUT, DEAL_WORD = "language", "deal word"
+
+_BUILD_VERSION = 1  # Raise it when `_build` changes, so that every catalogue is built again.
 
 
 class Language(NamedTuple):
@@ -64,7 +68,7 @@ def language(code: str) -> Language:
     for folder in [FOLDER, *_package_folders] if code != ENGLISH else []:
         if os.path.exists(path := os.path.join(folder, f"{code}.po")):
             try:
-                catalogue.add_fallback(_read(path))
+                catalogue.add_fallback(_read(path, os.path.join(folder, "__pycache__", f"{code}.mo")))
             except (OSError, ValueError, LookupError, ArithmeticError) as error:
                 problem = problem or f"{path}: {error}"
     name, digits = catalogue.pgettext(ABOUT, "English"), catalogue.pgettext(ABOUT, "0123456789")
@@ -87,13 +91,32 @@ def blanks(template: str) -> set[tuple[str, str | None, str | None]]:
     return found | ({("%", "", None)} if "%" in template else set())  # type: ignore[return-value]
 
 
-def _read(path: str) -> GNUTranslations:
-    """Without the entries that could not be filled in. Those stay in English, as fuzzy ones do."""
-    import polib  # English has no need of it.
-
+def _read(path: str, built: str) -> GNUTranslations:
+    """From the file `built`, which loads ten times faster, if that was made from these very bytes."""
     with open(path, "rb") as file:
-        entries = polib.pofile(decoded(file.read()), encoding="utf-8")
-    entries.metadata["Content-Type"] = "text/plain; charset=UTF-8"
+        source = file.read()
+    stamp = f"{_BUILD_VERSION} {len(source)} {zlib.crc32(source):08x}"
+    with suppress(Exception), open(built, "rb") as file:  # Missing, or damaged in any way.
+        if (catalogue := GNUTranslations(file)).info()["x-built-from"] == stamp:
+            return catalogue
+    data = _build(source, stamp)
+    catalogue = GNUTranslations(io.BytesIO(data))
+    for count in range(200):  # A formula for plurals that divides by zero must fail here, and not in a hand.
+        catalogue.ngettext("", "", count)
+    with suppress(OSError):  # A read-only install builds it at each start.
+        os.makedirs(os.path.dirname(built), exist_ok=True)
+        with open(unfinished := f"{built}.{os.getpid()}", "wb") as output:
+            output.write(data)
+        os.replace(unfinished, built)
+    return catalogue
+
+
+def _build(source: bytes, stamp: str) -> bytes:
+    """A .mo file, without the entries that could not be filled in. Those stay in English, like fuzzy ones."""
+    import polib  # It is slow to load, and seldom needed.
+
+    entries = polib.pofile(decoded(source), encoding="utf-8")
+    entries.metadata |= {"Content-Type": "text/plain; charset=UTF-8", "X-Built-From": stamp}
     entries[:] = [
         entry
         for entry in entries
@@ -102,7 +125,4 @@ def _read(path: str) -> GNUTranslations:
             for form in (entry.msgstr, *entry.msgstr_plural.values())
         )
     ]
-    catalogue = GNUTranslations(io.BytesIO(entries.to_binary()))
-    for count in range(200):  # A formula for plurals that divides by zero must fail here, and not in a hand.
-        catalogue.ngettext("", "", count)
-    return catalogue
+    return bytes(entries.to_binary())

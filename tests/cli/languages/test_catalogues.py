@@ -59,6 +59,45 @@ def test_a_broken_catalogue_is_named_and_stops_nothing(locale_folder, capsys, te
     assert ngettext("{count} ant", "{count} ants", 0) == "0 ants"
 
 
+def restarted():
+    """What a new process would say for Deal."""
+    languages.language.cache_clear()
+    use_language("de")
+    return _("Deal")
+
+
+def test_a_catalogue_is_parsed_once(locale_folder, monkeypatch):
+    write(locale_folder(), "de", ("Deal", "Geben"))
+    assert restarted() == "Geben"
+    monkeypatch.delattr(polib, "pofile")
+    assert restarted() == "Geben"
+
+
+def test_an_edit_shows_at_the_next_start_whatever_the_file_s_size_and_date(locale_folder):
+    write(folder := locale_folder(), "de", ("Deal", "Geben"))
+    before = (folder / "de.po").stat()
+    assert restarted() == "Geben"
+    write(folder, "de", ("Deal", "Teile"))
+    os.utime(folder / "de.po", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert restarted() == "Teile"
+    assert [path.name for path in (folder / "__pycache__").iterdir()] == ["de.mo"]
+
+
+def test_a_built_catalogue_that_is_cut_short_is_built_again(locale_folder):
+    write(folder := locale_folder(), "de", ("Deal", "Geben"))
+    restarted()
+    whole = (built := folder / "__pycache__" / "de.mo").read_bytes()
+    for length in range(0, len(whole), 7):
+        built.write_bytes(whole[:length])
+        assert (restarted(), built.read_bytes()) == ("Geben", whole)
+
+
+def test_a_catalogue_works_where_nothing_can_be_written(locale_folder):
+    write(folder := locale_folder(), "de", ("Deal", "Geben"))
+    (folder / "__pycache__").touch()  # Unlike a folder's permissions, this stops root too.
+    assert (restarted(), current_language().problem) == ("Geben", "")
+
+
 def test_a_package_adds_its_own_messages(locale_folder, tmp_path, monkeypatch):
     monkeypatch.setattr(languages, "_package_folders", [])
     write(locale_folder(), "de", ("Deal", "Geben"))
