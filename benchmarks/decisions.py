@@ -10,7 +10,8 @@ from collections.abc import Callable
 from random import Random
 
 from engine import PlainDealer, Terms, make_terms
-from engine.registry import RULE_SETS
+from engine.games import BUILT_IN
+from engine.registry import rules_of
 from engine.requests import Choose
 
 
@@ -50,7 +51,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=25, help="each figure is the best of so many")
     arguments = parser.parse_args()
     print(f"Decisions a second, {arguments.seats} seats\n{'':20}{'Moves':>10}{'Views':>10}")
-    for game, rules in RULE_SETS:
+    for game, rules in [(each, name) for each in BUILT_IN for name in rules_of(each)]:
         terms = make_terms(game, rules)
         moves, views = (
             max(rate(terms, arguments.seats, how, arguments.seconds) for _ in range(arguments.runs))

@@ -25,16 +25,8 @@ def modest_move(view: View, rng: Random | None = None) -> str:
 
     Rivals must not be able to guess `rng`. Without one, the system's own randomness is used.
     """
-    if move := _forced(view):
-        return move
-    rule_set = rule_set_of(view.terms)
-    if rule_set.modest:
-        return rule_set.modest(view)
-    return (rule_set.on_timeout or _quiet_move)(view, rng or SystemRandom())
-
-
-def _quiet_move(view: View, rng: Random) -> str:
-    return rng.choice(view.menu.quiet or view.legal)
+    on_timeout, rng = rule_set_of(view.terms).on_timeout, rng or SystemRandom()
+    return _forced(view) or (on_timeout(view, rng) if on_timeout else view.menu.quiet_move(rng))
 
 
 def _forced(view: View) -> str | None:

@@ -1,22 +1,21 @@
 """`check_game`: plays a rule set at random, and checks what every table and every verifier relies on."""
 
 import json
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import chain, cycle, islice, product
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle, islice
 from random import Random
 
 from engine.cards import Card, Face, Seat
-from engine.hand import Hand
 from engine.layout import Layout
 from engine.match import Match
 from engine.moves import Move
 from engine.narration import narrator
 from engine.options import Terms
 from engine.packages import check_declaration
-from engine.registry import RULE_SETS
-from engine.requests import Choose, Mix, Remake, Request, Reveal, Show, Shuffle
+from engine.plain_dealer import PlainDealer
+from engine.registry import registered
+from engine.requests import Choose, Mix, Request, Reveal, Show
 from engine.rule_set import RuleSet
 from engine.spelling import MAX_MOVE
 from engine.terms import find_rulebook, make_terms
@@ -49,7 +48,7 @@ def check_game(
         except ValueError as error:
             raise BrokenContract(f"In the RuleSet, {error}.") from None
         _require(find_rulebook(rule_set), f"There is no {rule_set.rules}.md beside the rules.")
-        with _registered(rule_set):
+        with registered(rule_set):
             terms = make_terms(rule_set.game, rule_set.rules, options, rule_set.version)
             matches = dict.fromkeys(rule_set.seats, Match(terms))
             for number, seats in enumerate(islice(cycle(rule_set.seats), hands)):
@@ -70,15 +69,17 @@ def check_game(
                     raise
 
 
-@contextmanager
-def _registered(rule_set: RuleSet) -> Iterator[None]:
-    before = dict(RULE_SETS)
-    RULE_SETS[rule_set.game, rule_set.rules] = rule_set
-    try:
-        yield
-    finally:
-        RULE_SETS.clear()
-        RULE_SETS.update(before)
+class _SlowDealer(PlainDealer):
+    """It waits at every request, so that the views can be checked there, and seats retire."""
+
+    def _serve(self) -> None:
+        pass
+
+    def answer(self, move: Move | None) -> None:
+        if move:
+            self.make(self.hand.find(move.name))
+        else:
+            self._answer()
 
 
 class _Trial:
@@ -92,16 +93,14 @@ class _Trial:
     ) -> None:
         self.rng, self.leaving = rng, leaving
         self.prices: dict[Seat, int] = {}
-        self.seats = range(1, len(tally) + 1)
-        self.hand = Hand(terms, len(tally), first, tally, strict=True)
-        self.copies = {
-            seat: Hand(terms, len(tally), first, tally, strict=True) for seat in (None, *self.seats)
-        }
-        self.faces: dict[Card, Face] = {}
-        self.known: dict[Seat | None, dict[Card, Face]] = {seat: {} for seat in self.copies}
-        self.left_with: dict[Seat | None, dict[Card, Face]] = {}  # The faces as each retired seat left them.
+        self.seats, seed = range(1, len(tally) + 1), rng.random()
+        viewers = (None, *self.seats)
+        self.dealers = [_SlowDealer(terms, len(tally), first, tally, rng=Random(seed)) for _ in (0, *viewers)]
+        self.dealer, self.hand = self.dealers[0], self.dealers[0].hand
+        self.copies = {seat: each.hand for seat, each in zip(viewers, self.dealers[1:], strict=True)}
+        self.known: dict[Seat | None, dict[Card, Face]] = {seat: {} for seat in viewers}
         self.views: dict[Seat | None, View] = {}
-        self.promised: dict[Seat | None, set[str]] = {seat: set() for seat in self.copies}
+        self.promised: dict[Seat | None, set[str]] = defaultdict(set)
 
     def play(self, moves: list[str]) -> Result:
         for _ in range(MAX_REQUESTS):
@@ -113,34 +112,16 @@ class _Trial:
         raise BrokenContract(f"The hand does not end within {MAX_REQUESTS} requests. Count the turns.")
 
     def _answer(self, request: Request, moves: list[str]) -> None:
-        hands = (self.hand, *self.copies.values())
-        match request:
-            case Choose():
-                move = self._choose(request, moves)
-                self._learn(self.known, move.shows)
-                for hand in hands:
-                    hand.play(hand.find(move.name), [self.faces[card] for card in move.shows])
-                return
-            case Reveal(cards):
-                self._learn(self.known, cards)
-                for hand in hands:
-                    hand.revealed([self.faces[card] for card in cards])
-                return
-            case Show(shown):
-                for seat, cards in shown.items():
-                    self._learn([seat], cards)
-            case Shuffle(faces, cards):
-                self.faces.update(zip(cards, self.rng.sample(faces, len(faces)), strict=True))
-            case Mix(seat, old, cards):
-                self.faces.update(
-                    zip(cards, map(self.faces.__getitem__, self.rng.sample(old, len(old))), strict=True)
-                )
-                self._learn([seat], cards)
-            case Remake(_, locked):
-                faces = tuple(self.faces[card] for card in locked)
-                self.faces.update(zip(locked, self.rng.sample(faces, len(faces)), strict=True))
-        for hand in hands:
-            hand.done()
+        move = self._choose(request, moves) if isinstance(request, Choose) else None
+        for dealer in self.dealers:
+            dealer.answer(move)
+        opened = move.shows if move else request.cards if isinstance(request, Reveal) else ()
+        shown = request.cards if isinstance(request, Show) else {}
+        if isinstance(request, Mix):
+            shown = {request.seat: request.cards}
+        for seat, known in self.known.items():
+            for card in (*opened, *shown.get(seat or 0, ())):
+                known.setdefault(card, self.dealer.faces[card])
 
     def _retire(self, rng: Random, moves: list[str]) -> bool:
         seat = rng.choice([s for s in self.seats if s not in self.prices])
@@ -148,16 +129,11 @@ class _Trial:
         if not self.hand.can_go_on([seat]):
             return False
         moves.append(f"seat {seat} retires")
-        self.prices[seat], self.left_with[seat] = price, dict(self.faces)
-        for copy in (self.hand, *self.copies.values()):
-            copy.stop([seat])
-        for promised in self.promised.values():
-            promised.clear()
+        self.prices[seat] = price
+        for dealer in self.dealers:
+            dealer.retire(seat)
+        self.promised.clear()
         return True
-
-    def _learn(self, seats: Iterable[Seat | None], cards: Sequence[Card]) -> None:
-        for seat, card in product(seats, cards):
-            self.known[seat].setdefault(card, self.faces[card])
 
     def _check_views(self) -> None:
         asked = _described(self.hand.request)
@@ -168,14 +144,14 @@ class _Trial:
         _require(repeated, "The same moves led to different play. Use no randomness, clock or shared state.")
         for seat, copy in self.copies.items():
             viewer = f"Seat {seat}" if seat else "A watcher"
-            view, earlier = self.hand.view(seat, self.left_with.get(seat, self.faces)), self.views.get(seat)
+            view, earlier = self.dealer.view(seat), self.views.get(seat)
             _require(
                 view == copy.view(seat, self.known[seat]),
                 f"{viewer} sees something that depends on a card it has not seen, or on chance.",
             )
             if isinstance(view.table, Layout):
-                drawn = Counter(filter(None, chain.from_iterable(pile.cards for pile in view.table.piles)))
-                unseen = sorted(drawn.keys() - {*self.known[seat].values(), *self.known[None].values()})
+                drawn = {face for pile in view.table.piles for face in pile.cards if face}
+                unseen = sorted(drawn - {*self.known[seat].values(), *self.known[None].values()})
                 _require(not unseen, f"{viewer} is shown {', '.join(unseen)}, which it has not seen.")
             if earlier:
                 kept = view.history[: len(earlier.history)] == earlier.history
@@ -219,10 +195,6 @@ class _Trial:
         for bot in filter(None, bots) if len(view.legal) > 1 else ():
             chosen = bot(view, Random(self.rng.random()))
             _require(view.menu.allows(spelled(view, chosen)), f"A bot chose {chosen!r}, which is not legal.")
-        if rule_set.modest and len(view.legal) > 1:
-            _require(
-                view.menu.allows(spelled(view, rule_set.modest(view))), "`modest` chose an illegal move."
-            )
         text = view.menu.random_move(self.rng)
         moves.append(text)
         _require(

@@ -122,6 +122,9 @@ class MoveMenu:
         ranged = self.ranged(move)
         return ranged.move(rng.randrange(ranged.least, ranged.most + 1, ranged.step)) if ranged else move
 
+    def quiet_move(self, rng: Random) -> str:
+        return rng.choice(self.quiet or self.legal)
+
     def why_not(self, move: str) -> str | None:
         """The reason why `move`, already `spelled`, is not legal."""
         if self.allows(move):

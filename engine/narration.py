@@ -1,12 +1,12 @@
 """Finds the narrator of a view's game. narrator.py has the class, and a game's folder its sentences."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from inspect import isfunction
 from pkgutil import resolve_name
-from typing import Any
 
+from engine.guard import guarded
 from engine.narrator import Narrator
 from engine.terms import rule_set_of
 from engine.view import Happening, View
@@ -37,17 +37,8 @@ def _named(name: type | str | None) -> type[Narrator]:
 def _guarded(name: type | str | None) -> type[Narrator]:
     """A package's narrator. Where one of its methods raises, the general words stand in."""
     kind = _named(name)
-
-    def guard(own: Callable[..., Any], general: Callable[..., Any]) -> Callable[..., Any]:
-        def method(*arguments: object) -> object:
-            with suppress(Exception):
-                return own(*arguments)
-            return general(*arguments)
-
-        return method
-
     general = {name: each for name, each in vars(Narrator).items() if isfunction(each) and name[0] != "_"}
     own = {name: getattr(kind, name) for name in general}
     return type(
-        kind.__name__, (kind,), {n: guard(own[n], general[n]) for n in own if own[n] is not general[n]}
+        kind.__name__, (kind,), {n: guarded(own[n], general[n]) for n in own if own[n] is not general[n]}
     )

@@ -3,12 +3,12 @@
 import re
 import sys
 from collections.abc import Callable, Collection, Hashable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
 from engine.game import Game
+from engine.guard import guarded
 from engine.languages import add_package
 from engine.options import Option, Options
 from engine.rule_set import MAX_DECK, MAX_TALLY, SEATS, RuleSet, Scoring, Tally
@@ -117,16 +117,12 @@ def _prepared(offered: Sequence[RuleSet], module: str) -> list[RuleSet]:
 
 
 def _guarded(rule_set: RuleSet) -> RuleSet:
-    """A fault in a bot or in the scoring must not stop the table."""
-    modest = rule_set.modest
-    on_timeout = (lambda view, rng: modest(view)) if modest else rule_set.on_timeout
     return replace(
         rule_set,
         bot=rule_set.bot and _guarded_bot(rule_set.bot),
-        modest=None,
         easy_bot=rule_set.easy_bot and _guarded_bot(rule_set.easy_bot),
-        on_timeout=on_timeout and _guarded_bot(on_timeout),
-        scoring=_GuardedScoring(rule_set.scoring),
+        on_timeout=rule_set.on_timeout and _guarded_bot(rule_set.on_timeout),
+        scoring=_guarded_scoring(rule_set.scoring),
         title=translatable(rule_set.title),
         summary=translatable(rule_set.summary),
         unit=translatable(rule_set.unit),
@@ -137,47 +133,32 @@ def _guarded(rule_set: RuleSet) -> RuleSet:
 
 def _guarded_bot(bot: Callable[[View, Random], str]) -> Callable[[View, Random], str]:
     def move(view: View, rng: Random) -> str:
-        with suppress(Exception):
-            if view.menu.allows(chosen := spelled(view, bot(view, rng))):
-                return chosen
-        return rng.choice(view.menu.quiet or view.legal)
+        chosen = spelled(view, bot(view, rng))
+        return chosen if view.menu.allows(chosen) else view.menu.quiet_move(rng)
 
-    return move
+    return guarded(move, lambda view, rng: view.menu.quiet_move(rng))
 
 
-class _GuardedScoring(Scoring):
-    """Where a package's scoring fails, no tally changes and the match goes on, on every peer alike."""
+def _guarded_scoring(own: Scoring) -> Scoring:
+    """Where it fails, no tally changes and the match goes on, on every peer alike."""
 
-    def __init__(self, scoring: Scoring) -> None:
-        self._scoring = scoring
-        self.money, self.lowest_wins = scoring.money, scoring.lowest_wins
-        self.winner_starts, self.latecomers_catch_up = scoring.winner_starts, scoring.latecomers_catch_up
+    def forfeit(options: Options, tally: Tally, *players: Sequence[Hashable]) -> Tally:
+        after = dict(own.forfeit(options, tally, *players))
+        fits = all(key in tally and type(n) is int and abs(n) <= MAX_TALLY for key, n in after.items())
+        return after if fits else {}
 
-    def forfeit(
-        self, options: Options, tally: Tally, going_on: Sequence[Hashable], forfeits: Sequence[Hashable]
-    ) -> Tally:
-        with suppress(Exception):
-            after = dict(self._scoring.forfeit(options, tally, going_on, forfeits))
-            if after.keys() <= tally.keys() and all(
-                type(n) is int and abs(n) <= MAX_TALLY for n in after.values()
-            ):
-                return after
-        return {}
+    def champions(options: Options, tally: Tally, hands: int) -> list[Hashable]:
+        return [player for player in own.champions(options, tally, hands) if player in tally]
 
-    def champions(self, options: Options, tally: Tally, hands: int) -> list[Hashable]:
-        with suppress(Exception):
-            return [player for player in self._scoring.champions(options, tally, hands) if player in tally]
-        return []
-
-    def is_out(self, options: Options, tally: int) -> bool:
-        with suppress(Exception):
-            return self._scoring.is_out(options, tally)
-        return False
-
-    def keeps_tally(self, old: Options, new: Options) -> bool:
-        with suppress(Exception):
-            return self._scoring.keeps_tally(old, new)
-        return old == new
+    scoring = Scoring()
+    vars(scoring).update(
+        {name: getattr(own, name) for name, default in vars(Scoring).items() if isinstance(default, bool)},
+        forfeit=guarded(forfeit, lambda *_: {}),
+        champions=guarded(champions, scoring.champions),
+        is_out=guarded(own.is_out, scoring.is_out),
+        keeps_tally=guarded(own.keeps_tally, scoring.keeps_tally),
+    )
+    return scoring
 
 
 def _told(error: BaseException) -> str:

@@ -62,17 +62,19 @@ class PlainDealer:
         self._serve()
 
     def _serve(self) -> None:
-        while (request := self.hand.request) is not None and not isinstance(request, Choose):
-            if isinstance(request, Reveal):
-                self.hand.revealed([self.faces[card] for card in request.cards])
-                continue
-            if isinstance(request, Shuffle):
-                self._shuffle(list(request.faces), request.cards)
-            elif isinstance(request, Mix):
-                self._shuffle([self.faces[card] for card in request.old], request.cards)
-            elif isinstance(request, Remake):
-                self._shuffle([self.faces[card] for card in request.locked], request.locked)
-            self.hand.done()
+        while self.hand.request is not None and self.turn is None:
+            self._answer()
+
+    def _answer(self) -> None:
+        match self.hand.request:
+            case Reveal(cards):
+                self.hand.revealed([self.faces[card] for card in cards])
+                return
+            case Shuffle(faces, cards):
+                self._shuffle(list(faces), cards)
+            case Mix(old=old, cards=cards) | Remake(locked=cards as old):
+                self._shuffle([self.faces[card] for card in old], cards)
+        self.hand.done()
 
     def _shuffle(self, faces: list[Face], cards: Sequence[Card]) -> None:
         if self._deck is not None and not self.faces:

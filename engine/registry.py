@@ -1,6 +1,7 @@
 """Finds rule sets, built in or installed. Each game is loaded only when it is needed, for a quick start."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pkgutil import resolve_name
 
@@ -11,26 +12,17 @@ from engine.rule_set import RuleSet
 from engine.spelling import listed, quoted
 from engine.text import Text
 
-RULE_SETS: dict[tuple[str, str], RuleSet]
-"""The newest built-in rule sets, and any that a program adds. It is filled when it is first imported."""
-
-_listed: dict[tuple[str, str], RuleSet] = {}
+_registered: list[RuleSet] = []
 
 
-def __getattr__(name: str) -> object:
-    if name != "RULE_SETS":
-        raise AttributeError(name)
-    if not _listed:
-        _listed.update(_newest(each for game in BUILT_IN for each in _built_in(game)))
-    return _listed
-
-
-def _newest(rule_sets: Iterable[RuleSet]) -> dict[tuple[str, str], RuleSet]:
-    found: dict[tuple[str, str], RuleSet] = {}
-    for each in rule_sets:
-        if each.version >= found.get((each.game, each.rules), each).version:
-            found[each.game, each.rules] = each
-    return found
+@contextmanager
+def registered(rule_set: RuleSet) -> Iterator[None]:
+    """Meanwhile it is found as if installed, in place of any game of that name."""
+    _registered.append(rule_set)
+    try:
+        yield
+    finally:
+        _registered.remove(rule_set)
 
 
 @cache
@@ -50,8 +42,8 @@ def forget_packages() -> None:
 
 def games() -> dict[str, tuple[RuleSet, ...]]:
     """The newest version of every game's rule sets, with its default first."""
-    names = dict.fromkeys([*BUILT_IN, *(each.game for each in (*_listed.values(), *_installed().rule_sets))])
-    return {game: tuple(_newest(versions_of(game)).values()) for game in names}
+    names = [*BUILT_IN, *(each.game for each in (*_registered, *_installed().rule_sets))]
+    return {game: tuple(find_rule_set(game, rules) for rules in rules_of(game)) for game in names}
 
 
 def package_problems() -> list[str]:
@@ -61,11 +53,14 @@ def package_problems() -> list[str]:
 
 def versions_of(game: str) -> list[RuleSet]:
     """Every version of each of a game's rule sets. None, if there is no such game."""
-    own = [each for each in _listed.values() if each.game == game]
-    if game in BUILT_IN:
-        listed_already = {(each.rules, each.version) for each in own}
-        return own + [each for each in _built_in(game) if (each.rules, each.version) not in listed_already]
-    return own or [each for each in _installed().rule_sets if each.game == game]
+    if own := [each for each in _registered if each.game == game]:
+        return own
+    offered = _built_in(game) if game in BUILT_IN else _installed().rule_sets
+    return [each for each in offered if each.game == game]
+
+
+def rules_of(game: str) -> list[str]:
+    return list(dict.fromkeys(each.rules for each in versions_of(game)))
 
 
 def find_rule_set(game: str, rules: str | None = None, version: int | None = None) -> RuleSet:
@@ -79,13 +74,12 @@ def find_rule_set(game: str, rules: str | None = None, version: int | None = Non
         )
     rules = versions[0].rules if rules is None else rules
     if not (named := [each for each in versions if each.rules == rules]):
-        known = listed(dict.fromkeys(each.rules for each in versions))
         raise BadTerms(
             Text(
                 "There are no {rules} rules for {game}. Choose {known}.",
                 rules=quoted(rules),
                 game=game,
-                known=known,
+                known=listed(rules_of(game)),
             )
         )
     if not (found := [each for each in named if version in (None, each.version)]):

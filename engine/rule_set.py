@@ -1,7 +1,7 @@
 """All that the engine needs to know of a game, in one declaration."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from random import Random
 
 from engine.cards import Face, Seat
@@ -86,7 +86,7 @@ class RuleSet:
     deck: tuple[Face, ...]  # In the order in which it enters the first shuffle.
     play: type[Game]  # Its rulebook lies in the same folder, named after `rules`.
     bot: Callable[[View, Random], str] | None = None  # Without one, bots move at random.
-    modest: Callable[[View], str] | None = None  # An `on_timeout` that needs no chance.
+    modest: InitVar[Callable[[View], str] | None] = None  # As release 1.1.0's hold'em gives `on_timeout`.
     options: tuple[Option, ...] = ()
     scoring: Scoring = Scoring()  # noqa: RUF009 - It has no state.
     warning: str | None = None
@@ -103,13 +103,17 @@ class RuleSet:
     easy_bot: Callable[[View, Random], str] | None = None  # Takes the place of `bot` at the easy level.
     synonyms: Callable[[View], Mapping[str, str]] | None = None  # Words that stand for a verb at this turn.
 
+    def __post_init__(self, modest: Callable[[View], str] | None) -> None:
+        if modest:
+            object.__setattr__(self, "on_timeout", lambda view, rng: modest(view))
+
     @property
     def short(self) -> str:
         return self.short_title or self.title
 
     @property
     def money(self) -> bool:
-        return self.scoring.money or self.unit == "money"  # Release 1.0.0 had only the unit to say so.
+        return self.scoring.money
 
     @property
     def lowest_wins(self) -> bool:

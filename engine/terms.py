@@ -8,7 +8,7 @@ from functools import reduce
 from engine.languages import own_name
 from engine.matching import matching, without_marks
 from engine.options import BadTerms, MissingGame, Terms
-from engine.registry import find_rule_set, games, problem_of, versions_of
+from engine.registry import find_rule_set, games, problem_of, rules_of, versions_of
 from engine.rule_set import RuleSet, TimedClaim
 from engine.spelling import decoded, plain_text, quoted, series
 from engine.text import OPTION, RULE_SET, Text, shown
@@ -102,8 +102,7 @@ def _name(typed: str, names: list[tuple[str, str]]) -> str:
 def _typed_rule_set(game: str, rules: str | None, version: int | None = None) -> RuleSet:
     if not (versions_of(game) or problem_of(game)):  # Only then must every game be loaded.
         game = _name(game, game_names())
-    styles = own_names(RULE_SET, (each.rules for each in versions_of(game)))
-    return find_rule_set(game, rules and _name(rules, styles), version)
+    return find_rule_set(game, rules and _name(rules, own_names(RULE_SET, rules_of(game))), version)
 
 
 def _packaged(terms: Terms) -> RuleSet:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from cli.main import main
 from engine import STANDARD_DECK, Amount, Choice, Game, RuleSet
-from engine.registry import RULE_SETS
+from engine.registry import registered
 from tests.cli.test_plain import converse
 
 COMMAND = [sys.executable, "-m", "tests.cli.test_any_game"]
@@ -60,5 +60,5 @@ def test_a_number_of_bots_that_the_game_cannot_seat_is_refused(start):
 
 
 if __name__ == "__main__":
-    RULE_SETS["auction", "open"] = AUCTION
-    sys.exit(main())
+    with registered(AUCTION):
+        sys.exit(main())

@@ -9,9 +9,9 @@ import pytest
 from cli.arguments import parse
 from cli.main import main
 from engine import rulebook
-from engine.registry import RULE_SETS
 from tests.cli.manual import check_fields
 from tests.cli.peers import ROOT, run
+from tests.rule_sets import RULE_SETS
 
 SWEEP = """\
 game = "catte"

@@ -12,11 +12,11 @@ from cli.model.actions import BARE, NAMED
 from cli.ui.json.requests import ACTIONS
 from cli.ui.plain.commands import HELP
 from engine import Happening, Result, View
-from engine.registry import RULE_SETS
 from engine.view import Payment
 from tests.cli.fakes import random_views
 from tests.cli.manual import EVENTS, PAGE, SECTIONS, terms_in
 from tests.cli.peers import ROOT
+from tests.rule_sets import RULE_SETS
 
 COMMANDS = (ROOT / "docs/players/commands.md").read_text(encoding="utf-8")
 

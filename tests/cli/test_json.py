@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from engine.registry import RULE_SETS
 from tests.cli.manual import check_event, check_fields
 from tests.cli.peers import COMMAND, PATIENCE, ROOT, environment, run
+from tests.rule_sets import RULE_SETS
 
 HOSTILE = "\x1b[2J\u202e[/x][@click=app.quit]\x07"
 

@@ -8,11 +8,11 @@ from cli.model.move_tree import MoveTree
 from engine import best_move
 from engine.narration import narrator
 from engine.narrator import Narrator
-from engine.registry import RULE_SETS
 from engine.scenario import run_scenario
 from engine.text import use_catalogue
 from tests.cli.fakes import NAMES, random_views
 from tests.cli.peers import ROOT
+from tests.rule_sets import RULE_SETS
 
 LONGEST_LIST = 20
 

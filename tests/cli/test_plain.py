@@ -12,9 +12,9 @@ import pytest
 from cli.model.settings import Settings
 from cli.ui.plain.dialogue import rules_text
 from engine import make_terms, rulebook
-from engine.registry import RULE_SETS
 from p2p.profile import Profile
 from tests.cli.peers import COMMAND, PATIENCE, Peer, environment, posix_only, run
+from tests.rule_sets import RULE_SETS
 
 
 def converse(peer, *exchanges):

@@ -2,10 +2,19 @@
 
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from unittest.mock import patch
 
-from engine import STANDARD_DECK, Choice, Game, Interrupted, Layout, Pile, RuleSet, Scoring, make_terms
-from engine.registry import RULE_SETS
+from engine import (
+    STANDARD_DECK,
+    Choice,
+    Game,
+    Interrupted,
+    Layout,
+    Pile,
+    RuleSet,
+    Scoring,
+    make_terms,
+    registry,
+)
 
 
 class Money(Scoring):
@@ -70,5 +79,5 @@ def registered(play, **fields):
     """Gives the terms of that game."""
     fields = {"scoring": Money(), "seats": range(2, 5), "deck": play.deck} | fields
     rule_set = RuleSet("small", "standard", 1, "Small", "A small game.", "chips", play=play, **fields)
-    with patch.dict(RULE_SETS, {("small", "standard"): rule_set}):
+    with registry.registered(rule_set):
         yield make_terms("small")

@@ -4,7 +4,7 @@ import ast
 import json
 import runpy
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from importlib import import_module
 from random import Random
 
@@ -13,10 +13,8 @@ import pytest
 import engine
 from cli.main import main
 from engine import PlainDealer, RuleSet, check_game, make_terms, rulebook
-from engine.bots import modest_move
 from engine.narration import narrator
 from engine.packages import GROUP
-from engine.registry import RULE_SETS
 from tests.engine.packages import BLOCKS, GUIDE, HIGH_CARD, changed, importable, install
 from tests.engine.playing import ROOT
 from tests.protocol.deal.dealing import Dealing
@@ -145,49 +143,3 @@ def test_the_guide_uses_public_names_and_describes_every_field():
 def test_the_built_in_rules_use_only_what_an_outsider_can(path):
     outside = [name for module, name in imported(path.read_text("utf-8")) if path.parent.name not in module]
     assert set(outside) <= set(engine.__all__)
-
-
-def test_a_game_written_from_the_first_guide_still_plays(monkeypatch):
-    from engine.cards import Card, Face, Seat  # noqa: F401
-    from engine.game import Game
-    from engine.moves import Choice, Sight  # noqa: F401
-    from engine.options import Option
-    from engine.rule_set import RuleSet
-    from engine.view import Result, View  # noqa: F401
-
-    @dataclass(frozen=True)
-    class Table:
-        cards: tuple
-
-    class Old(Game):
-        cards = ()
-
-        async def play(self):
-            self.cards = (await self.shuffle("123"))[:2]
-            await self.show({1: self.cards[:1], 2: self.cards[1:]})
-            await self.choose(1, Choice("stay"), Choice("fold"))
-            return self.result("over", [2], {2: self.options["prize"]})
-
-        def table(self, seat, sight):
-            return Table(tuple(map(sight, self.cards)))
-
-    prize = Option("prize", "", 1, range(1, 11))
-    old = RuleSet(
-        "old",
-        "house",
-        1,
-        "Old",
-        "",
-        "points",
-        tuple("123"),
-        Old,
-        lambda *_: "stay",
-        lambda _: "fold",
-        (prize,),
-    )
-    monkeypatch.setitem(RULE_SETS, ("old", "house"), old)
-    dealer = PlainDealer(make_terms("old", options={"prize": "3"}), 2, deck="3")
-    assert narrator(dealer.view(1), NAMES).table() == ["Cards: 3 and 1 unseen card."]
-    assert (engine.best_move(dealer.view(1), Random(0)), modest_move(dealer.view(1))) == ("stay", "fold")
-    dealer.play("fold")
-    assert dealer.result.tally == (0, 3)

@@ -12,9 +12,9 @@ from engine.bots import modest_move
 from engine.games.cockroach.cards import is_true
 from engine.games.cockroach.table import Column, Spread
 from engine.games.ratatat.table import Slot
-from engine.registry import RULE_SETS
 from engine.scenario_file import read_scenario
 from tests.engine.playing import EVERY_TERMS, ROOT, SIZES, label
+from tests.rule_sets import RULE_SETS
 
 
 def check_advice(view):

@@ -7,10 +7,10 @@ import pytest
 from engine import IllegalMove, PlainDealer, make_terms
 from engine.hand import Hand
 from engine.moves import Move
-from engine.registry import RULE_SETS
 from engine.requests import Choose, Show
 from tests.engine.contract import play_by_the_contract
 from tests.engine.playing import EVERY_TERMS, SIZES, Stepper, label
+from tests.rule_sets import RULE_SETS
 
 
 def lying_about(stepper):

@@ -8,9 +8,9 @@ from engine import make_terms, rulebook
 from engine.games.ratatat.cards import POWERS, VALUES
 from engine.lesson import LessonHand, NoLesson, as_advised, start_lesson
 from engine.lesson_file import matches, read_lesson
-from engine.registry import RULE_SETS
 from tests.engine.packages import BLOCKS, importable, install
 from tests.engine.playing import ROOT
+from tests.rule_sets import RULE_SETS
 
 GUIDES_LESSON = BLOCKS["highcard/highcard/standard.lesson.toml"]
 each_lesson = pytest.mark.parametrize(("game", "rules"), RULE_SETS)

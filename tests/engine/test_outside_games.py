@@ -32,11 +32,12 @@ from engine import (
 from engine.bots import modest_move
 from engine.match import Match
 from engine.narration import narrator
-from engine.registry import RULE_SETS
+from engine.registry import registered
 from engine.scenario import run_scenario
 from engine.scenario_file import BadScenario
 from engine.view import as_json
 from tests.engine.packages import changed, importable, install
+from tests.rule_sets import RULE_SETS
 
 NAMES = ["An", "Bo", "Cy", "Di"]
 
@@ -94,9 +95,9 @@ BARTER = RuleSet(
 
 
 @pytest.fixture
-def dealer(monkeypatch):
-    monkeypatch.setitem(RULE_SETS, ("barter", "plain"), BARTER)
-    return PlainDealer(make_terms("barter"), 4, deck=["3C", "2C", "TH", "AS", "9D"])
+def dealer():
+    with registered(BARTER):
+        yield PlainDealer(make_terms("barter"), 4, deck=["3C", "2C", "TH", "AS", "9D"])
 
 
 @pytest.mark.parametrize(
@@ -213,7 +214,7 @@ def test_the_built_in_games_pass_the_check(game):
 
 @pytest.mark.soak
 def test_the_built_in_games_pass_the_check_at_every_size():
-    check_game(RULE_SETS.copy().values(), hands=25)
+    check_game(RULE_SETS.values(), hands=25)
 
 
 @pytest.mark.parametrize(
@@ -250,7 +251,7 @@ def test_the_check_finds_a_broken_promise(tmp_path, monkeypatch, old, new, fault
         highcard.COUNT, highcard.SEEN = count(1), {}
         with pytest.raises(BrokenContract, match=fault):
             check_game(highcard.RULE_SETS)
-    assert not any(game == "highcard" for game, _ in RULE_SETS)
+    assert "highcard" not in games()
 
 
 def test_the_check_lets_an_exception_through_with_the_hand_that_raised_it(tmp_path):

@@ -246,7 +246,7 @@ class Words(Narrator):
     tell = layout = fail
     def task(self): return "Mine."
 HighCard.table = HighCard.early = Money.forfeit = Money.champions = Money.is_out = fail
-RULE_SETS = (replace(STANDARD, bot=lambda view, rng: "cheat", modest=fail, narrator=Words),)
+RULE_SETS = (replace(STANDARD, bot=lambda view, rng: "cheat", on_timeout=fail, narrator=Words),)
 """
     with importable(install(tmp_path, HIGH_CARD + faulty)):
         assert not package_problems()
@@ -260,6 +260,11 @@ RULE_SETS = (replace(STANDARD, bot=lambda view, rng: "cheat", modest=fail, narra
         match = Match(terms).deal("ab")
         assert match.void("a", "b").tally == {"a": 0, "b": 0}
         assert tuple(match.finish(dealer.result, 1).deal("ab").tally.values()) == dealer.result.tally
+
+
+def test_a_package_of_release_1_1_0_may_give_its_time_out_move_as_modest(tmp_path):
+    with importable(install(tmp_path, changed("version=1,", "version=1, modest=lambda view: 'bet 7',"))):
+        assert modest_move(PlainDealer(make_terms("highcard"), 2).view(1)) == "bet 7"
 
 
 def test_a_game_may_have_fields_named_like_the_engines_helpers(tmp_path):

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from engine import make_terms
-from engine.registry import RULE_SETS
 from tests.engine.playing import EVERY_TERMS, SIZES, label
 from tests.engine.playthrough import page, written_out
+from tests.rule_sets import RULE_SETS
 
 # Hands that chance seldom deals.
 STACKED = {

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from engine.registry import RULE_SETS
 from engine.scenario import run_scenario
 from tests.engine.playing import ROOT
+from tests.rule_sets import RULE_SETS
 
 SEEDS = ROOT / "seeds"
 FILES = sorted(SEEDS.glob("*/*.toml"))

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from engine import BadTerms, make_terms, rulebook
-from engine.registry import RULE_SETS
 from engine.terms import check_terms, describe
+from tests.rule_sets import RULE_SETS
 
 # The lowest and highest value of every number, and what lies just outside.
 NUMBERS = [

@@ -94,11 +94,11 @@ def test_a_claim_is_not_lost_to_the_clock():
     assert modest_move(view) == "claim"
 
 
-def test_a_game_may_bring_no_bot_or_a_modest_move_that_takes_the_view_alone(monkeypatch):
+def test_a_game_may_bring_no_bot_or_a_move_of_its_own_for_the_clock(monkeypatch):
     view, rng = PlainDealer(make_terms("catte"), 2).view(1), Random(0)
     bare = replace(rule_set_of(view.terms), bot=None, on_timeout=None)
     monkeypatch.setattr(bots, "rule_set_of", lambda terms: bare)
     for choose in (best_move, modest_move):
         assert {choose(view, rng) for _ in range(100)} == set(view.legal)
-    bare = replace(bare, modest=lambda view: view.legal[-1])
+    bare = replace(bare, on_timeout=lambda view, rng: view.legal[-1])
     assert modest_move(view) == modest_move(view, rng) == view.legal[-1]

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import IllegalMove, PlainDealer, make_terms
-from engine.registry import RULE_SETS
 from engine.requests import Choose
 from engine.text import shown
 from engine.view import spelled, why_not
 from tests.engine.playing import Stepper
+from tests.rule_sets import RULE_SETS
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from typing import Any
 from unittest.mock import patch
 
 from engine import IllegalMove, PlainDealer, best_move, make_terms
-from engine.registry import RULE_SETS
 from engine.scenario import run_scenario
 from engine.scenario_file import BadScenario
 from engine.view import why_not
@@ -37,6 +36,7 @@ from tests.protocol.deal.dealing import seeded
 from tests.protocol.log.cases import dealt
 from tests.protocol.log.scribe import verify
 from tests.protocol.log.vectors import stored
+from tests.rule_sets import RULE_SETS
 from tests.sim.game import low_card
 from tests.sim.memo import shared_checks
 

@@ -1,14 +1,13 @@
 """A game with a small deck, so that a seed's time goes on calls and faults, and not on the curve."""
 
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
-from unittest.mock import patch
 
 from engine import Interrupted, Terms
 from engine.game import Game
 from engine.moves import Choice
 from engine.options import Option
-from engine.registry import RULE_SETS
+from engine.registry import registered
 from engine.rule_set import RuleSet, Scoring
 
 DECK = tuple("123456")
@@ -69,13 +68,11 @@ RULE_SET = RuleSet(
     deck=DECK,
     play=LowCard,
     bot=lambda view, random: random.choice(view.legal),
-    modest=lambda view: "fold",
+    on_timeout=lambda view, random: "fold",
     options=(Option("limit", "A player with this many points is out.", 99, range(1, 100)),),
     scoring=Knockout(),
 )
 
 
-@contextmanager
 def low_card():
-    with patch.dict(RULE_SETS, {("lowcard", "house"): RULE_SET}):
-        yield
+    return registered(RULE_SET)

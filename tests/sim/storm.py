@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from engine import make_terms
-from engine.registry import RULE_SETS
 from p2p.errors import Refused
 from tests.protocol.deal.cheat import FAULTS
+from tests.rule_sets import RULE_SETS
 from tests.sim import crook, mishaps, whims
 from tests.sim.calm import calm
 from tests.sim.game import KNOCKOUT, LOW_CARD, low_card

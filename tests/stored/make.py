@@ -9,9 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from engine.registry import RULE_SETS
 from tests.cli.peers import Script, run
 from tests.protocol.log.vectors import store
+from tests.rule_sets import RULE_SETS
 
 
 def transcript(scratch, game, rules):

@@ -32,7 +32,7 @@ NO_LIMIT = RuleSet(
         Option("stack", Text("The least that a seat brings to a hand, in big blinds."), 100, range(2, 1001)),
     ),
     bot=bot.best,
-    modest=bot.modest,
+    on_timeout=bot.modest,
     spellings={"all in": "all-in", "allin": "all-in", "raise to": "raise", "shove": "all-in"},
     synonyms=synonyms,
     narrator="holdem.narration:HoldemNarrator",

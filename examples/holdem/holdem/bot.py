@@ -10,7 +10,7 @@ DEALS = 60  # Enough to judge a chance to about a tenth. The error keeps it from
 BLUFFS = 0.1
 
 
-def modest(view: View) -> str:
+def modest(view: View, rng: Random) -> str:
     """It depends on no card, so it tells nothing."""
     return next(move for move in ("check", "fold", "muck") if move in view.legal)
 

@@ -13,7 +13,7 @@ TO_THE_SHOWDOWN = ", ".join(["call", *["check"] * 7])
 @pytest.mark.parametrize(("moves", "move"), [("", "fold"), ("call", "check"), (TO_THE_SHOWDOWN, "muck")])
 def test_the_move_on_a_time_out_does_not_depend_on_the_cards(cards, moves, move):
     dealer = dealt(cards, stacks=(200, 200), moves=moves)
-    assert bot.modest(dealer.view(dealer.turn)) == move
+    assert bot.modest(dealer.view(dealer.turn), Random(0)) == move
 
 
 @pytest.mark.parametrize(("cards", "move"), [("AS AH KS KH", "muck"), ("KS KH AS AH", "show")])

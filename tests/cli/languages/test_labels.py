@@ -15,11 +15,11 @@ from cli.ui.plain.lobby import PlainLobby
 from engine import BadTerms, PlainDealer, lesson, make_terms, spelled, why_not
 from engine.languages import codes, use_language
 from engine.narration import narrator
-from engine.registry import RULE_SETS
 from engine.text import shown
 from p2p.errors import Refused
 from p2p.profile import Profile
 from tests.cli.tui.staging import Staged
+from tests.rule_sets import RULE_SETS
 
 NAMES = ("An", "Hòa", "مینا")
 

@@ -25,7 +25,6 @@ from cli.ui.tui.widgets.text import width
 from engine import make_terms
 from engine.games.catte import MAX_STAKE
 from engine.languages import codes, use_language
-from engine.registry import RULE_SETS
 from engine.terms import describe
 from engine.text import Text, own_digits, shown
 from p2p.address import Address
@@ -35,6 +34,7 @@ from p2p.profile import Profile
 from tests.cli.nights import CATS, CATTE, Table
 from tests.cli.tui.driving import at_table, in_app
 from tests.cli.tui.staging import Staged
+from tests.rule_sets import RULE_SETS
 
 NAMES = (
     "Аня",

@@ -14,10 +14,10 @@ from engine import BadTerms, PlainDealer, make_terms, spelled, why_not
 from engine.languages import codes, use_language
 from engine.lesson_file import parse_lesson
 from engine.narration import narrator
-from engine.registry import RULE_SETS
 from engine.spelling import Spelling
 from engine.terms import describe
 from engine.text import own_spelling, shown
+from tests.rule_sets import RULE_SETS
 
 
 def test_terms_are_translated_before_they_are_wrapped():

@@ -8,9 +8,9 @@ from bidi import get_display
 
 from engine.languages import FOLDER, codes, language, use_language
 from engine.narration import narrator
-from engine.registry import RULE_SETS
 from engine.text import _, has_right_to_left, shown
 from tests.cli.tui.staging import Staged
+from tests.rule_sets import RULE_SETS
 
 RIGHT_TO_LEFT = [code for code in codes() if language(code).right_to_left]
 PEOPLE = r"\{(?:names?|other|host|players|payers?|payee|by|dropped|seat[0-9])\}"

@@ -13,9 +13,9 @@ from cli.ui.tui.games.generic import GenericDrawing
 from cli.ui.tui.screens.table import state
 from engine import PlainDealer, best_move, make_terms
 from engine.games.catte.narration import symbol
-from engine.registry import RULE_SETS
 from tests.cli.tui.driving import at_table
 from tests.cli.tui.staging import FRIENDS, HOSTILE, Staged
+from tests.rule_sets import RULE_SETS
 
 
 def reachable(kind, view, trail=()):

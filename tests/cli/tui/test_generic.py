@@ -1,5 +1,6 @@
 """A game that has no drawing of its own, and a lobby with many games."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from cli.ui.tui.games.base import Drawing
 from engine import STANDARD_DECK, Amount, Choice, Game, Layout, Marker, Pile, RuleSet
 from engine.games.catte.narration import symbol
-from engine.registry import RULE_SETS
+from engine.registry import registered
 from tests.cli.tui.driving import at_table
 from tests.cli.tui.staging import FRIENDS, HOSTILE, Staged
 from tests.cli.tui.test_lobby import listing
@@ -66,8 +67,9 @@ MARKET = RuleSet(
 
 
 @pytest.fixture
-def install(monkeypatch):
-    return lambda rule_set: monkeypatch.setitem(RULE_SETS, (rule_set.game, rule_set.rules), rule_set)
+def install():
+    with ExitStack() as stack:
+        yield lambda rule_set: stack.enter_context(registered(rule_set))
 
 
 def own_cards(table):

@@ -5,10 +5,10 @@ import pytest
 from cli.ui.tui.screens.lesson import lesson_page
 from cli.ui.tui.screens.question import Navigator
 from engine import make_terms
-from engine.registry import RULE_SETS
 from p2p.snapshot import Ask
 from tests.cli.tui.driving import at_table, in_app
 from tests.cli.tui.staging import FRIENDS, Staged
+from tests.rule_sets import RULE_SETS
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ from cli.session.habits import Habits
 from cli.session.session import join, open_for_friends, practise
 from engine import make_terms
 from engine.games.catte.narration import symbol
-from engine.registry import RULE_SETS
 from p2p.address import Address
 from p2p.archive import verify_file
 from p2p.profile import Profile
 from tests.cli.tui.driving import at_table, closing
+from tests.rule_sets import RULE_SETS
 
 HURRY = Habits(hurry=True)
 

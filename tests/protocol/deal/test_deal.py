@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from engine import IllegalMove, PlainDealer
 from engine.hand import Hand
 from engine.moves import Move
-from engine.registry import RULE_SETS
 from protocol.crypto.equations import Proof
 from protocol.crypto.group import IDENTITY, G, Q, encode_points, encode_scalars, subtract, times
 from protocol.crypto.proofs import KeyClaim
@@ -20,6 +19,7 @@ from protocol.deal.player import LostSecret, Player, _key_name
 from protocol.wire import pack, unpack
 from protocol.words import WORDS
 from tests.protocol.deal.dealing import Dealing, MemoryVault, blame, seeded, to_a_mix
+from tests.rule_sets import RULE_SETS
 
 KINDS = ("key", "shuffle", "proof", "show", "reveal", "mix", "move")
 

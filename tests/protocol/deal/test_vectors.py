@@ -5,7 +5,6 @@ from functools import partial
 
 import pytest
 
-from engine.registry import RULE_SETS
 from protocol.crypto import group
 from protocol.crypto.challenge import Binding, Challenges
 from protocol.crypto.cipher import decode_ciphers
@@ -20,6 +19,7 @@ from tests.protocol.crypto.claims import accepts
 from tests.protocol.deal.dealing import Dealing, blame, seeded, to_a_mix
 from tests.protocol.deal.vectors import FOLDER, MAKERS
 from tests.protocol.second_verifier import deal as second_verifier
+from tests.rule_sets import RULE_SETS
 
 CLAIMS = {"key": KeyClaim, "reveal": RevealClaim, "show": ShowClaim, "shuffle": ShuffleClaim}
 

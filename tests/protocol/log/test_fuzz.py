@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import make_terms
-from engine.registry import RULE_SETS
 from protocol.log.calls import BadCall
 from protocol.log.entries import Position, entry_body, read_entry
 from protocol.log.read_calls import read_call
@@ -21,6 +20,7 @@ from tests.protocol.log.scribe import HEADER, Scribe, verify
 from tests.protocol.log.vectors import OLD_FOLDER, stored, summary
 from tests.protocol.second_verifier import deal as second_deal
 from tests.protocol.second_verifier import log as second_verifier
+from tests.rule_sets import RULE_SETS
 
 ATOMS = (
     st.none()

@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from engine import make_terms
-from engine.registry import RULE_SETS
 from protocol.audit import audit
 from protocol.log import transcript
 from protocol.log.standing import MAX_NAMES
@@ -22,6 +21,7 @@ from tests.protocol.deal.dealing import seeded
 from tests.protocol.log.cases import dealt
 from tests.protocol.log.scribe import HEADER, Scribe, verify
 from tests.protocol.log.test_replica import crowded
+from tests.rule_sets import RULE_SETS
 
 FIRST, *OTHERS = RULE_SETS
 MIB = 1 << 20

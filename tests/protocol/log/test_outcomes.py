@@ -8,7 +8,6 @@ import pytest
 from msgspec.structs import replace
 
 from engine import make_terms
-from engine.registry import RULE_SETS
 from protocol.log.calls import BadCall, Outcome, Stop
 from protocol.log.replay import answers_of, retell
 from protocol.records import Retirement
@@ -18,6 +17,7 @@ from tests.protocol.log.outcome_cases import FOUR, THREE, older, proved, proving
 from tests.protocol.log.scribe import keys, verify
 from tests.protocol.log.vectors import summary
 from tests.protocol.second_verifier import log as second_verifier
+from tests.rule_sets import RULE_SETS
 
 
 def finishes(scribe):

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import make_terms
-from engine.registry import RULE_SETS
 from protocol.log.replay import answers_of, retell
 from protocol.wire import Malformed
 from tests.protocol.log.cases import dealt
+from tests.rule_sets import RULE_SETS
 
 
 @cache

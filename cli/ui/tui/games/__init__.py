@@ -8,6 +8,7 @@ from typing import cast
 from cli.ui.tui.games.base import Drawing
 from cli.ui.tui.games.generic import GenericDrawing
 from engine import RuleSet
+from engine.guard import guarded
 
 
 def drawing_for(rule_set: RuleSet) -> Drawing:
@@ -27,11 +28,8 @@ class _Guarded:
         self._drawing = drawing
 
     def __getattr__(self, name: str) -> Callable[..., object]:
-        def call(*arguments: object) -> object:
-            try:
-                return getattr(self._drawing, name)(*arguments)
-            except Exception:
-                self._drawing = GenericDrawing()
-                return getattr(self._drawing, name)(*arguments)
+        def give_way(*arguments: object) -> object:
+            self._drawing = GenericDrawing()
+            return getattr(self._drawing, name)(*arguments)
 
-        return call
+        return guarded(lambda *arguments: getattr(self._drawing, name)(*arguments), give_way)
