@@ -118,6 +118,7 @@ def try_out(install: Install) -> None:
     expect(install.dealerless("rules", "ratatat", "--rules", "classic"), "drawtwo")
     expect(install.dealerless("--lang", "fa", "--help"), "میز")
     expect(install.dealerless("rules", "catte", "--lang", "vi"), "vòng")
+    expect(install.dealerless("games", "--lang", "vi"), "để ăn hũ")  # From the game's own catalogue.
     install.python("-c", "import arabic_reshaper, bidi, cli.ui.tui.run")
     print(f"{install.dealerless('--version').strip()} works from a {install.folder.name}.")
 

@@ -12,6 +12,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -40,11 +41,12 @@ LANGUAGE = {
     "ltr": "ltr if your language is written from left to right, else rtl.",
     "0123456789": "The ten digits that your language uses in prose.",
 }
+BUILT_IN_PACKAGES = [target.partition(":")[0] for target in BUILT_IN.values()]
 Key = tuple[str | None, str]
 
 
-def in_source(folder: Path) -> Iterator[polib.POEntry]:
-    for path in sorted(folder.rglob("*.py"), key=Path.as_posix):
+def in_source(folder: Path, but: Path | None = None) -> Iterator[polib.POEntry]:
+    for path in sorted((each for each in folder.rglob("*.py") if but not in each.parents), key=Path.as_posix):
         source = path.read_text(encoding="utf-8")
         place, lines = [(path.relative_to(folder.parent).as_posix(), "")], source.splitlines()
         calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
@@ -56,12 +58,6 @@ def in_source(folder: Path) -> Iterator[polib.POEntry]:
             if fields and all(isinstance(each, ast.Constant) for each in texts[: len(fields)]):
                 given = {field: each.value for field, each in zip(fields, texts, strict=False)}
                 yield polib.POEntry(**given, occurrences=place, comment=note(lines, call, taken))
-        for node in ast.walk(ast.parse(source)) if "sentences" in source else ():
-            if isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Dict):
-                names = node.targets if isinstance(node, ast.Assign) else [node.target]
-                for each in node.value.values if getattr(names[0], "id", "") == "sentences" else ():
-                    if isinstance(each, ast.Constant):  # A narrator's templates.
-                        yield polib.POEntry(msgid=each.value, occurrences=place)
 
 
 def in_lessons(folder: Path) -> Iterator[polib.POEntry]:
@@ -96,6 +92,9 @@ def in_games(rule_sets: Iterable[RuleSet]) -> Iterator[polib.POEntry]:
             yield polib.POEntry(msgctxt=OPTION, msgid=option.name, comment=f"An option of {each.game}.")
         teller = resolve_name(each.narrator) if isinstance(each.narrator, str) else each.narrator
         yield from typed(each.game, game_words(each, getattr(teller, "verbs", ())))
+        for key, forms in getattr(teller, "sentences", {}).items():
+            for form in filter(None, [forms] if isinstance(forms, str) else forms):
+                yield polib.POEntry(msgctxt=each.game, msgid=form, comment=f"The sentence for: {key}")
 
 
 def typed(group: str, words: dict[str, str]) -> Iterator[polib.POEntry]:
@@ -107,12 +106,22 @@ def typed(group: str, words: dict[str, str]) -> Iterator[polib.POEntry]:
 def of_dealerless() -> Iterator[polib.POEntry]:
     yield from (polib.POEntry(msgctxt=ABOUT, msgid=key, comment=about) for key, about in LANGUAGE.items())
     for package in ("engine", "cli", "p2p", "protocol"):
-        yield from (*in_source(ROOT / package), *in_lessons(ROOT / package))
-    yield from in_games(each for target in BUILT_IN.values() for each in resolve_name(target))
+        yield from in_source(ROOT / package, but=ROOT / "engine" / "games")
     yield from typed("command", COMMANDS)
     yield from typed("replay", REPLAY)
     about = "Read aloud. No other word of the list may be the same, or start with this one and a space."
     yield from (polib.POEntry(msgctxt=DEAL_WORD, msgid=word, comment=about) for word in WORDS)
+
+
+def of_package(name: str) -> Iterator[polib.POEntry]:
+    """A game's, built in or installed."""
+    own = [each for sets in games().values() for each in sets]
+    own = [each for each in own if f"{each.play.__module__}.".startswith(f"{name}.")]
+    yield from (*in_source(folder_of(name)), *in_lessons(folder_of(name)), *in_games(own))
+
+
+def folder_of(package: str) -> Path:
+    return Path(import_module(package).__path__[0])
 
 
 def template(entries: Iterable[polib.POEntry]) -> dict[Key, polib.POEntry]:
@@ -146,13 +155,34 @@ def read(path: Path) -> polib.POFile:
     return new
 
 
-def updated(old: polib.POFile, wanted: dict[Key, polib.POEntry]) -> polib.POFile:
-    """The source's messages with the old translations. One that is no longer needed is kept as obsolete."""
+def translations(catalogues: Iterable[polib.POFile]) -> dict[Key, polib.POEntry]:
+    """Each message's translation in the first of these that has one."""
+    found: dict[Key, polib.POEntry] = {}
+    for entry in chain(*catalogues):
+        if any(texts_of(entry)):
+            found.setdefault((entry.msgctxt, entry.msgid), entry)
+    return found
+
+
+def texts_of(entry: polib.POEntry) -> list[str]:
+    return [*entry.msgstr_plural.values()] or [entry.msgstr]
+
+
+def updated(
+    old: polib.POFile, wanted: dict[Key, polib.POEntry], others: Iterable[polib.POFile] = ()
+) -> polib.POFile:
+    """The source's messages, with their old translations or else those in `others`.
+
+    So a message that moves into a game or out of one stays translated. One that is no longer needed is kept
+    as obsolete.
+    """
     new = polib.POFile(wrapwidth=0)
     new.header, new.metadata = old.header, old.metadata | {"Content-Type": "text/plain; charset=UTF-8"}
-    before = {(entry.msgctxt, entry.msgid): entry for entry in old}
+    known, named_games = translations([old, *others]), games()
     for key, source in wanted.items():
-        was = before.pop(key, polib.POEntry())
+        # A narrator's sentence has its game as its context. It may have had none.
+        was = known.get(key) or known.get((None, source.msgid) if source.msgctxt in named_games else key)
+        was = was or polib.POEntry()
         fields = ("msgctxt", "msgid", "msgid_plural", "comment", "occurrences")
         entry = polib.POEntry(**{name: getattr(source, name) for name in fields}, tcomment=was.tcomment)
         entry.flags = ["fuzzy"] * was.fuzzy + ["python-brace-format"] * ("{" in entry.msgid)
@@ -161,8 +191,8 @@ def updated(old: polib.POFile, wanted: dict[Key, polib.POEntry]) -> polib.POFile
         else:
             entry.msgstr = was.msgstr or was.msgstr_plural.get(0, "")
         new.append(entry)
-    for entry in before.values():
-        if entry.msgstr or any(entry.msgstr_plural.values()):
+    for key, entry in translations([old]).items():
+        if key not in wanted:
             entry.obsolete = True
             new.append(entry)
     return new
@@ -198,6 +228,14 @@ def faults(catalogue: polib.POFile, wanted: dict[Key, polib.POEntry]) -> Iterato
             yield "typed alike", f"[{context}] {', '.join(sorted(words))}"
 
 
+def clashes(catalogue: polib.POFile, earlier: Iterable[polib.POFile]) -> Iterator[tuple[str, str]]:
+    """Players get a message from the first catalogue that has it."""
+    first = translations([entry for entry in each if not entry.obsolete] for each in earlier)
+    for key, entry in translations([catalogue]).items():
+        if not entry.obsolete and texts_of(first.get(key, entry)) != texts_of(entry):
+            yield "translated otherwise in an earlier catalogue", named(key)
+
+
 def word_faults(code: str, catalogues: dict[str, polib.POFile]) -> Iterator[tuple[str, str]]:
     """A code must mean one thing, in whichever language it is typed and with no signs between its words."""
     lists = {ENGLISH: {word: word for word in WORDS}} | {
@@ -222,41 +260,46 @@ def named(key: Key) -> str:
     return f"[{key[0]}] {key[1]!r}" if key[0] else repr(key[1])
 
 
+def work_on(
+    code: str, folders: list[Path], wanted: dict[Path, dict[Key, polib.POEntry]], write: bool
+) -> bool:
+    """One language's catalogues in the folders that `wanted` has. Returns whether anything needs mending."""
+    catalogues, failed = [read(folder / f"{code}.po") for folder in folders], False
+    for index, folder in enumerate(folders):
+        if folder not in wanted:
+            continue
+        if write:
+            catalogues[index].metadata["Plural-Forms"] = catalogues[0].metadata["Plural-Forms"]
+            catalogues[index] = updated(catalogues[index], wanted[folder], catalogues)
+            folder.mkdir(exist_ok=True)
+            catalogues[index].save(str(folder / f"{code}.po"), newline="\n")
+        found = [*faults(catalogues[index], wanted[folder]), *clashes(catalogues[index], catalogues[:index])]
+        if index == 0:
+            every = {path.stem: read(path) for path in folder.glob("*.po") if path.stem != code}
+            found += word_faults(code, every | {code: catalogues[0]})
+        name = f"{folder.parent.name}/locale/{code}.po"
+        for fault, message in found:
+            print(f"{name}: {fault}: {message}")
+        print(f"{name}: {len(wanted[folder])} messages, {len(found)} to mend.")
+        failed = failed or bool(found)
+    return failed
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("languages", nargs="*")
     parser.add_argument("--check", action="store_true")
     parser.add_argument("--package")
-    parser.add_argument("--folder", type=Path, help="where the catalogues are, if not in the usual place")
     arguments = parser.parse_args()
     sys.stdout.reconfigure(encoding="utf-8")
-    if arguments.package:
-        package = Path(import_module(arguments.package).__path__[0])
-        own = [each for sets in games().values() for each in sets]
-        own = [each for each in own if f"{each.play.__module__}.".startswith(f"{arguments.package}.")]
-        folder, wanted = (
-            package / "locale",
-            template([*in_source(package), *in_lessons(package), *in_games(own)]),
-        )
-    else:
-        folder, wanted = Path(FOLDER), template(of_dealerless())
-    folder = arguments.folder or folder
-    codes = arguments.languages or sorted(path.stem for path in folder.glob("*.po"))
-    catalogues = {
-        code: read(folder / f"{code}.po") for code in {*codes, *(p.stem for p in folder.glob("*.po"))}
-    }
-    failed = False
-    for code in codes:
-        if not arguments.check:
-            catalogues[code] = updated(catalogues[code], wanted)
-            folder.mkdir(exist_ok=True)
-            catalogues[code].save(str(folder / f"{code}.po"), newline="\n")
-        found = [*faults(catalogues[code], wanted), *word_faults(code, catalogues)]
-        for fault, message in found:
-            print(f"{code}.po: {fault}: {message}")
-        print(f"{code}.po: {len(wanted)} messages, {len(found)} to mend.")
-        failed = failed or bool(found)
-    return int(failed and arguments.check)
+    sources = {Path(FOLDER): of_dealerless()}  # In the order in which a message is looked up.
+    for name in filter(None, [*BUILT_IN_PACKAGES, arguments.package]):
+        sources[folder_of(name) / "locale"] = of_package(name)
+    chosen = [folder_of(arguments.package) / "locale"] if arguments.package else [*sources]
+    wanted = {folder: template(sources[folder]) for folder in chosen}
+    codes = arguments.languages or sorted(path.stem for path in chosen[0].glob("*.po"))
+    failed = [work_on(code, [*sources], wanted, write=not arguments.check) for code in codes]
+    return int(any(failed) and arguments.check)
 
 
 if __name__ == "__main__":

@@ -15,10 +15,12 @@ from engine.moves import Amount, Choice, IllegalMove, Move, Sight
 from engine.options import BadTerms, MissingGame, Option, Options, Terms
 from engine.registry import find_rule_set, games, package_problems
 from engine.rule_set import RuleSet, Scoring, Tally, TimedClaim
+from engine.spelling import series
 from engine.standard_deck import STANDARD_DECK, card_name, rank, rank_name, suit
 from engine.terms import make_terms, rule_set_of, rulebook, timed_claim
-from engine.text import Text
+from engine.text import Text, _, ngettext, pgettext, shown
 from engine.view import WALKOVER, Happening, Payment, Result, View, parts, spelled, why_not
+from engine.wording import joined, signed
 
 if TYPE_CHECKING:  # Loaded when first asked for, since `--help` and `rules` do without them.
     from engine.game_check import BrokenContract, check_game
@@ -62,18 +64,25 @@ __all__ = [
     "Text",
     "TimedClaim",
     "View",
+    "_",
     "best_move",
     "card_name",
     "check_game",
     "find_rule_set",
     "games",
+    "joined",
     "make_terms",
+    "ngettext",
     "package_problems",
     "parts",
+    "pgettext",
     "rank",
     "rank_name",
     "rule_set_of",
     "rulebook",
+    "series",
+    "shown",
+    "signed",
     "spelled",
     "suit",
     "timed_claim",

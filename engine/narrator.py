@@ -13,7 +13,7 @@ from engine.rule_set import RuleSet
 from engine.spelling import Spelling, listed, series
 from engine.standard_deck import card_name, is_standard, suit
 from engine.terms import rule_set_of
-from engine.text import _, ngettext, own_spelling, shown
+from engine.text import _, ngettext, own_spelling, pgettext, shown
 from engine.view import HAND_IS_OVER, WALKOVER, Happening, Result, View
 from engine.wording import capital, joined, scored, signed
 
@@ -38,11 +38,11 @@ class MenuStep(NamedTuple):
 
 
 class Narrator:
-    """Speaks of one view, to its seat. It tells in the past tense, which suits both "you" and a name."""
+    """Speaks of one view, to its seat."""
 
     verbs: tuple[str, ...] = ()  # In the order in which to offer them. By default, as the rules do.
-    sentences: ClassVar[Mapping[str, str]] = {}
-    """For a move's verb, a note's kind or an ending. The blanks are {name}, {cards}, {number} and {other}."""
+    sentences: ClassVar[Mapping[str, str | tuple[str, str]]] = {}
+    """For a move's verb, a note's kind or an ending. The second of a pair is said when {name} is "you"."""
 
     def __init__(self, view: View, roster: Sequence[str], symbols: bool, recall: bool) -> None:
         self.view = view
@@ -57,15 +57,8 @@ class Narrator:
     def tell(self, happening: Happening) -> str:
         """One sentence, or none for what is not worth a line."""
         kind, *words = happening.move.split() if happening.move else [happening.kind]
-        faces = happening.faces or [None if word == "?" else word for word in words if self.__is_card(word)]
         if kind in self.sentences:
-            return _(
-                self.sentences[kind],
-                name=self.who(happening.seat) if happening.seat else "",
-                cards=self.several(faces),
-                number=words[-1] if words else happening.number,
-                other=self.name(happening.other) if happening.other else "",
-            )
+            return self.sentence(kind, happening.seat, **self.blanks(happening))
         if happening.kind == "retired":
             if happening.seat == self.view.seat:
                 return _("You retired from this hand.")
@@ -78,6 +71,7 @@ class Narrator:
                     "them, so a card that you held may turn up."
                 )
             return _("The cards that nobody still playing had seen were shuffled again.")
+        faces = self.__faces(happening)
         if happening.move is None:
             number = "" if happening.number is None else str(happening.number)
             about = [self.several(faces), number, self.name(happening.other) if happening.other else ""]
@@ -94,6 +88,21 @@ class Narrator:
                 cards=self.several(faces),
             )
         return _entry(self.who(happening.seat), move)
+
+    def sentence(self, key: str, /, *about: Seat | None, **blanks: object) -> str:
+        """One of `sentences`, filled in. {name} is the seats that it is `about`."""
+        forms, seats = self.sentences[key], [seat for seat in about if seat]
+        form = forms if isinstance(forms, str) else forms[seats == [self.view.seat]]
+        return pgettext(self.view.terms.game, form, name=self.all(seats), **blanks)
+
+    def blanks(self, happening: Happening) -> dict[str, object]:
+        """What a happening's sentence may name, beside {name}."""
+        words = (happening.move or "").split()[1:]
+        return {
+            "cards": self.several(self.__faces(happening)),
+            "number": words[-1] if words else happening.number,
+            "other": self.name(happening.other) if happening.other else "",
+        }
 
     def advice(self) -> str:
         """What to do next, or whose turn it is."""
@@ -192,7 +201,7 @@ class Narrator:
     def ending(self, result: Result) -> list[str]:
         """A headline, then the items."""
         if result.ending in self.sentences:
-            headline = _(self.sentences[result.ending], name=self.all(result.winners))
+            headline = self.sentence(result.ending, *result.winners)
         elif result.ending == WALKOVER and result.winners == (self.view.seat,):
             headline = _("You won the hand, as the last player left in it.")
         elif result.ending == WALKOVER and len(result.winners) == 1:
@@ -210,10 +219,8 @@ class Narrator:
                 len(result.winners),
                 names=self.all(result.winners),
             )
-        changes = [
-            scored(self.name(seat), signed(gain)) for seat, gain in enumerate(result.changes, 1) if gain
-        ]
-        return [headline, *([_("This hand: {changes}.", changes=series(changes))] if changes else [])]
+        changes = self.scores({seat: signed(gain) for seat, gain in enumerate(result.changes, 1) if gain})
+        return [headline, *([_("This hand: {changes}.", changes=changes)] if changes else [])]
 
     def outcome(self, record: PlayedHand) -> list[str]:
         if record.result.error:
@@ -242,6 +249,10 @@ class Narrator:
         """At the start of a sentence."""
         return shown(joined(map(self.who, sorted(seats, key=lambda seat: seat != self.view.seat))))
 
+    def scores(self, amounts: Mapping[Seat, object]) -> str:
+        """As in "An 12, you 7"."""
+        return shown(series([scored(self.name(seat), amount) for seat, amount in amounts.items()]))
+
     def seated(self, seat: Seat) -> str:
         """With the number that typed moves use."""
         if seat in self.view.retired:
@@ -266,6 +277,11 @@ class Narrator:
         cards = [*takewhile(self.__is_card, words)]
         named = self.several([None if word == "?" else word for word in cards])
         return " ".join(filter(None, [own_spelling(self.view.terms.game, verb), named, *words[len(cards) :]]))
+
+    def __faces(self, happening: Happening) -> Sequence[Face | None]:
+        """Those that it opened, or else those that its move names."""
+        named = filter(self.__is_card, (happening.move or "").split()[1:])
+        return happening.faces or [None if word == "?" else word for word in named]
 
     def __is_card(self, word: str) -> bool:
         return word == "?" or (word in self.rule_set.deck and not word.isdigit())

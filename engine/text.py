@@ -44,7 +44,7 @@ class Text(str):
 
 def _(code: str, /, **values: object) -> str:
     """A template, written in place, in the player's language."""
-    return _fill(_catalogue.gettext(code), values)
+    return _fill(code and _catalogue.gettext(code), values)  # For "", gettext gives the catalogue's header.
 
 
 def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
@@ -53,8 +53,9 @@ def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
 
 
 def pgettext(context: str, code: str, /, **values: object) -> str:
-    """As `_`, for English that has more than one meaning."""
-    return _fill(_catalogue.pgettext(context, code), values)
+    """As `_`, for English that has more than one meaning. Where the context lacks it, just `_`."""
+    own = _catalogue.pgettext(context, code)
+    return _(code, **values) if own == code else _fill(own, values)
 
 
 def shown(text: str) -> str:

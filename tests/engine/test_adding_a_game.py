@@ -108,7 +108,11 @@ def test_its_bot_and_sentences_change_no_checksum(tmp_path):
         check_game(import_module("highcard").RULE_SETS, hands=5)
         assert engine.best_move(played("bet 5").view(2), Random(0)) == "call"
         teller = narrator(played("bet 250", "fold", "fold").view(2), NAMES)
-        assert [*map(teller.tell, teller.history())] == ["An bet 250.", "You folded.", "Cy folded."]
+        assert [*map(teller.tell, teller.history())] == [
+            "An bet 250.",
+            "You threw your card away.",
+            "Cy threw their card away.",
+        ]
         assert teller.ending(teller.view.result)[0] == "An won, as nobody called."
 
 

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
+from engine import Option, Options, RuleSet, Scoring, Text, TimedClaim
 from engine.games.catte import bot
 from engine.games.catte.cards import DECK
 from engine.games.catte.rules import ClassicCatte, HouseCatte
-from engine.options import Option, Options
-from engine.rule_set import RuleSet, Scoring, TimedClaim
-from engine.text import Text
 
 MAX_STAKE = 1_000_000_000  # So that any night's tally fits the log's 64-bit integers.
 

@@ -5,10 +5,9 @@ from itertools import combinations
 from math import comb
 from random import Random
 
-from engine.cards import Face
-from engine.games.catte.cards import ACE, DECK, beats, rank
+from engine import Face, View, rank
+from engine.games.catte.cards import ACE, DECK, beats
 from engine.games.catte.table import CatteTable
-from engine.view import View
 
 
 def best(view: View, rng: Random) -> str:

@@ -3,10 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.cards import Face
-from engine.standard_deck import STANDARD_DECK
-from engine.standard_deck import rank as rank
-from engine.standard_deck import suit as suit
+from engine import STANDARD_DECK, Face, rank, suit
 
 DECK = STANDARD_DECK
 ACE = 14

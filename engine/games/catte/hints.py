@@ -1,9 +1,8 @@
 """Why Catte's bot makes a move. Each sentence is said only where it is true."""
 
-from engine import Face, Narrator, rank
+from engine import Face, Narrator, _, ngettext, rank
 from engine.games.catte.bot import CatteCount
 from engine.games.catte.cards import beats
-from engine.text import _, ngettext
 
 
 def hint(teller: Narrator, move: str) -> str:

@@ -3,13 +3,25 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from engine import Face, Happening, Narrator, Payment, Result, Seat, Text, rank, rank_name, suit
+from engine import (
+    Face,
+    Happening,
+    Narrator,
+    Payment,
+    Result,
+    Seat,
+    Text,
+    _,
+    joined,
+    ngettext,
+    rank,
+    rank_name,
+    shown,
+    signed,
+    suit,
+)
 from engine.games.catte import hints
 from engine.games.catte.table import CatteTable, Play, Trick
-from engine.spelling import series
-from engine.standard_deck import symbol as symbol
-from engine.text import _, ngettext, shown
-from engine.wording import joined, scored, signed
 
 _ITEMS = {
     "pot": Text("The pot"),
@@ -29,6 +41,31 @@ _CLAIMS = {
 
 class CatteNarrator(Narrator):
     verbs = ("claim", "decline", "play", "show", "discard")
+    sentences = {
+        "claim": (
+            "{name} claimed an instant win, showing {cards}.",
+            "You claimed an instant win, showing {cards}.",
+        ),
+        "decline": ("{name} made no claim.", "You made no claim."),
+        "play": ("{name} played {cards}.", "You played {cards}."),
+        "discard": ("{name} discarded {cards}.", "You discarded {cards}."),
+        "trick": ("{name} won trick {number} with {cards}.", "You won trick {number} with {cards}."),
+        "won it": ("{name} won it.", "You won it."),
+        "unclaimed": "Trick {number} counts for nobody, since its winner has retired.",
+        "cut": ("{name} won no trick, and went out.", "You won no trick, and went out."),
+        "shown": ("{name} showed {cards}.", "You showed {cards}."),
+        "all in": "Nobody who is left has won a trick, so they all play tricks 5 and 6.",
+        "led": ("{name} led {card} to trick 5.", "You led {card} to trick 5."),
+        "show": ("{name} laid {cards} face down.", "You laid {cards} face down."),
+        "turned": ("Trick {number}: {name} turned over {cards}.", "Trick {number}: you turned over {cards}."),
+        "last trick": ("{name} won the hand in the last trick.", "You won the hand in the last trick."),
+        "sweep": (
+            "{name} won the hand by a sweep of four tricks.",
+            "You won the hand by a sweep of four tricks.",
+        ),
+        "instant win": ("{name} won the hand with {claim}.", "You won the hand with {claim}."),
+        "paid": ("{item}: {payers} paid {payee} {amount}.", "{item}: you paid {payee} {amount}."),
+    }
 
     @property
     def cards(self) -> CatteTable:
@@ -36,10 +73,12 @@ class CatteNarrator(Narrator):
         return table
 
     def card(self, face: Face | None) -> str:
-        return _("a card") if face in (None, "?") else super().card(face)
+        return super().card(face) if face else _("a card")
 
     def several(self, faces: Sequence[Face | None]) -> str:
         """In words a suit is named once, as in "the 2 and king of clubs", which is quicker to hear."""
+        if len(faces) == 1:
+            return self.card(faces[0])
         known = sorted(filter(None, faces), key=lambda face: (suit(face), rank(face)))
         if self.symbols:
             return " ".join(map(self.card, known))
@@ -50,51 +89,8 @@ class CatteNarrator(Narrator):
         return shown(joined(suits)) if len(suits) == 2 else _("; ").join(suits)
 
     def tell(self, happening: Happening) -> str:
-        kind, *named = happening.move.split() if happening.move else [happening.kind]
-        cards = self.card(named[0]) if named else self.several(happening.faces)
-        you = happening.seat == self.view.seat
-        told = {
-            "name": happening.seat and self.name(happening.seat),
-            "cards": cards,
-            "number": happening.number,
-        }
-        match kind:
-            case "trick" if you:
-                return _("You won trick {number} with {cards}.", **told)
-            case "trick":
-                return _("{name} won trick {number} with {cards}.", **told)
-            case "cut" if you:
-                return _("You won no trick, and went out.")
-            case "cut":
-                return _("{name} won no trick, and went out.", **told)
-            case "shown":
-                return _("You showed {cards}.", **told) if you else _("{name} showed {cards}.", **told)
-            case "turned" if you:
-                return _("Trick {number}: you turned over {cards}.", **told)
-            case "turned":
-                return _("Trick {number}: {name} turned over {cards}.", **told)
-            case "play":
-                return _("You played {cards}.", **told) if you else _("{name} played {cards}.", **told)
-            case "show" if happening.faces:
-                return self._led(happening.seat, happening.faces[0])
-            case "show":
-                return (
-                    _("You laid {cards} face down.", **told)
-                    if you
-                    else _("{name} laid {cards} face down.", **told)
-                )
-            case "discard":
-                return _("You discarded {cards}.", **told) if you else _("{name} discarded {cards}.", **told)
-            case "claim" if you:
-                return _("You claimed an instant win, showing {cards}.", **told)
-            case "claim":
-                return _("{name} claimed an instant win, showing {cards}.", **told)
-            case "decline":
-                return _("You made no claim.") if you else _("{name} made no claim.", **told)
-            case "unclaimed":
-                return _("Trick {number} counts for nobody, since its winner has retired.", **told)
-            case "all in":
-                return _("Nobody who is left has won a trick, so they all play tricks 5 and 6.")
+        if happening.faces and (happening.move or "").startswith("show"):
+            return self._led(happening.seat, happening.faces[0])
         return super().tell(happening)
 
     def task(self) -> str:
@@ -126,9 +122,7 @@ class CatteNarrator(Narrator):
         return _("Win trick 3 or 4, or you are out.") if number == 3 else _("Win this trick, or you are out.")
 
     def _led(self, seat: Seat | None, face: Face | None) -> str:
-        if seat == self.view.seat:
-            return _("You led {card} to trick 5.", card=self.card(face))
-        return _("{name} led {card} to trick 5.", name=self.name(seat), card=self.card(face))
+        return self.sentence("led", seat, card=self.card(face))
 
     def holding(self) -> list[str]:
         return [_("You hold {cards}.", cards=self.several(self.cards.hand))] if self.cards.hand else []
@@ -159,12 +153,7 @@ class CatteNarrator(Narrator):
         line = _("Trick {number}: {plays}.", number=number, plays=_("; ").join(map(self._play, trick.plays)))
         if trick.winner in (None, *self.view.retired):
             return line
-        won = (
-            _("You won it.")
-            if trick.winner == self.view.seat
-            else _("{name} won it.", name=self.name(trick.winner))
-        )
-        return f"{line} {won}"
+        return f"{line} {self.sentence('won it', trick.winner)}"
 
     def _play(self, play: Play) -> str:
         if not play.face:
@@ -193,25 +182,12 @@ class CatteNarrator(Narrator):
     def ending(self, result: Result) -> list[str]:
         if result.ending not in ("last trick", "sweep", *_CLAIMS):
             return super().ending(result)
+        claim = _CLAIMS.get(result.ending)
+        headline = self.sentence("instant win" if claim else result.ending, *result.winners, claim=claim)
         items = groupby(result.payments, lambda paid: (paid.reason, paid.payee, paid.face, paid.amount))
-        changes = series([scored(self.name(seat), signed(result.changes[seat - 1])) for seat in self.seats])
-        lines = [self._headline(result), *(self._item([*payments]) for _key, payments in items)]
+        changes = self.scores(dict(enumerate(map(signed, result.changes), 1)))
+        lines = [headline, *(self._item([*payments]) for _key, payments in items)]
         return [*lines, _("This hand: {changes}.", changes=changes)]
-
-    def _headline(self, result: Result) -> str:
-        you, name = result.winners[0] == self.view.seat, self.name(result.winners[0])
-        match result.ending:
-            case "last trick" if you:
-                return _("You won the hand in the last trick.")
-            case "last trick":
-                return _("{name} won the hand in the last trick.", name=name)
-            case "sweep" if you:
-                return _("You won the hand by a sweep of four tricks.")
-            case "sweep":
-                return _("{name} won the hand by a sweep of four tricks.", name=name)
-        if you:
-            return _("You won the hand with {claim}.", claim=_CLAIMS[result.ending])
-        return _("{name} won the hand with {claim}.", name=name, claim=_CLAIMS[result.ending])
 
     def _item(self, payments: list[Payment]) -> str:
         first = payments[0]
@@ -222,10 +198,8 @@ class CatteNarrator(Narrator):
         )
         payers = joined(self.name(payment.payer) for payment in payments)
         told = {"item": item, "payers": payers, "payee": self.name(first.payee), "amount": first.amount}
-        if len(payments) == 1 and first.payer == self.view.seat:
-            return _("{item}: you paid {payee} {amount}.", **told)
         if len(payments) == 1:
-            return _("{item}: {payers} paid {payee} {amount}.", **told)
+            return self.sentence("paid", first.payer, **told)
         if len(payments) == self.view.seats - 1:
             return _("{item}: everyone else paid {payee} {amount}.", **told)
         return _("{item}: {payers} each paid {payee} {amount}.", **told)

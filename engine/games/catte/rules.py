@@ -6,14 +6,25 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
-from engine.cards import Card, Face, Seat
-from engine.game import Game, Interrupted
+from engine import (
+    WALKOVER,
+    Card,
+    Choice,
+    Face,
+    Game,
+    Interrupted,
+    Payment,
+    Result,
+    Seat,
+    Sight,
+    Text,
+    card_name,
+    rank,
+    rank_name,
+    suit,
+)
 from engine.games.catte.cards import ACE, CLAIMS, DECK, beats, claim_strength
 from engine.games.catte.table import CatteTable, Play, Trick
-from engine.moves import Choice, Sight
-from engine.standard_deck import card_name, rank, rank_name, suit
-from engine.text import Text
-from engine.view import WALKOVER, Payment, Result
 
 _payment = lru_cache(maxsize=1024)(Payment)  # A peer keeps every result, and the same payments recur.
 _NO_CLAIM = Text("A claim needs four of a kind, six of one suit, or six cards from 2 to 5.")

@@ -15,7 +15,7 @@ Endings: "last trick", "sweep", "walkover", and for a claim its type: "four of a
 
 from dataclasses import dataclass
 
-from engine.cards import Face, Seat
+from engine import Face, Seat
 
 
 @dataclass(frozen=True, slots=True)

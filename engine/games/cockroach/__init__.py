@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
+from engine import RuleSet, Text
 from engine.games.cockroach import bot
 from engine.games.cockroach.cards import CLASSIC_DECK, HOUSE_DECK
 from engine.games.cockroach.rules import ClassicCockroach, HouseCockroach
-from engine.rule_set import RuleSet
-from engine.text import Text
 
 HOUSE = RuleSet(
     game="cockroach",

@@ -5,11 +5,10 @@ from itertools import combinations
 from operator import itemgetter
 from random import Random
 
-from engine.cards import Face, Seat
+from engine import Face, Seat, View
 from engine.games.cockroach.cards import INSECTS, KINDS, KING, ROYALS, SPECIALS, is_true, kind_of
 from engine.games.cockroach.odds import odds_at
 from engine.games.cockroach.table import CockroachTable
-from engine.view import View
 
 # These were tuned in play between bots.
 LOOKS = 0.7  # How often a receiver that may look is expected to, until it has been watched.

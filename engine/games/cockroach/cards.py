@@ -1,6 +1,6 @@
 """Cockroach Poker Royal's two decks, and what makes a claim true."""
 
-from engine.cards import Face
+from engine import Face
 
 INSECTS = ("ant", "beetle", "cockroach", "fly", "moth", "scorpion", "spider", "stinkbug")
 KING = "king"

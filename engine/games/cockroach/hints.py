@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from engine import Narrator
+from engine import Narrator, _
 from engine.games.cockroach.bot import is_impossible
 from engine.games.cockroach.cards import KING, is_true, kind_of
 from engine.games.cockroach.names import counted
 from engine.games.cockroach.table import CockroachTable
-from engine.text import _
 
 
 def in_house(teller: Narrator, move: str, told: Mapping[str, str]) -> str:

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from engine import Face, Text
+from engine import Face, Text, _, ngettext, shown
 from engine.games.cockroach.cards import ROYALS, kind_of
-from engine.text import _, ngettext, shown
 
 _NAMES: dict[Face, tuple[Text, ...]] = {
     "ant": (Text("an ant"), Text("Ant"), Text("ant")),

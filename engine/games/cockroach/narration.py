@@ -3,18 +3,66 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from engine import Face, Happening, MenuStep, Narrator, Result, Seat
+from engine import WALKOVER, Face, Happening, MenuStep, Narrator, Result, Seat, _, joined, ngettext
 from engine.games.cockroach import hints
 from engine.games.cockroach.cards import SPECIALS
 from engine.games.cockroach.names import counted, in_sentence, on_button
 from engine.games.cockroach.table import Claim, CockroachTable, Column
-from engine.text import _, ngettext
-from engine.view import WALKOVER
-from engine.wording import joined
 
 
 class CockroachNarrator(Narrator):
     verbs = ("offer", "believe", "doubt", "look", "pass", "pay", "concede")
+    sentences = {
+        "offer": (
+            "{name} offered {other} {card}, and called it {claim}.",
+            "You offered {other} {card}, and called it {claim}.",
+        ),
+        "look": ("{name} looked.", "You looked."),
+        "saw": "It is {card}.",
+        "pass": (
+            "{name} passed it to {other}, and called it {claim}.",
+            "You passed it to {other}, and called it {claim}.",
+        ),
+        "told": ("{name} told {other} {claim}", "you told {other} {claim}"),
+        "believe": ("{name} believed it.", "You believed it."),
+        "doubt": ("{name} doubted it.", "You doubted it."),
+        "truth": ("It was {card}: {name} told the truth.", "It was {card}: you told the truth."),
+        "lie": ("It was {card}: {name} lied.", "It was {card}: you lied."),
+        "took": ("{name} took it.", "You took it."),
+        "took, into the hand": ("{name} took it into their hand.", "You took it into your hand."),
+        "penalty": (
+            "{name} also took {card} from the penalty pile.",
+            "You also took {card} from the penalty pile.",
+        ),
+        "penalty, into the hand": (
+            "{name} also took {card} from the penalty pile into their hand.",
+            "You also took {card} from the penalty pile into your hand.",
+        ),
+        "mixed": (
+            "{name} mixed their hand, so that nobody can follow the card.",
+            "You mixed your hand, so that nobody can follow the card.",
+        ),
+        "pay": ("{name} paid with {cards}.", "You paid with {cards}."),
+        "concede": ("{name} conceded.", "You conceded."),
+        "aside": "The card on its way was set aside, face down.",
+        "full set": (
+            "{name} lost the hand, with {goal} of a kind.",
+            "You lost the hand, with {goal} of a kind.",
+        ),
+        "empty hand": (
+            "{name} lost the hand, with no card to offer.",
+            "You lost the hand, with no card to offer.",
+        ),
+        "conceded": ("{name} lost the hand, by conceding.", "You lost the hand, by conceding."),
+        "column": (
+            "{name} won the hand, with a column of {goal}.",
+            "You won the hand, with a column of {goal}.",
+        ),
+        "last card": (
+            "{name} won the hand, by offering their last card.",
+            "You won the hand, by offering your last card.",
+        ),
+    }
 
     @property
     def cards(self) -> CockroachTable:
@@ -29,66 +77,20 @@ class CockroachNarrator(Narrator):
         return in_sentence(face) if face and face != "?" else _("a card")
 
     def tell(self, happening: Happening) -> str:
-        if happening.move is not None:
-            return self._move(happening.seat, happening.move)
         face = next(iter(happening.faces), None)
-        seat = happening.other or happening.seat  # Whom the sentence is about.
-        you, told = seat == self.view.seat, {"name": seat and self.name(seat), "card": self.card(face)}
         match happening.kind:
-            case "saw":
-                return _("It is {card}.", **told) if face else ""
-            case "truth" if you:
-                return _("It was {card}: you told the truth.", **told)
-            case "truth":
-                return _("It was {card}: {name} told the truth.", **told)
-            case "lie":
-                return (
-                    _("It was {card}: you lied.", **told) if you else _("It was {card}: {name} lied.", **told)
-                )
-            case "took" if face in SPECIALS:
-                return (
-                    _("You took it into your hand.") if you else _("{name} took it into their hand.", **told)
-                )
-            case "took":
-                return _("You took it.") if you else _("{name} took it.", **told)
-            case "penalty" if face in SPECIALS and you:
-                return _("You also took {card} from the penalty pile into your hand.", **told)
-            case "penalty" if face in SPECIALS:
-                return _("{name} also took {card} from the penalty pile into their hand.", **told)
-            case "penalty" if you:
-                return _("You also took {card} from the penalty pile.", **told)
-            case "penalty":
-                return _("{name} also took {card} from the penalty pile.", **told)
-            case "mixed" if you:
-                return _("You mixed your hand, so that nobody can follow the card.")
-            case "mixed":
-                return _("{name} mixed their hand, so that nobody can follow the card.", **told)
-            case "aside":
-                return _("The card on its way was set aside, face down.")
+            case "saw" if not face:
+                return ""
+            case "truth" | "lie" as kind:
+                return self.sentence(kind, happening.other, card=self.card(face))
+            case "took" | "penalty" as kind if face in SPECIALS:
+                return self.sentence(f"{kind}, into the hand", happening.seat, card=self.card(face))
         return super().tell(happening)
 
-    def _move(self, seat: Seat | None, move: str) -> str:
-        you, told = seat == self.view.seat, {"name": self.name(seat), **self.blanks(move)}
-        match move.split()[0]:
-            case "offer" if you:
-                return _("You offered {other} {card}, and called it {claim}.", **told)
-            case "offer":
-                return _("{name} offered {other} {card}, and called it {claim}.", **told)
-            case "pass" if you:
-                return _("You passed it to {other}, and called it {claim}.", **told)
-            case "pass":
-                return _("{name} passed it to {other}, and called it {claim}.", **told)
-            case "pay":
-                return _("You paid with {cards}.", **told) if you else _("{name} paid with {cards}.", **told)
-            case "believe":
-                return _("You believed it.") if you else _("{name} believed it.", **told)
-            case "doubt":
-                return _("You doubted it.") if you else _("{name} doubted it.", **told)
-            case "look":
-                return _("You looked.") if you else _("{name} looked.", **told)
-        return _("You conceded.") if you else _("{name} conceded.", **told)
+    def blanks(self, happening: Happening) -> dict[str, object]:
+        return {"card": self.card(next(iter(happening.faces), None)), **self._named(happening.move or "")}
 
-    def blanks(self, move: str) -> dict[str, str]:
+    def _named(self, move: str) -> dict[str, str]:
         """What a move names, in words."""
         match move.split():
             case ["offer", face, seat, claim]:
@@ -169,9 +171,7 @@ class CockroachNarrator(Narrator):
 
     def _claim(self, claim: Claim) -> str:
         told = {"other": self.name(claim.receiver), "claim": self.card(claim.claim)}
-        if claim.giver == self.view.seat:
-            return _("you told {other} {claim}", **told)
-        return _("{name} told {other} {claim}", name=self.name(claim.giver), **told)
+        return self.sentence("told", claim.giver, **told)
 
     def _spread(self, seat: Seat) -> str:
         spread = self.cards.spreads[seat - 1]
@@ -189,11 +189,11 @@ class CockroachNarrator(Narrator):
     def label(self, move: str) -> str:
         match move.split()[0]:
             case "offer":
-                return _("Offer {card} to {other} as {claim}", **self.blanks(move))
+                return _("Offer {card} to {other} as {claim}", **self._named(move))
             case "pass":
-                return _("Pass it to {other} as {claim}", **self.blanks(move))
+                return _("Pass it to {other} as {claim}", **self._named(move))
             case "pay":
-                return _("Pay with {cards}", **self.blanks(move))
+                return _("Pay with {cards}", **self._named(move))
             case "look":
                 return _("Look at it alone, and then pass it on")
             case "concede":
@@ -201,7 +201,7 @@ class CockroachNarrator(Narrator):
         return _("Believe") if move == "believe" else _("Doubt")
 
     def hint(self, move: str) -> str:
-        return (hints.in_house if self._house else hints.in_classic)(self, move, self.blanks(move))
+        return (hints.in_house if self._house else hints.in_classic)(self, move, self._named(move))
 
     def paths(self, move: str) -> list[list[MenuStep]]:
         match move.split():
@@ -231,34 +231,11 @@ class CockroachNarrator(Narrator):
     def ending(self, result: Result) -> list[str]:
         if result.ending == WALKOVER:
             return super().ending(result)
-        headline = self._headline(result.ending, (result.losers or result.winners)[0])
+        headline = self.sentence(result.ending, *(result.losers or result.winners), goal=self.cards.goal)
         if not result.losers:
             return [headline]
         won = ngettext("{names} won.", "{names} won.", len(result.winners), names=self.all(result.winners))
         return [" ".join([headline, _("You won.") if result.winners == (self.view.seat,) else won])]
-
-    def _headline(self, ending: str, seat: Seat) -> str:
-        you, told = seat == self.view.seat, {"name": self.name(seat), "goal": self.cards.goal}
-        match ending:
-            case "full set" if you:
-                return _("You lost the hand, with {goal} of a kind.", **told)
-            case "full set":
-                return _("{name} lost the hand, with {goal} of a kind.", **told)
-            case "empty hand" if you:
-                return _("You lost the hand, with no card to offer.")
-            case "empty hand":
-                return _("{name} lost the hand, with no card to offer.", **told)
-            case "conceded" if you:
-                return _("You lost the hand, by conceding.")
-            case "conceded":
-                return _("{name} lost the hand, by conceding.", **told)
-            case "column" if you:
-                return _("You won the hand, with a column of {goal}.", **told)
-            case "column":
-                return _("{name} won the hand, with a column of {goal}.", **told)
-        if you:
-            return _("You won the hand, by offering your last card.")
-        return _("{name} won the hand, by offering their last card.", **told)
 
 
 def _column(column: Column) -> str:

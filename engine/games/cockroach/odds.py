@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.cards import Face, Seat
+from engine import Face, Seat, View
 from engine.games.cockroach.cards import KINDS, ROYALS, SPECIALS, kind_of
 from engine.games.cockroach.table import CockroachTable, Spread
-from engine.view import View
 
 OF_A_KIND = 9
 LOST = 1e6

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from engine.cards import Card, Face, Seat
-from engine.game import Game, Interrupted
+from engine import Card, Choice, Face, Game, Interrupted, Result, Seat, Sight, Text
 from engine.games.cockroach.cards import (
     CLASSIC_CLAIMS,
     CLASSIC_DECK,
@@ -20,9 +19,6 @@ from engine.games.cockroach.cards import (
     kind_of,
 )
 from engine.games.cockroach.table import Claim, CockroachTable, Column, Spread
-from engine.moves import Choice, Sight
-from engine.text import Text
-from engine.view import Result
 
 BELIEVE, DOUBT, LOOK, CONCEDE = Choice("believe"), Choice("doubt"), Choice("look"), Choice("concede")
 

@@ -17,7 +17,7 @@ Endings in house: "column" and "last card". In classic, where `Result.losers` ha
 
 from dataclasses import dataclass
 
-from engine.cards import Face, Seat
+from engine import Face, Seat
 
 
 @dataclass(frozen=True, slots=True)

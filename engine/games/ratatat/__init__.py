@@ -3,12 +3,10 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+from engine import Option, Options, RuleSet, Scoring, Tally, Text
 from engine.games.ratatat import bot
 from engine.games.ratatat.cards import CLASSIC_DECK, HOUSE_DECK, WORST_TOTAL
 from engine.games.ratatat.rules import ClassicRatatat, HouseRatatat
-from engine.options import Option, Options
-from engine.rule_set import RuleSet, Scoring, Tally
-from engine.text import Text
 
 
 class Cats(Scoring):

@@ -4,10 +4,9 @@ from collections import Counter
 from math import exp, sqrt
 from random import Random
 
-from engine.cards import Face, Seat
+from engine import Face, Seat, View
 from engine.games.ratatat.cards import CLASSIC_DECK, HOUSE_DECK, SLOTS, VALUES
 from engine.games.ratatat.table import RatatatTable
-from engine.view import View
 
 # The numbers in this file were tuned in play between bots.
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from engine import Narrator
+from engine import Narrator, _
 from engine.games.ratatat.cards import VALUES
 from engine.games.ratatat.table import RatatatTable
-from engine.text import _
 
 
 def hint(teller: Narrator, move: str, told: Mapping[str, str]) -> str:

@@ -1,7 +1,6 @@
 """What Rat-a-Tat Cat's cards and places are called: by themselves, and in a sentence."""
 
-from engine.cards import Face
-from engine.text import Text, _, shown
+from engine import Face, Text, _, shown
 
 PLACES = {1: Text("top left"), 2: Text("top right"), 3: Text("bottom left"), 4: Text("bottom right")}
 PLACE_BUTTONS = {1: Text("Top left"), 2: Text("Top right"), 3: Text("Bottom left"), 4: Text("Bottom right")}

@@ -3,15 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine import Face, Happening, MenuStep, Narrator, Result, Seat, Text
+from engine import (
+    WALKOVER,
+    Face,
+    Happening,
+    MenuStep,
+    Narrator,
+    Result,
+    Seat,
+    Text,
+    _,
+    ngettext,
+    series,
+    shown,
+)
 from engine.games.ratatat import hints
 from engine.games.ratatat.cards import VALUES
 from engine.games.ratatat.names import PLACE_BUTTONS, PLACES, in_sentence, on_card
 from engine.games.ratatat.table import RatatatTable, Slot
-from engine.spelling import series
-from engine.text import _, ngettext, shown
-from engine.view import WALKOVER
-from engine.wording import scored
 
 _LABELS = {
     "draw": Text("Draw from the pile"),
@@ -24,6 +33,43 @@ _LABELS = {
 
 class RatatatNarrator(Narrator):
     verbs = ("draw", "take", "place", "discard", "peek", "swap", "drawtwo", "spy", "end", "look", "call")
+    sentences = {
+        **dict.fromkeys(["draw", "take", "place", "end"], ""),  # The note that follows says more.
+        "saw": ("{name}'s {place} card is {worth}.", "Your {place} card is {worth}."),
+        "buried": "A {card} came up, and went under the pile.",
+        "started": "A {card} starts the discards.",
+        "drew": ("{name} drew {card}.", "You drew {card}."),
+        "took": ("{name} took {card} from the discards.", "You took {card} from the discards."),
+        "discarded": (
+            "{name} placed it {place}, and threw out {card}.",
+            "You placed it {place}, and threw out {card}.",
+        ),
+        "discard": ("{name} threw away {card}.", "You threw away {card}."),
+        "look": ("{name} looked at their {place} card.", "You looked at your {place} card."),
+        "peek": ("{name} used the Peek on their {place} card.", "You used the Peek on your {place} card."),
+        "spy": (
+            "{name} showed a Rat, and spied on {other}'s {place} card.",
+            "You showed a Rat, and spied on {other}'s {place} card.",
+        ),
+        "spy, on you": "{name} showed a Rat, and spied on your {place} card.",
+        "swap": (
+            "{name} swapped their {own} card with {other}'s {place}, both unseen.",
+            "You swapped your {own} card with {other}'s {place}, both unseen.",
+        ),
+        "swap, on you": "{name} swapped their {own} card with your {place}, both unseen.",
+        "drawtwo": ("{name} used a Draw Two.", "You used a Draw Two."),
+        "call": ('{name} called "Rat-a-Tat Cat"!', 'You called "Rat-a-Tat Cat"!'),
+        "called": "The hand has run long, so that counts as a call.",
+        "caller": ("{name} called.", "You called."),
+        "turned": ("{name} turned over {cards}.", "You turned over {cards}."),
+        "replaced": (
+            "{name}'s {place} card, {card}, was replaced by {new}.",
+            "Your {place} card, {card}, was replaced by {new}.",
+        ),
+        "lowest": ("{name} had the lowest total, and won a cat.", "You had the lowest total, and won a cat."),
+        "highest": ("{name} had the highest total, and won one.", "You had the highest total, and won one."),
+        "tie": "The lowest total was tied, so nobody won a cat.",
+    }
 
     @property
     def cards(self) -> RatatatTable:
@@ -50,99 +96,40 @@ class RatatatNarrator(Narrator):
         ]
 
     def tell(self, happening: Happening) -> str:
-        face, seat = next(iter(happening.faces), None), happening.other or happening.seat
-        if happening.move is not None:
-            return self._move(seat, happening.move, face)
-        you = seat == self.view.seat
-        told = {
-            "name": seat and self.name(seat),
-            "card": self.card(face),
-            "place": PLACES.get(happening.number or 0),
-        }
-        match happening.kind:
-            case "saw" if not face:
+        face = next(iter(happening.faces), None)
+        match (happening.move or happening.kind).split():
+            case ["saw"] if face:
+                place = PLACES[happening.number or 0]
+                return self.sentence("saw", happening.other, place=place, worth=self._worth(face))
+            case ["saw"]:
                 return ""
-            case "saw" if you:
-                return _("Your {place} card is {worth}.", worth=self._worth(face), **told)
-            case "saw":
-                return _("{name}'s {place} card is {worth}.", worth=self._worth(face), **told)
-            case "buried":
-                return _("A {card} came up, and went under the pile.", card=on_card(face or ""))
-            case "started" if face == "8":
+            case ["started"] if face == "8":
                 return _("An 8 starts the discards.")
-            case "started":
-                return _("A {card} starts the discards.", card=on_card(face or ""))
-            case "drew":
-                return _("You drew {card}.", **told) if you else _("{name} drew {card}.", **told)
-            case "took" if you:
-                return _("You took {card} from the discards.", **told)
-            case "took":
-                return _("{name} took {card} from the discards.", **told)
-            case "discarded" if you:
-                return _("You placed it {place}, and threw out {card}.", **told)
-            case "discarded":
-                return _("{name} placed it {place}, and threw out {card}.", **told)
-            case "reshuffled":
+            case ["started" | "buried" as kind]:
+                return self.sentence(kind, card=on_card(face or ""))
+            case ["reshuffled"]:
                 return ngettext(
                     "The pile ran out, so {count} discard became a new one.",
                     "The pile ran out, so {count} discards became a new one.",
                     happening.number or 0,
                 )
-            case "called":
-                return " ".join(
-                    [_("The hand has run long, so that counts as a call."), self._last_turns(seat)]
-                )
-            case "turned" if you:
-                return _("You turned over {cards}.", cards=self.several(happening.faces))
-            case "turned":
-                return _("{name} turned over {cards}.", cards=self.several(happening.faces), **told)
-            case "replaced":
-                told["new"] = self.card(happening.faces[1])
-                if you:
-                    return _("Your {place} card, {card}, was replaced by {new}.", **told)
-                return _("{name}'s {place} card, {card}, was replaced by {new}.", **told)
+            case ["call" | "called"]:
+                return f"{super().tell(happening)} {self._last_turns(happening.seat)}"
+            case ["spy" | "swap" as verb, *_own, other, _slot] if int(other) == self.view.seat:
+                return self.sentence(f"{verb}, on you", happening.seat, **self.blanks(happening))
         return super().tell(happening)
 
-    def _move(self, seat: Seat | None, move: str, face: Face | None) -> str:
-        verb, *numbers = move.split()
-        you, told = (
-            seat == self.view.seat,
-            {"name": self.name(seat), "card": self.card(face), **self.blanks(move)},
-        )
-        on_you = len(numbers) > 1 and int(numbers[-2]) == self.view.seat
-        match verb:
-            case "discard":
-                return _("You threw away {card}.", **told) if you else _("{name} threw away {card}.", **told)
-            case "look" if you:
-                return _("You looked at your {place} card.", **told)
-            case "look":
-                return _("{name} looked at their {place} card.", **told)
-            case "peek" if you:
-                return _("You used the Peek on your {place} card.", **told)
-            case "peek":
-                return _("{name} used the Peek on their {place} card.", **told)
-            case "spy" if you:
-                return _("You showed a Rat, and spied on {other}'s {place} card.", **told)
-            case "spy" if on_you:
-                return _("{name} showed a Rat, and spied on your {place} card.", **told)
-            case "spy":
-                return _("{name} showed a Rat, and spied on {other}'s {place} card.", **told)
-            case "swap" if you:
-                return _("You swapped your {own} card with {other}'s {place}, both unseen.", **told)
-            case "swap" if on_you:
-                return _("{name} swapped their {own} card with your {place}, both unseen.", **told)
-            case "swap":
-                return _("{name} swapped their {own} card with {other}'s {place}, both unseen.", **told)
-            case "drawtwo":
-                return _("You used a Draw Two.") if you else _("{name} used a Draw Two.", **told)
-            case "call":
-                called = (
-                    _('You called "Rat-a-Tat Cat"!') if you else _('{name} called "Rat-a-Tat Cat"!', **told)
-                )
-                return f"{called} {self._last_turns(seat)}"
-        return ""
+    def blanks(self, happening: Happening) -> dict[str, object]:
+        faces = happening.faces or [None]
+        return {
+            "card": self.card(faces[0]),
+            "new": self.card(faces[-1]),
+            "cards": self.several(faces),
+            "place": PLACES.get(happening.number or 0),
+            **self._named(happening.move or ""),
+        }
 
-    def blanks(self, move: str) -> dict[str, str]:
+    def _named(self, move: str) -> dict[str, str]:
         """What a move names, in words. From the end: a `place`, an `other` seat, the mover's `own` place."""
         numbers = [int(word) for word in reversed(move.split()[1:])]
         namers = {"place": PLACES.__getitem__, "other": self.name, "own": PLACES.__getitem__}
@@ -195,19 +182,11 @@ class RatatatNarrator(Narrator):
         said = [ngettext("The pile has {count} card.", "The pile has {count} cards.", cards.pile)]
         if cards.discards:
             said.append(_("The top discard is {card}.", card=self._worth(cards.discards[-1])))
-        if not cards.caller:
-            said.append(_("Nobody has called."))
-        elif cards.caller == self.view.seat:
-            said.append(_("You called."))
-        else:
-            said.append(_("{name} called.", name=self.name(cards.caller)))
-        return [
-            *map(self._seat_line, self.seats),
-            " ".join(said),
-        ]
+        said.append(self.sentence("caller", cards.caller) if cards.caller else _("Nobody has called."))
+        return [*map(self._seat_line, self.seats), " ".join(said)]
 
     def label(self, move: str) -> str:
-        told = self.blanks(move)
+        told = self._named(move)
         match move.split():
             case ["take"]:
                 return _("Take the discard, {card}", card=self._worth(self.cards.discards[-1]))
@@ -229,7 +208,7 @@ class RatatatNarrator(Narrator):
         return shown(_LABELS[move])
 
     def hint(self, move: str) -> str:
-        return hints.hint(self, move, self.blanks(move))
+        return hints.hint(self, move, self._named(move))
 
     def paths(self, move: str) -> list[list[MenuStep]]:
         verb, *numbers = move.split()
@@ -256,30 +235,18 @@ class RatatatNarrator(Narrator):
     def ending(self, result: Result) -> list[str]:
         if result.ending == WALKOVER:
             return super().ending(result)
-        seats = [seat for seat in self.seats if seat not in self.view.retired]
-        totals = series([scored(self.name(seat), result.totals[seat - 1]) for seat in seats])
-        return [self._headline(result), _("Totals: {totals}.", totals=totals)]
+        totals = {seat: result.totals[seat - 1] for seat in self.seats if seat not in self.view.retired}
+        return [self._headline(result), _("Totals: {totals}.", totals=self.scores(totals))]
 
     def _headline(self, result: Result) -> str:
-        you, names = result.winners == (self.view.seat,), self.all(result.winners)
-        match result.ending:
-            case "zero" if not result.winners:
-                return " ".join([self._zeros(result.losers), _("Nobody won one.")])
-            case "zero":
-                won = _("{name} had the highest total, and won one.", name=names)
-                return " ".join(
-                    [self._zeros(result.losers), _("You had the highest total, and won one.") if you else won]
-                )
-            case "tie":
-                return _("The lowest total was tied, so nobody won a cat.")
-            case _ if you:
-                return (
-                    _("You had the lowest total, and won a cat.")
-                    if self._house
-                    else _("You had the lowest total.")
-                )
-            case _ if self._house:
-                return _("{name} had the lowest total, and won a cat.", name=names)
+        if result.ending == "zero":
+            won = self.sentence("highest", *result.winners) if result.winners else _("Nobody won one.")
+            return f"{self._zeros(result.losers)} {won}"
+        if self._house:
+            return self.sentence(result.ending, *result.winners)
+        if result.winners == (self.view.seat,):
+            return _("You had the lowest total.")
+        names = self.all(result.winners)
         return ngettext(
             "{names} had the lowest total.", "{names} had the lowest total.", len(result.winners), names=names
         )

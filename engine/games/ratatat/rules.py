@@ -5,8 +5,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, 
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from engine.cards import Card, Face, Seat
-from engine.game import Game, Interrupted
+from engine import WALKOVER, Card, Choice, Face, Game, Interrupted, Move, Result, Seat, Sight, Text
 from engine.games.ratatat.cards import (
     CLASSIC_DECK,
     HOUSE_DECK,
@@ -17,9 +16,6 @@ from engine.games.ratatat.cards import (
     WORST_TOTAL,
 )
 from engine.games.ratatat.table import Held, RatatatTable, Slot
-from engine.moves import Choice, Move, Sight
-from engine.text import Text
-from engine.view import WALKOVER, Result
 
 DRAW, TAKE, END, CALL = Choice("draw"), Choice("take"), Choice("end"), Choice("call")
 

@@ -21,7 +21,7 @@ for one that has retired. After a "walkover" it is empty.
 
 from dataclasses import dataclass
 
-from engine.cards import Face, Seat
+from engine import Face, Seat
 
 
 @dataclass(frozen=True, slots=True)

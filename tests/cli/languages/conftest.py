@@ -1,5 +1,6 @@
 import re
 import runpy
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,10 @@ def tool():
 
 @pytest.fixture(scope="session")
 def wanted(tool):
-    return tool["template"](tool["of_dealerless"]())
+    """The messages of Dealerless and of its games, as for one catalogue."""
+    return tool["template"](
+        chain(tool["of_dealerless"](), *map(tool["of_package"], tool["BUILT_IN_PACKAGES"]))
+    )
 
 
 @pytest.fixture(scope="session")

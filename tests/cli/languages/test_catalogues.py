@@ -191,6 +191,7 @@ def test_every_kind_of_message_is_extracted_with_no_line_number(wanted):
         (None, "{count} ant"),
         (None, "Rat-a-Tat Cat"),
         (None, "Can you beat {JH}?"),
+        ("ratatat", "You drew {card}."),
         ("deal word", "zebra"),
         ("typed: cockroach", "toad"),
         ("typed: command", "hint"),
@@ -224,6 +225,17 @@ def test_the_check_names_each_kind_of_fault(tool, wanted, pseudo):
     assert [kind.split()[0] for kind in found()] == [
         *("deal", "deal", "fuzzy", "missing", "missing", "stale", "typed", "wrong")
     ]
+
+
+def test_a_message_that_moves_to_another_catalogue_keeps_its_translation(tool, tmp_path):
+    write(tmp_path, "de", ("Pot", "Topf"), ("{name} played.", "{name} spielte."))
+    moved = [polib.POEntry(msgid="Pot"), polib.POEntry(msgctxt="catte", msgid="{name} played.")]
+    old, new = tool["read"](tmp_path / "de.po"), tool["read"](tmp_path / "new" / "de.po")
+    new = tool["updated"](new, tool["template"](moved), [old])
+    assert [entry.msgstr for entry in new] == ["Topf", "{name} spielte."]
+    assert [*tool["clashes"](new, [old])] == []
+    new[0].msgstr, new[1].msgstr = "Kasse", "{name} legte."
+    assert [message for _fault, message in tool["clashes"](new, [old])] == ["'Pot'"]
 
 
 def test_a_cheat_s_offence_is_translated_with_the_rest_of_its_sentence(pseudo):

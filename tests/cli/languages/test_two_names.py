@@ -1,14 +1,16 @@
 """A terminal that orders Persian by itself swaps Latin names, but never takes one out of its brackets."""
 
 import re
+from pathlib import Path
 
 import polib
 import pytest
 from bidi import get_display
 
+from engine import Happening
 from engine.languages import FOLDER, codes, language, use_language
 from engine.narration import narrator
-from engine.text import _, has_right_to_left, shown
+from engine.text import has_right_to_left, shown
 from tests.cli.tui.staging import Staged
 from tests.rule_sets import RULE_SETS
 
@@ -46,7 +48,8 @@ def test_the_rule(text, unsafe):
 def test_no_message_tells_two_people_apart_by_order_alone(code):
     unsafe = [
         entry.msgid
-        for entry in polib.pofile(f"{FOLDER}/{code}.po")
+        for path in Path(FOLDER).parent.rglob(f"{code}.po")
+        for entry in polib.pofile(str(path))
         if any(rests_on_order(form, PEOPLE) for form in (entry.msgstr, *entry.msgstr_plural.values()))
     ]
     assert not unsafe, "Put all but one in brackets, with a word for the role."
@@ -72,6 +75,7 @@ def test_nor_does_a_line_that_is_made_of_several_messages(game, rules):
 @pytest.mark.parametrize("start", ["L", "R"])
 def test_a_role_stays_with_its_name_on_whichever_side_the_terminal_starts(start):
     use_language("fa")
-    line = _("{name} passed it to {other}, and called it {claim}.", name="An", other="Bo", claim="مگس")
+    teller = narrator(Staged("cockroach", names=NAMES, me=3).dealer.view(3), NAMES)
+    line = teller.tell(Happening("move", 1, "pass 2 fly"))
     (bracketed,) = re.findall(r"[()](.*)[()]", get_display(line, base_dir=start))
     assert set(re.findall(r"\w+", bracketed)) == {"Bo", "گیرنده"[::-1]}
