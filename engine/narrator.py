@@ -35,6 +35,7 @@ class MenuStep(NamedTuple):
     answer: str
     word: str = ""  # The answer in the rules' spelling, which is the same in every language.
     amount: RangedMove | None = None  # Set if any amount in this range may be typed instead.
+    note: str = ""  # What the answer does. The full screen shows it beside the answer.
 
 
 class Narrator:
@@ -47,7 +48,7 @@ class Narrator:
     def __init__(self, view: View, roster: Sequence[str], symbols: bool, recall: bool) -> None:
         self.view = view
         self.roster = roster
-        self.symbols = symbols
+        self.symbols = symbols  # Set in the full screen, where the table is in sight.
         self.recall = recall
 
     def history(self) -> Sequence[Happening]:

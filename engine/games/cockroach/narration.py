@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from engine import WALKOVER, Face, Happening, MenuStep, Narrator, Result, Seat, _, joined, ngettext
-from engine.games.cockroach import hints
+from engine.games.cockroach import hints, menu
 from engine.games.cockroach.cards import SPECIALS
-from engine.games.cockroach.names import counted, in_sentence, on_button
+from engine.games.cockroach.names import counted, in_sentence
 from engine.games.cockroach.table import Claim, CockroachTable, Column
 
 
@@ -204,25 +204,7 @@ class CockroachNarrator(Narrator):
         return (hints.in_house if self._house else hints.in_classic)(self, move, self._named(move))
 
     def paths(self, move: str) -> list[list[MenuStep]]:
-        match move.split():
-            case ["offer", face, seat, claim]:
-                return [
-                    [MenuStep(_("Offer which card?"), on_button(face), face), *self._hand_over(seat, claim)]
-                ]
-            case ["pass", seat, claim]:
-                return [self._hand_over(seat, claim)]
-            case ["pay", one, other]:
-                return [_pair(one, other), _pair(other, one)]
-        return super().paths(move)
-
-    def _hand_over(self, seat: str, claim: str) -> list[MenuStep]:
-        name = self.name(int(seat))
-        return [
-            MenuStep(
-                _("To whom?"), _("{name}, who has {cards}", name=name, cards=self._spread(int(seat))), seat
-            ),
-            MenuStep(_("Tell {name} that it is what?", name=name), on_button(claim), claim),
-        ]
+        return menu.paths(self, move, self._spread)
 
     def ordered(self, moves: Iterable[str]) -> list[str]:
         """Cards go by the alphabet, as in the hand, and a payment of one comes before those of two."""
@@ -241,11 +223,3 @@ class CockroachNarrator(Narrator):
 def _column(column: Column) -> str:
     cards = counted(column.kind, column.count)
     return _("{cards} with the royal", cards=cards) if column.royal else cards
-
-
-def _pair(one: Face, other: Face) -> list[MenuStep]:
-    return [
-        MenuStep("", _("Pay with any two cards"), "pay 2 cards"),
-        MenuStep(_("Which is the first?"), on_button(one), one),
-        MenuStep(_("Which is the second?"), on_button(other), other),
-    ]

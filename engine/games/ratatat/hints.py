@@ -55,7 +55,7 @@ def _place(teller: Narrator, number: int, told: Mapping[str, str]) -> str:
     view = teller.view
     slot, new = view.table.slots[(view.seat or 0) - 1][number - 1], VALUES.get(view.table.held.face)
     general = _("Place it {place}: of your four cards, that is the best one to give up.", **told)
-    if slot.face and not (slot.up or teller.recall):
+    if slot.face and not slot.known(teller.recall):
         return general
     if new is None:
         return _(

@@ -3,7 +3,6 @@
 from engine import Face, Text, _, shown
 
 PLACES = {1: Text("top left"), 2: Text("top right"), 3: Text("bottom left"), 4: Text("bottom right")}
-PLACE_BUTTONS = {1: Text("Top left"), 2: Text("Top right"), 3: Text("Bottom left"), 4: Text("Bottom right")}
 _NAMES = {
     "8": ("8", Text("an 8")),
     "rat": (Text("Rat"), Text("a Rat")),

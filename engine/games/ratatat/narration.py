@@ -17,9 +17,9 @@ from engine import (
     series,
     shown,
 )
-from engine.games.ratatat import hints
+from engine.games.ratatat import hints, menu
 from engine.games.ratatat.cards import VALUES
-from engine.games.ratatat.names import PLACE_BUTTONS, PLACES, in_sentence, on_card
+from engine.games.ratatat.names import PLACES, in_sentence, on_card
 from engine.games.ratatat.table import RatatatTable, Slot
 
 _LABELS = {
@@ -211,26 +211,7 @@ class RatatatNarrator(Narrator):
         return hints.hint(self, move, self._named(move))
 
     def paths(self, move: str) -> list[list[MenuStep]]:
-        verb, *numbers = move.split()
-        match [verb, *map(int, numbers)]:
-            case ["spy", int(other), int(slot)]:
-                start = MenuStep("", _("Spy on a face-down card (all see your Rat)"), verb)
-                return [[start, *self._aim(other, slot)]]
-            case ["swap", int(own), int(other), int(slot)]:
-                start = MenuStep("", _("Swap a face-down card with another player's"), verb)
-                mine = self._slot(_("Give which of your cards?"), self.view.seat or 0, own)
-                return [[start, mine, *self._aim(other, slot)]]
-        return super().paths(move)
-
-    def _aim(self, seat: Seat, slot: int) -> list[MenuStep]:
-        which = _("Which of {name}'s cards?", name=self.name(seat))
-        return [MenuStep(_("Whose card?"), self.name(seat), str(seat)), self._slot(which, seat, slot)]
-
-    def _slot(self, question: str, seat: Seat, slot: int) -> MenuStep:
-        face = self._known(self.cards.slots[seat - 1][slot - 1])
-        return MenuStep(
-            question, shown(series([PLACE_BUTTONS[slot], *([self.card(face)] if face else [])])), str(slot)
-        )
+        return [menu.steps(self, move)]
 
     def ending(self, result: Result) -> list[str]:
         if result.ending == WALKOVER:
@@ -262,7 +243,7 @@ class RatatatNarrator(Narrator):
         )
 
     def _known(self, slot: Slot) -> Face | None:
-        return slot.face if slot.up or self.recall else None
+        return slot.known(self.recall)
 
     def _worth(self, face: Face | None) -> str:
         if face in ("rat", "cat"):

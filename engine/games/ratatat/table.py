@@ -30,6 +30,10 @@ class Slot:
     up: bool
     public: bool  # Everyone has seen the card, though it may lie face down now.
 
+    def known(self, recall: bool) -> Face | None:
+        """Without `recall`, a face-down card is left to the player's memory."""
+        return self.face if self.up or recall else None
+
 
 @dataclass(frozen=True, slots=True)
 class Held:

@@ -15,6 +15,7 @@ from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import figure, width
 from engine import Happening, Terms, View
 from engine.cards import Seat
+from engine.languages import current_language
 from engine.narration import narrator
 from engine.narrator import Narrator
 from engine.text import _, isolated, own_digits
@@ -80,13 +81,10 @@ class Drawing:
         choices.menu(canvas, self.offer(scene))
 
     def advice(self, scene: Scene) -> str:
+        """The next question. Without one, what to decide or whose turn it is."""
         tree = self.tree(scene)
-        if not (onward := tree.onward()):
-            return scene.narrator.advice()
-        # The steps that were skipped, or taken already, say what the question is about.
-        taken = f"{tree.step(tree.chosen[:1]).answer}." if tree.chosen else ""
-        sentences = [scene.narrator.task() if not tree.begun else "", taken, tree.step(onward[0]).question]
-        return " ".join(filter(None, sentences))
+        onward = tree.onward()
+        return (tree.step(onward[0]).question if onward else "") or scene.advice
 
     def history(self, scene: Scene) -> Sequence[Happening]:
         return scene.narrator.history()
@@ -95,25 +93,21 @@ class Drawing:
         """Out of turn the cursor rests nowhere, so that a stray Enter does nothing."""
         return min(spots, key=lambda spot: spot.number or 0).key if scene.moves and spots else None
 
-    def steps(self, scene: Scene) -> MoveTree:
-        """Each move under the answers that lead to it, in the order offered."""
-        return MoveTree.of(scene.narrator, scene.moves)
-
-    def wording(self, scene: Scene, path: Path) -> tuple[str, str]:
-        """The label and the note for the last answer of `path`."""
-        return self.tree(scene).step(path).answer, ""
+    def note(self, scene: Scene, path: Path) -> str:
+        """What stands beside the last answer of `path`."""
+        return self.tree(scene).step(path).note
 
     def tree(self, scene: Scene) -> MoveTree:
         """This turn's steps, and how far the player has got."""
-        if self._asked != (asked := (scene.turn, scene.moves)):
-            self._asked, self._tree = asked, self.steps(scene)
+        if self._asked != (asked := (scene.turn, scene.moves, scene.notes, current_language().code)):
+            self._asked, self._tree = asked, MoveTree.of(scene.narrator, scene.moves)
         return self._tree
 
     def offer(self, scene: Scene) -> list[Button]:
         """The answers to the next question, in the tree's order, and then any other ways on."""
         tree, offered = self.tree(scene), []
         for path in tree.onward():
-            label, note = self.wording(scene, path)
+            label, note = tree.step(path).answer, self.note(scene, path)
             offered.append(Button(label, partial(self.answer, scene, path), note, self.key(scene, path)))
         return offered + ([Button(_("Go back"), tree.back)] if tree.begun else [])
 

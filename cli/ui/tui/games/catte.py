@@ -75,9 +75,6 @@ class CatteDrawing(Drawing):
         canvas.area(len(faces) * (wide + 1) + 1, rows=tall + 1).prose(0, self._remarks(scene), "dim")
         choices.row(canvas.area(0, tall + 1), self._buttons(scene), _BUTTON)
 
-    def advice(self, scene: Scene) -> str:
-        return scene.advice
-
     def home(self, scene: Scene, spots: Sequence[Spot]) -> str | None:
         if "claim" in scene.moves:
             return "claim"

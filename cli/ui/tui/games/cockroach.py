@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import ceil
 
-from cli.model.move_tree import MoveTree, Path
+from cli.model.move_tree import Path
 from cli.ui.tui.games.base import Drawing, Scene, places
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
@@ -36,7 +36,6 @@ _CREATURES = {  # An ink, and a picture.
 }
 _CROWN = "♛"
 _WIDE = 11  # A card with room for the longest name.
-_ALONE = "alone"
 
 
 class CockroachDrawing(Drawing):
@@ -65,10 +64,10 @@ class CockroachDrawing(Drawing):
     def hand(self, canvas: Canvas, scene: Scene) -> None:
         table: CockroachTable = scene.view.table
         chosen, offered = self.tree(scene).chosen, self.offer(scene)
-        if not offered or chosen == ("offer",) or table.owed:
+        if not offered or table.owed or not (chosen or table.chain):
             self._pick_card(canvas, scene, chosen, offered)
             return
-        face = chosen[1] if chosen[:1] == ("offer",) else table.card
+        face = table.card if table.chain else chosen[0]
         place = canvas.area(0, 0, _WIDE, min(canvas.height, 7))
         _card(place, face) if face else cards.back(place)
         beside = canvas.area(_WIDE + 1)
@@ -76,44 +75,9 @@ class CockroachDrawing(Drawing):
         beside.area(1).prose(beside.height - 2, _hand_in_words(table.hand), "dim")
 
     def advice(self, scene: Scene) -> str:
-        match self.tree(scene).chosen:
-            case ("offer", face):
-                return _("Who gets the {card}?", card=on_card(face))
-            case ("offer", str(), seat) | ("pass", seat):
-                return _("What will you tell {name} that it is? You may lie.", name=scene.name(int(seat)))
-            case () if "believe" in scene.view.legal:  # Also while the answer is on its way.
-                return _challenge(scene)
-            case (face,) if scene.view.table.owed and len(scene.moves) > 1:
-                return _("You are paying the {card}. Choose a second card to go with it.", card=on_card(face))
-        return scene.advice
-
-    def steps(self, scene: Scene) -> MoveTree:
-        paths: dict[Path, str] = {}
-        for move in scene.narrator.ordered(scene.moves):
-            match move.split():
-                case ["pay", card]:
-                    paths[card, _ALONE] = move
-                case ["pay", one, other]:
-                    paths[one, other] = paths[other, one] = move
-                case words:
-                    paths[tuple(words)] = move
-        return MoveTree(paths)
-
-    def wording(self, scene: Scene, path: Path) -> tuple[str, str]:
-        table: CockroachTable = scene.view.table
-        match path:
-            case ("believe" | "doubt" | "look" as word,):
-                label = {"believe": _("Believe"), "doubt": _("Doubt"), "look": _("Look")}[word]
-                return label, _consequence(scene, word)
-            case ("offer", str(), seat) | ("pass", seat):
-                return scene.name(int(seat)), _("seat {number}", number=seat)
-            case ("offer", str(), str(), claim) | ("pass", str(), claim):
-                face = path[1] if path[0] == "offer" else table.card
-                true = face and is_true(face, claim)
-                return _("{claim} (true)", claim=on_card(claim)) if true else on_card(claim), ""
-            case ("concede",):
-                return _("Concede, and lose the hand"), ""
-        return _("Pay just that one") if path[-1] == _ALONE else on_card(path[-1]), ""
+        if "believe" in scene.view.legal:  # Also while the answer is on its way.
+            return _challenge(scene)
+        return super().advice(scene)
 
     def _pick_card(self, canvas: Canvas, scene: Scene, chosen: Path, offered: Sequence[Button]) -> None:
         """Draws the hand, a card for each face. Answers that are not cards become buttons beneath."""
@@ -248,17 +212,3 @@ def _challenge(scene: Scene) -> str:
         seen=seen,
         count=count,
     )
-
-
-def _consequence(scene: Scene, word: str) -> str:
-    claim = scene.view.table.chain[-1]
-    giver = scene.name(claim.giver)
-    if word == "look":
-        return _("see it alone, then pass it on with any claim")
-    if scene.view.terms.rules != "house":
-        if word == "believe":
-            return _("if it's true, {name} takes it; if not, you do", name=giver)
-        return _("if it's a lie, {name} takes it; if not, you do", name=giver)
-    if word == "believe":
-        return _("turn it over: a King or {claim} is yours", claim=on_card(claim.claim))
-    return _("the same: any other card goes to {name}", name=giver)

@@ -59,6 +59,15 @@ class GenericDrawing(Drawing):
         last = _draw_hand(canvas.area(rows=canvas.height - rows), scene, held, picks, taken)
         (choices.menu if rows > 1 else choices.row)(canvas.area(0, canvas.height - rows), buttons, last + 1)
 
+    def advice(self, scene: Scene) -> str:
+        tree = self.tree(scene)
+        if not (onward := tree.onward()):
+            return scene.narrator.advice()
+        # The steps that were skipped, or taken already, say what the question is about.
+        taken = f"{tree.step(tree.chosen[:1]).answer}." if tree.chosen else ""
+        sentences = [scene.narrator.task() if not tree.begun else "", taken, tree.step(onward[0]).question]
+        return " ".join(filter(None, sentences))
+
     def answer(self, scene: Scene, path: Path) -> None:
         """An amount is typed at once. Its steps are not kept, so that Esc goes back to this one."""
         super().answer(scene, path)

@@ -3,25 +3,20 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cli.model.move_tree import MoveTree, Path
+from cli.model.move_tree import Path
 from cli.ui.tui.games.base import Drawing, Scene, places
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.text import figure, width
 from engine import Happening
 from engine.cards import Face, Seat
-from engine.games.ratatat.cards import VALUES
-from engine.games.ratatat.names import PLACE_BUTTONS, on_card
+from engine.games.ratatat.cards import SLOTS, VALUES
+from engine.games.ratatat.menu import goes_out
+from engine.games.ratatat.names import on_card
 from engine.games.ratatat.table import RatatatTable, Slot
-from engine.text import Text, _, isolated, ngettext, shown
+from engine.text import _, isolated, ngettext
 
 GLIMPSE = 4.0  # Seconds.
-_SLOTS = {  # Each as a place for a card, and as a card to look at.
-    "1": (Text("Place top left"), Text("Look at top left")),
-    "2": (Text("Place top right"), Text("Look at top right")),
-    "3": (Text("Place bottom left"), Text("Look at bottom left")),
-    "4": (Text("Place bottom right"), Text("Look at bottom right")),
-}
 _PICTURES = {"rat": "<:3)~", "cat": "=^.^=", "peek": "(o.o)", "swap": "<-->", "drawtwo": "[][]"}
 _FIGURES = tuple(  # 0 to 9, three rows high.
     zip(
@@ -31,16 +26,6 @@ _FIGURES = tuple(  # 0 to 9, three rows high.
         strict=True,
     )
 )
-_WORDING = {
-    "draw": (Text("Draw from the pile"), Text("only you see the card")),
-    "spy": (Text("Spy on a face-down card"), Text("everyone sees your Rat")),
-    "peek": (Text("Peek"), Text("see a face-down card of your own")),
-    "swap": (Text("Swap"), Text("one of yours for another's, both unseen")),
-    "drawtwo": (Text("Draw two"), Text("two more chances at a good card")),
-    "discard": (Text("Throw it away"), Text("face up, onto the discards")),
-    "end": (Text("End my turn"), ""),
-    "call": (Text('Call "Rat-a-Tat"'), Text("one last round, then all cards turn over")),
-}
 
 
 class RatatatDrawing(Drawing):
@@ -72,46 +57,17 @@ class RatatatDrawing(Drawing):
         if len(offered) < canvas.height and scene.view.seat:
             canvas.prose(canvas.height - 1, self._sum(scene), "dim")
 
-    def advice(self, scene: Scene) -> str:
-        match self.tree(scene).chosen:
-            case ("swap",):
-                return _("Which of your cards will you give away?")
-            case ("spy",) | ("swap", str()):
-                return _("Whose card? Choose a seat, or click the card itself.")
-            case ("spy", seat) | ("swap", str(), seat):
-                return _("Which of {name}'s cards?", name=scene.name(int(seat)))
-            case chosen if chosen:
-                return _("Which card?")
-        return scene.advice
-
     def history(self, scene: Scene) -> Sequence[Happening]:
         """The story forgets a look when the card turns back."""
         looks = self._looks(scene)
         return [looks.get(index, line) for index, line in enumerate(scene.narrator.history())]
 
-    def steps(self, scene: Scene) -> MoveTree:
-        moves, whole = scene.narrator.ordered(scene.moves), ("place", "look")
-        return MoveTree({(move,) if move.startswith(whole) else tuple(move.split()): move for move in moves})
-
-    def wording(self, scene: Scene, path: Path) -> tuple[str, str]:
-        table: RatatatTable = scene.view.table
-        match " ".join(path).split():
-            case ["take"]:
-                label = _("Take the {card}", card=_named(table.discards[-1]))
-                return label, _("from the discards; you must then place it")
-            case ["place", slot]:
-                known = self._known(scene, scene.view.seat or 0, slot)
-                note = _("your {card} goes out", card=_named(known)) if known else _("a hidden card goes out")
-                return shown(_SLOTS[slot][0]), note
-            case ["look", slot]:
-                return shown(_SLOTS[slot][1]), _("only you see it")
-            case ["discard"] if table.held and table.held.second_chance:
-                return _("Throw it away"), _("and draw the second card")
-            case [verb]:
-                return shown(_WORDING[verb][0]), shown(_WORDING[verb][1])
-            case ["spy", seat] | ["swap", str(), seat]:
-                return scene.name(int(seat)), _("seat {number}", number=seat)
-        return shown(PLACE_BUTTONS[int(path[-1])]), ""
+    def note(self, scene: Scene, path: Path) -> str:
+        """The narrator does not know which cards are face up for a moment."""
+        verb, *slot = path[0].split()
+        if verb == "place":
+            return goes_out(self._known(scene, scene.view.seat or 0, *slot))
+        return super().note(scene, path)
 
     def _looks(self, scene: Scene) -> dict[int, Happening]:
         """This seat's looks that still last. Those of the deal last until its first move."""
@@ -137,7 +93,7 @@ class RatatatDrawing(Drawing):
 
     def _known(self, scene: Scene, seat: Seat, number: str) -> Face | None:
         slot: Slot = scene.view.table.slots[seat - 1][int(number) - 1]
-        return slot.face if slot.up or scene.notes or self._glimpsed(scene, seat, number) else None
+        return slot.known(scene.notes or self._glimpsed(scene, seat, number))
 
     def _slot(self, canvas: Canvas, scene: Scene, seat: Seat, number: str, slot: Slot) -> None:
         target = self._target(scene, seat, number)
@@ -173,7 +129,7 @@ class RatatatDrawing(Drawing):
         me = scene.view.seat or 0
         if not scene.view.table.slots[me - 1]:
             return ""
-        values = [VALUES.get(self._known(scene, me, number) or "") for number in _SLOTS]
+        values = [VALUES.get(self._known(scene, me, str(number)) or "") for number in SLOTS]
         hidden, total = values.count(None), sum(value or 0 for value in values)
         line = _("Your total is {total}.", total=total)
         if hidden:
@@ -189,11 +145,6 @@ class RatatatDrawing(Drawing):
             else _("Lowest wins.")
         )
         return f"{line} {aim}"
-
-
-def _named(face: Face) -> str:
-    name = on_card(face)
-    return f"{name} ({VALUES[face]})" if face in VALUES and not face.isdigit() else name
 
 
 def _short(face: Face, wide: int) -> str:
