@@ -2,41 +2,46 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Hashable, Mapping
+from typing import NamedTuple, TypeVar
 
 from p2p.address import Address
 
 T = TypeVar("T")
 
+MAX_SENDERS = 1024
 
-class Allowance:
-    """A token bucket: `burst` at once, then `rate` a second."""
 
-    def __init__(self, burst: float, rate: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self._burst, self._rate, self._clock = burst, rate, clock
-        self._left, self._counted = burst, clock()
+class Rate(NamedTuple):
+    at_once: int
+    each_second: float
 
-    @property
-    def left(self) -> float:
-        now = self._clock()
-        self._left = min(self._burst, self._left + (now - self._counted) * self._rate)
-        self._counted = now
-        return self._left
 
-    def take(self) -> bool:
-        if self.left < 1:
-            return False
-        self._left -= 1
-        return True
+class Rates:
+    """A token bucket for each sender and rate. Without a `now`, the time is the system's."""
 
-    def borrow(self) -> float:
+    def __init__(self) -> None:
+        self._left: dict[tuple[Hashable, Rate], tuple[float, float]] = {}  # And when that was counted.
+
+    def allows(self, sender: Hashable, rate: Rate, now: float | None = None) -> bool:
+        """Takes a token, if there is one."""
+        if allowed := self.add(0, sender, rate, now) >= 1:
+            self.add(-1, sender, rate, now)
+        return allowed
+
+    def borrow(self, sender: Hashable, rate: Rate) -> float:
         """Takes one, even on credit. Returns the seconds until it is paid for."""
-        self._left = self.left - 1
-        return max(0, -self._left / self._rate)
+        return max(0, -self.add(-1, sender, rate) / rate.each_second)
 
-    def refund(self) -> None:
-        self._left += 1
+    def add(self, tokens: int, sender: Hashable, rate: Rate, now: float | None = None) -> float:
+        """Returns how many there are then."""
+        now = time.monotonic() if now is None else now
+        left, then = self._left.pop((sender, rate), (rate.at_once, now))
+        left = min(rate.at_once, left + (now - then) * rate.each_second) + tokens
+        self._left[sender, rate] = left, now
+        if len(self._left) > MAX_SENDERS:
+            del self._left[next(iter(self._left))]
+        return left
 
 
 class DatagramLimit:

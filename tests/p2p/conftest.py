@@ -2,7 +2,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from p2p.rate_limit import Allowance
 from tests.p2p.clients import Friends
 from tests.p2p.meshes import Network
 
@@ -22,8 +21,7 @@ async def friends(tmp_path):
 
 @pytest.fixture
 def clock(monkeypatch):
-    """Stops time for allowances and datagram limits. The test moves it by adding to `now`."""
+    """Stops time for rates and datagram limits. The test moves it by adding to `now`."""
     stopped = SimpleNamespace(now=1000.0)
-    monkeypatch.setattr(Allowance.__init__, "__defaults__", (lambda: stopped.now,))
     monkeypatch.setattr("p2p.rate_limit.time", SimpleNamespace(monotonic=lambda: stopped.now))
     return stopped

@@ -11,8 +11,8 @@ from p2p.core.sync.forks import Forks
 from p2p.core.sync.frames import MAX_LOCATOR, EvidenceFrame, Reply, Want
 from p2p.core.sync.outbox import Outbox
 from p2p.core.sync.presence import Presence
-from p2p.core.sync.rates import Rate, Rates
 from p2p.core.sync.status import MAX_HOLDS, Status
+from p2p.rate_limit import Rate, Rates
 from protocol.log.entries import START, Position, Step, read_entry, read_step, recall_step
 from protocol.log.evidence import read_evidence
 

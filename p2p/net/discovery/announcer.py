@@ -10,11 +10,11 @@ from p2p.net.discovery.udp import PORTS, Sockets
 from p2p.net.interfaces import Interface, is_near, is_own
 from p2p.net.links.handshake import Credentials
 from p2p.net.tasks import Tasks
-from p2p.rate_limit import Allowance
+from p2p.rate_limit import Rate, Rates
 
 BEACON_EVERY = 1.5
 BEACON_GAP = 0.25  # The least, however often the table changes.
-REPLIES = (100, 50.0)  # At once, and then each second.
+REPLIES = Rate(100, 50.0)
 
 
 class TableAnnouncer:
@@ -25,7 +25,7 @@ class TableAnnouncer:
         self._interfaces: Sequence[Interface] = []
         self._summary: Summary | None = None
         self._knocking_until = 0.0
-        self._replies = Allowance(*REPLIES)
+        self._rates = Rates()
         self._wake = asyncio.Event()
         self._tasks = Tasks()
 
@@ -109,7 +109,7 @@ class TableAnnouncer:
             self._found(message.key, Address(source.host, message.port), source)
 
     def _reply(self, message: Beacon | Knock | None, target: Address) -> None:
-        if message and self._replies.take():
+        if message and self._rates.allows(None, REPLIES):
             self._udp.send(message, target)
 
     def _beacon(self, summary: Summary | None) -> Beacon | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from p2p.address import Address
 from p2p.net.tasks import Tasks
-from p2p.rate_limit import Allowance, greediest
+from p2p.rate_limit import Rate, Rates, greediest
 
 STAGGER = 0.2  # Between one peer's addresses.
 FIRST_PAUSE = 0.25
@@ -17,7 +17,7 @@ LONGEST_PAUSE = 4.0
 HINT_LIFE = 5.0
 MAX_HINTS = 64
 MAX_DIALS = 16  # At once, for the seated; and as many again for everyone else.
-GUEST_DIALS = (64, 32.0)  # At once, and then each second. A forged datagram can cost a TLS handshake.
+GUEST_DIALS = Rate(64, 32.0)  # A forged datagram can cost a TLS handshake.
 
 Route = tuple[bytes, Address]
 
@@ -41,7 +41,7 @@ class Dialler:
         self._hints: dict[Route, Address] = {}  # To the socket that each came from.
         self._seated: Set[bytes] = frozenset()
         self._running: set[Route] = set()
-        self._guest_dials = Allowance(*GUEST_DIALS)
+        self._rates = Rates()
         self._wake = asyncio.Event()
         self._tasks = Tasks()
 
@@ -119,7 +119,7 @@ class Dialler:
             due, key=lambda each: (each not in self._hints, hosts[each[1].host], self._schedules[each].due)
         ):
             seated = route[0] in self._seated
-            if busy[seated] < MAX_DIALS and (seated or self._guest_dials.take()):
+            if busy[seated] < MAX_DIALS and (seated or self._rates.allows(None, GUEST_DIALS)):
                 busy[seated] += 1
                 self._running.add(route)
                 self._tasks.start(self._attempt(route, self._schedules[route]))

@@ -10,12 +10,12 @@ from p2p.net.links.connection import Link
 from p2p.net.links.handshake import RemotePeer, SentReason
 from p2p.net.tasks import Tasks
 from p2p.net.version import Mismatch
-from p2p.rate_limit import Allowance, greediest
+from p2p.rate_limit import Rate, Rates, greediest
 from protocol.wire import MAX_MESSAGE, Malformed
 
 MAX_GUESTS = 32
 MAX_GUESTS_HOLD = 16 << 20  # Bytes of frames, on their way in or out.
-GUEST_FRAMES = (2000, 1000.0)  # At once, and then each second.
+GUEST_FRAMES = Rate(2000, 1000.0)
 PAUSE = 5.0  # After junk.
 MAX_PAUSED = 256
 FLUSH_TIMEOUT = 1.0
@@ -42,7 +42,7 @@ class LinkPool:
         self.by_key: dict[bytes, Link] = {}
         self.seated: Set[bytes] = frozenset()
         self._paused: dict[bytes, float] = {}
-        self._guest_frames = Allowance(*GUEST_FRAMES)
+        self._rates = Rates()
         self._closing = False
         self._readers, self._writers = Tasks(), Tasks()
 
@@ -97,7 +97,7 @@ class LinkPool:
         try:
             while await self._deliver(link):
                 # One frame a turn for each link, so that a flood on one can't starve the others.
-                await asyncio.sleep(0 if key in self.seated else self._guest_frames.borrow())
+                await asyncio.sleep(0 if key in self.seated else self._rates.borrow(None, GUEST_FRAMES))
         finally:
             self._remove(link)
 

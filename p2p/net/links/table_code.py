@@ -8,7 +8,7 @@ import unicodedata
 from functools import cache, lru_cache
 
 from engine.spelling import plain_text
-from p2p.rate_limit import Allowance
+from p2p.rate_limit import Rate, Rates
 from protocol.identity import digest
 from protocol.wire import Malformed
 from protocol.words import WORDS, spell
@@ -16,9 +16,8 @@ from protocol.words import WORDS, spell
 CODE_WORDS = 4  # 32 bits.
 MAX_TYPED = 1000  # As long as a whole invitation.
 
-HOST_TRIES = (10, 0.2)  # At once, and then each second.
-ALL_TRIES = (40, 2.0)
-MAX_HOSTS = 1024
+HOST_TRIES = Rate(10, 0.2)
+ALL_TRIES = Rate(40, 2.0)
 
 _OFFER_SIZE = 33
 
@@ -84,20 +83,14 @@ class Tries:
     """Guesses come back with time, and one host's can't use up everyone's, so no lock-out lasts."""
 
     def __init__(self) -> None:
-        self._all = Allowance(*ALL_TRIES)
-        self._hosts: dict[str, Allowance] = {}
+        self._rates = Rates()
 
     def take(self, host: str) -> bool:
-        if self._all.left < 1 or not self._of(host).take():
-            return False
-        if len(self._hosts) > MAX_HOSTS:
-            del self._hosts[next(iter(self._hosts))]
-        return self._all.take()
+        rates = self._rates
+        is_any_left = rates.add(0, None, ALL_TRIES) >= 1
+        return is_any_left and rates.allows(host, HOST_TRIES) and rates.allows(None, ALL_TRIES)
 
     def refund(self, host: str) -> None:
         """The right code was no guess."""
-        self._all.refund()
-        self._of(host).refund()
-
-    def _of(self, host: str) -> Allowance:
-        return self._hosts.setdefault(host, Allowance(*HOST_TRIES))
+        self._rates.add(1, None, ALL_TRIES)
+        self._rates.add(1, host, HOST_TRIES)

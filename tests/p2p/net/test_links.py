@@ -14,7 +14,7 @@ from p2p.net.links.connection import FRAME_COST, MAX_QUEUE, STUCK_TICKS, Link
 from p2p.net.links.dialler import GUEST_DIALS, MAX_DIALS, MAX_HINTS, Dialler
 from p2p.net.links.handshake import Refusal
 from p2p.net.links.tls import Channel
-from p2p.rate_limit import Allowance, DatagramLimit, greediest
+from p2p.rate_limit import DatagramLimit, Rate, Rates, greediest
 from protocol.wire import MAX_MESSAGE, Malformed
 from tests.p2p.meshes import closed, exchange, identity, until
 
@@ -159,13 +159,13 @@ async def test_forged_hints_buy_few_dials_and_the_next_goes_to_a_friend(net, clo
     assert dialled[GUEST_DIALS[0] :] == [b"Minh"]
 
 
-def test_an_allowance_gives_a_burst_and_then_a_rate(clock):
-    allowance = Allowance(3, 2.0)
+def test_each_sender_gets_a_burst_and_then_a_rate(clock):
+    rates, rate = Rates(), Rate(3, 2.0)
+    assert rates.allows("An", rate)
     clock.now += 100
-    assert [allowance.take() for _ in range(4)] == [True, True, True, False]
-    assert [allowance.borrow(), allowance.borrow()] == [0.5, 1.0]
-    clock.now += 1.5
-    assert [allowance.take(), allowance.take()] == [True, False]
+    assert [rates.allows("An", rate) for _ in range(4)] == [True, True, True, False]
+    assert [rates.borrow("An", rate), rates.borrow("An", rate), rates.borrow("Bo", rate)] == [0.5, 1.0, 0]
+    assert [rates.allows("An", rate, clock.now + 1.5) for _ in range(2)] == [True, False]
 
 
 def test_a_turnstile_keeps_room_for_other_sockets_and_hosts(clock):

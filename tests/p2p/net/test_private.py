@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from p2p.errors import NeedsCode, Unreachable
 from p2p.net.links import first_contact as contact
-from p2p.net.links import table_code as codes
 from p2p.net.links.handshake import MAX_FRAME, Greeting, HandshakeMessage, Refusal, SignedClaim, read_hello
 from p2p.net.links.table_code import ALL_TRIES, HOST_TRIES, Exchange, Tries, new_code, normal_code
 from p2p.net.links.tls import Channel
+from p2p.rate_limit import MAX_SENDERS
 from protocol.wire import Malformed, pack, unpack
 from protocol.words import WORDS
 from tests.p2p.meshes import exchange, hello, identity, until
@@ -202,7 +202,7 @@ def test_many_hosts_share_one_limit_and_bounded_memory(clock):
         taken += tries.take(f"host {number}")
         clock.now += 0.1
     assert ALL_TRIES[1] * seconds <= taken <= ALL_TRIES[0] + ALL_TRIES[1] * seconds
-    assert len(tries._hosts) <= codes.MAX_HOSTS
+    assert len(tries._rates._left) <= MAX_SENDERS
 
 
 def test_the_right_code_costs_no_try(clock):
