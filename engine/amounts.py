@@ -8,9 +8,9 @@ from engine.text import Text
 MAX_AMOUNT = 100  # Characters.
 
 # Digits and what may stand between them. ٫ and / are Persian decimal signs, which are typed for ٬ too.
-NUMBER = re.compile(r"[-+−]?[.,٫]?[0-9]+(?:(?:[.,٬،'’٫/_] ?| )[0-9]+)*")
+NUMBER = re.compile(r"[-+]?[.,٫]?[0-9]+(?:(?:[.,٬'٫/_] ?| )[0-9]+)*")
 # In threes, with the same mark throughout. After that, 1,000.00 is as clear.
-_GROUPED = re.compile(r"([1-9][0-9]{0,2}([.,٬،'’_ ])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,٫]00?)?")
+_GROUPED = re.compile(r"([1-9][0-9]{0,2}([.,٬'_ ])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,٫]00?)?")
 # Not 20.00, which may be 20.000 with a key missed, nor 1234.567.
 _FRACTION = re.compile(r"(?:.*[.,٫](?![0-9]{3}$)|0?[.,٫])0*[1-9][0-9]*")
 
@@ -46,5 +46,5 @@ def _parts(typed: str) -> tuple[int, str]:
     text = plain_text(typed).removesuffix(".") if len(typed) <= MAX_AMOUNT else ""
     if not NUMBER.fullmatch(text):
         return 1, ""
-    digits = re.sub(r"(?<=\D) ", "", text.lstrip("+-−"))  # A phone puts a space after a stop.
-    return -1 if text[0] in "-−" else 1, digits
+    digits = re.sub(r"(?<=\D) ", "", text.lstrip("+-"))  # A phone puts a space after a stop.
+    return -1 if text[0] == "-" else 1, digits

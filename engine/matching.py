@@ -18,11 +18,11 @@ _ALIKE = (
     "يی ىی ېی ےی كک ڪک ہه ھه ەه ۃه ةه ٱا "  # Arabic, Urdu and Kurdish keyboards, against the Persian one.
     "аa вb сc ԁd еe нh һh іi јj кk мm оo рp ԛq ѕs тt ԝw хx уy "  # Cyrillic.
     "αa βb εe ηh ιi κk μm νn οo ρp τt χx υy ζz "  # Greek.
-    "ðđ ɖđ ıi ɑa ɡg ‘' ’' ʼ' `' “\" ”\" «\" »\" ،, ‐- ‒- –- —- −-"
+    "ðđ ɖđ ıi ɑa ɡg `'"
 )
 _STAND_INS = str.maketrans({pair[0]: pair[1] for pair in _ALIKE.split()})
 # The stroke that stretches an Arabic word, the short vowels that most writers omit, and variation selectors.
-_ORNAMENTS = re.compile("[\u0640\u064b-\u0652\ufe00-\ufe0f]")
+_ORNAMENTS = re.compile("[\u0640\u064b-\u0652\u034f\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _TONE = re.compile("([\u0300\u0301\u0303\u0309\u0323])([aeiouy\u0302\u0306\u031b]+)")  # Vietnamese.
 _LETTER = re.compile("[^\u0653-\u0655][\u0300-\u036f]*")  # A hamza or a madda is optional, and left out.
 
@@ -62,8 +62,8 @@ def leading(words: Sequence[str], names: Sequence[tuple[str, T]]) -> tuple[list[
 @lru_cache(maxsize=4096)
 def appearance(text: str) -> str:
     """The same for texts that differ only in case, width, unseen marks or letters that are drawn alike."""
-    letters = unicodedata.normalize("NFD", plain_text(text).casefold())
-    return _ORNAMENTS.sub("", letters).translate(_STAND_INS)
+    letters = unicodedata.normalize("NFD", _ORNAMENTS.sub("", plain_text(text)).casefold())
+    return " ".join(letters.translate(_STAND_INS).split())
 
 
 def without_marks(text: str) -> str:

@@ -12,7 +12,9 @@ from engine.text import Text, own_spelling
 
 MAX_MOVE = 200  # Characters. The longest move of a built-in game has 35.
 
-_SIGNS = str.maketrans("♣♧♦♢♥♡♠♤‐‑–—−_,،٬", "ccddhhss------   ", "\ufe0e\ufe0f")
+# Editors and chat programs curl quotes and lengthen dashes.
+_PUNCTUATION = str.maketrans("‐‒–—―−“”„«»‘’ʼ،", '------"""""' + "''',")
+_SIGNS = str.maketrans("♣♧♦♢♥♡♠♤_,٬", "ccddhhss-  ", "\ufe0e\ufe0f")
 _AFTER_SUIT = re.compile("(?<=[♣♧♦♢♥♡♠♤])")  # A suit's sign ends a card, as in A♠K♠.
 _PLAYING_CARD = re.compile(r"\b(10|[2-9tjqka]) ?([cdhs])\b")
 
@@ -23,10 +25,10 @@ def decoded(data: bytes) -> str:
 
 
 def tidy(text: str) -> str:
-    """ASCII digits, letters of ordinary width and single spaces, without invisible marks."""
+    """The first step in reading any typed text: ASCII digits, quotes and dashes, and no unseen marks."""
     if not text.isascii():
         letters = (c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
-        text = "".join(str(unicodedata.decimal(c, c)) for c in letters)
+        text = "".join(str(unicodedata.decimal(c, c)) for c in letters).translate(_PUNCTUATION)
     return " ".join(text.split())
 
 
@@ -36,7 +38,7 @@ def plain_text(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """`plain_text`, with one sign for each suit and dash, and no commas."""
+    """`plain_text`, with one sign for each suit, and no commas."""
     return " ".join(_AFTER_SUIT.sub(" ", plain_text(text)).translate(_SIGNS).split())
 
 

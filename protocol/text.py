@@ -44,21 +44,13 @@ def outline(text: str) -> str:
 
 def distinct(name: str, taken: Iterable[str]) -> str:
     """`name`, or `name 2`, `name 3`, ...: the first that can't be mistaken for one in `taken`."""
-    used = {skeleton(fold(other)) for other in taken}
+    used = set(map(skeleton, taken))
     candidate, number = name, 1
-    while skeleton(fold(candidate)) in used:
+    while skeleton(candidate) in used:
         number += 1
         suffix = f" {number}"
         candidate = name[: MAX_NAME - len(suffix)].rstrip(" ") + suffix
     return candidate
-
-
-def fold(name: str) -> str:
-    """A name's outline, when case and width are ignored too. It may differ from one Python to the next.
-
-    A peer signs no call whose new names fold alike. To fold more would stall a table with release 1.0.0.
-    """
-    return " ".join(unicodedata.normalize("NFKC", outline(name)).casefold().split())
 
 
 def names_meant(typed: str, names: Collection[str]) -> list[str]:

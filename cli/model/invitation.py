@@ -19,8 +19,7 @@ from protocol.words import WORDS
 MAX_INVITATION = 1000
 SHORTEST_ID = 4
 
-# Chat programs curl quotes and join two hyphens into a dash. Other keyboards have other full stops.
-_SIGNS = str.maketrans("‐‑‒–—―−“”„«»。٫۔꞉∶،؛", '-------"""""...::,;')
+_SIGNS = str.maketrans("。٫۔꞉∶؛", "...::;")  # Other keyboards have other full stops.
 _AROUND = " \"'‘’`*_~<>(){}.,;!?؟"
 _COMMAND = re.compile(r"(?:dealerless(?:\.exe)?|run\.py)\W+join\b", re.I)
 _CODE_FLAG = re.compile(r"(?<!\S)--?code\b[\s=:]*", re.I)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from protocol.text import distinct, fold, outline
+from protocol.text import distinct, outline
 
 ALIKE = [
     *(
@@ -25,10 +25,9 @@ ALIKE = [
 
 
 @pytest.mark.parametrize(("name", "other"), ALIKE)
-def test_a_lookalike_is_numbered_but_a_call_that_leaves_it_so_can_still_be_signed(name, other):
+def test_a_lookalike_is_numbered_though_the_log_would_let_it_pass(name, other):
     assert distinct(other, [name]) == f"{other} 2"
     assert outline(name) != outline(other)
-    assert fold(name) != fold(other)
 
 
 @pytest.mark.parametrize(("name", "other"), [("Lan", "Ian"), ("Hà", "Hạ"), ("Đan", "Dan"), ("مینا", "مونا")])

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.matching import skeleton
 from protocol.identity import is_signed, is_sound
-from protocol.text import MAX_NAME, clean, distinct, fold, is_clean, is_safe, outline
+from protocol.text import MAX_NAME, clean, distinct, is_clean, is_safe, outline
 from protocol.wire import MAX_DEPTH, MAX_ITEMS, MAX_MESSAGE, MAX_TEXT, Malformed, pack, unpack
 from tests.protocol.second_verifier import log as second_verifier
 
@@ -86,7 +87,13 @@ def test_names_that_were_made_distinct_are_fit_for_one_line(typed):
     for name in filter(None, (clean(text, MAX_NAME) for text in typed * 2)):
         names.append(distinct(name, names))
     assert all(is_clean(name, MAX_NAME) for name in names)
-    assert len(set(map(outline, names))) == len(set(map(fold, names))) == len(names)
+    assert len(set(map(outline, names))) == len(set(map(skeleton, names))) == len(names)
+
+
+@given(TRICKY)
+def test_names_with_one_outline_have_one_skeleton(typed):
+    name = clean(typed, MAX_NAME)
+    assert skeleton(name) == skeleton(outline(name))
 
 
 def test_a_name_that_only_looks_new_gets_a_number():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine import Terms
+from engine.matching import skeleton
 from p2p.core.log.acceptor import Acceptor
 from p2p.core.log.pending import Proposal
 from p2p.core.log.signer import Signer
@@ -13,7 +14,6 @@ from p2p.core.sync.status import Status
 from p2p.core.table.seating import Plan, Seating
 from protocol.log.calls import AnyCall, BadCall, Call, PackedTerms, Place
 from protocol.log.entries import Position
-from protocol.text import fold
 
 COUNTDOWN = 5.0
 FIRST_PAUSE = 0.2
@@ -209,7 +209,7 @@ def _has_fair_names(call: Call, seating: Seating) -> bool:
     new = {place.key: place.name for place in call.players if place.key not in known}
     if me in new and not _is_variant(new[me], seating.choices.wishes.name):
         return False
-    return len(set(map(fold, new.values())).difference(map(fold, known.values()))) == len(new)
+    return len(set(map(skeleton, new.values())).difference(map(skeleton, known.values()))) == len(new)
 
 
 def _is_variant(name: str, own: str) -> bool:
