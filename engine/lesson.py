@@ -32,7 +32,7 @@ class LessonHand:
         self.strayed_at: int | None = None  # How many of `moves` kept to the script, once one has not.
         self.poor: PoorChoice | None = None  # What the lesson has to say of that one.
         self._rng = Random(0)
-        deck = read_deck(lesson.deck if isinstance(lesson.deck, str) else list(lesson.deck), terms)
+        deck = read_deck(lesson.deck, terms)
         self._dealer = PlainDealer(
             terms, lesson.players, lesson.first, deck=deck, rng=self._rng, strict=False
         )

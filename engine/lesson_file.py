@@ -3,35 +3,33 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from typing import Annotated, Any
+from typing import Annotated
 
-from msgspec import Meta, Struct, ValidationError, convert
+from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
-from engine.options import allowed_numbers
 from engine.rule_set import RuleSet
 from engine.saved_file import saved_lines
-from engine.scenario_file import MAX_SCENARIO, parse_toml
 from engine.spelling import Spelling, folded, plain_text, quoted
 from engine.text import Text
+from engine.toml_file import MAX_FILE, converted, parse_toml, takes
 
 FORMAT = 1
 BLANK = re.compile(r"\{(?!\d+\})([\w-]+)\}")  # In a template, a bare number is no name.
 
-_NUMBERS = ("format", "players", "first")
-_SENTENCES = ("intro", "say", "after", "end")
-_MOVES = ("moves", "then", "good", "free")
+_MOVES = {"moves", "then", "good", "free"}
 
 Texts = tuple[str, ...]
 SomeTexts = Annotated[Texts, Meta(min_length=1)]
 
 
-class PoorChoice(Struct, frozen=True, forbid_unknown_fields=True):
+class PoorChoice(Struct, frozen=True):
     moves: SomeTexts  # Patterns, as for file names.
     say: SomeTexts  # What it cost,
     then: Texts = ()  # once the others have made these moves.
 
 
-class LessonStep(Struct, frozen=True, forbid_unknown_fields=True):
+class LessonStep(Struct, frozen=True):
     say: SomeTexts
     good: SomeTexts  # Patterns. These moves lead to the next step.
     free: Texts = ()  # Patterns. These spoil nothing, and the step is asked again.
@@ -40,12 +38,12 @@ class LessonStep(Struct, frozen=True, forbid_unknown_fields=True):
     poor: tuple[PoorChoice, ...] = ()  # The first that matches is told.
 
 
-class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
+class Lesson(Struct, frozen=True):
     """The learner has seat 1."""
 
     format: int
     players: int
-    deck: str | Texts
+    deck: Texts
     intro: SomeTexts
     step: Annotated[tuple[LessonStep, ...], Meta(min_length=1)]
     first: int = 1
@@ -65,15 +63,16 @@ def matches(move: str, patterns: Texts) -> bool:
 
 def parse_lesson(data: bytes, spelling: Spelling) -> Lesson:
     """Raises ValueError, with a sentence."""
-    if len(data) > MAX_SCENARIO:
-        raise ValueError(Text("It is larger than {size} KiB.", size=MAX_SCENARIO // 1024))
+    if len(data) > MAX_FILE:
+        raise ValueError(Text("It is larger than {size} KiB.", size=MAX_FILE // 1024))
     file = parse_toml(saved_lines(data))
     if plain_text(str(file.get("format"))) != str(FORMAT):
         raise ValueError(Text("This release reads only lessons that say format = {number}.", number=FORMAT))
-    try:
-        return convert(_as_typed(file, spelling), Lesson, strict=False)
-    except ValidationError as error:
-        raise ValueError(_bad_key(str(error))) from None
+    lesson = converted(file, Lesson, _missing, strict=False)
+    for part in (lesson, *lesson.step, *(poor for step in lesson.step for poor in step.poor)):
+        for key in _MOVES.intersection(part.__struct_fields__):  # A card may be in any spelling.
+            force_setattr(part, key, tuple(" ".join(spelling.words(move)) for move in getattr(part, key)))
+    return lesson
 
 
 def read_lesson(data: bytes, rule_set: RuleSet) -> Lesson:
@@ -82,7 +81,7 @@ def read_lesson(data: bytes, rule_set: RuleSet) -> Lesson:
     if lesson.players not in rule_set.seats:
         raise ValueError(rule_set.seats_needed)
     if lesson.first not in (seats := range(1, lesson.players + 1)):
-        raise ValueError(Text("The key {key} takes {allowed}.", key="first", allowed=allowed_numbers(seats)))
+        raise ValueError(takes("first", seats))
     known = {*rule_set.deck, *(f"seat{seat}" for seat in range(2, lesson.players + 1))}
     for sentence in lesson.sentences():
         if not known.issuperset(BLANK.findall(sentence)) or re.search("[{}]", BLANK.sub("", sentence)):
@@ -94,29 +93,5 @@ def read_lesson(data: bytes, rule_set: RuleSet) -> Lesson:
     return lesson
 
 
-def _bad_key(fault: str) -> Text:
-    """msgspec's own words are English in every language."""
-    what, _, path = fault.partition(" - at `$.")
-    key = quoted(".".join(filter(None, [path.rstrip("`"), what.partition(" field `")[2].rstrip("`")])))
-    if what.startswith("Object contains"):
-        return Text("A lesson has no key {key}.", key=key)
-    if what.startswith("Object missing"):
-        return Text("The key {key} is missing.", key=key)
-    return Text("The key {key} is empty, or has the wrong kind of value.", key=key)
-
-
-def _as_typed(value: Any, spelling: Spelling, key: str = "") -> Any:
-    """As in a scenario, a number may be in quotes, a card in any spelling, and a list one text of lines."""
-    if isinstance(value, dict):
-        return {name: _as_typed(_listed(name, each), spelling, name) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_as_typed(each, spelling, key) for each in value]
-    if isinstance(value, str) and key in _MOVES:
-        return " ".join(spelling.words(value))
-    return plain_text(value) if isinstance(value, str) and key in _NUMBERS else value
-
-
-def _listed(key: str, value: object) -> object:
-    if isinstance(value, str) and key in (*_SENTENCES, *_MOVES):
-        return [line.strip() for line in value.split("\n") if line.strip()]
-    return value
+def _missing(key: str) -> Text:
+    return Text("The key {key} is missing.", key=quoted(key))

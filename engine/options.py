@@ -60,8 +60,7 @@ class Option:
         """The value, whether it comes typed or as a number or a bool."""
         value = given
         if isinstance(given, str) and self.values is None:
-            words = {_("true"): True, _("yes"): True, _("false"): False, _("no"): False} | _SWITCH
-            value = next(iter(matching(given[:100], words.items())), None)
+            value = read_switch(given)
         elif isinstance(given, str):
             value = read_amount(given)
         if self.values is None and isinstance(value, bool):
@@ -77,6 +76,11 @@ class Option:
             given=Text("so large a number") if huge else quoted(given),
         )
         raise BadTerms(explained(refusal, given) if self.values else refusal)
+
+
+def read_switch(typed: str) -> bool | None:
+    words = {_("true"): True, _("yes"): True, _("false"): False, _("no"): False} | _SWITCH
+    return next(iter(matching(typed[:100], words.items())), None)
 
 
 def allowed_numbers(values: range) -> Text:

@@ -8,7 +8,6 @@ from engine.spelling import decoded, plain_text
 from engine.text import Text
 
 _FENCE = re.compile(r"(`{3,}|~{3,}) ?\w*")
-_PUNCTUATION = str.maketrans("“”„«»‘’−–،", '"""""\'\'--,')
 # A closing quote is optional, so that nothing is searched twice.
 _PIECE = re.compile(
     r"""(?P<kept>"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?|\#[^\n]*|\n)"""
@@ -18,7 +17,11 @@ _PIECE = re.compile(
 )
 
 
-class BadLine(ValueError):
+class BadFile(ValueError):
+    """The message names the line or the key."""
+
+
+class BadLine(BadFile):
     def __init__(self, line: int, reason: str = "") -> None:
         super().__init__(reason)
         self.line = line
@@ -26,7 +29,7 @@ class BadLine(ValueError):
 
 def all_tidied(text: str) -> str:
     """Lower case, ASCII digits and plain signs, for a file that holds no sentences."""
-    return "\n".join(plain_text(line).translate(_PUNCTUATION) for line in text.split("\n"))
+    return "\n".join(map(plain_text, text.split("\n")))
 
 
 def tidied_outside_quotes(text: str) -> str:

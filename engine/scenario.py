@@ -71,7 +71,7 @@ class ScenarioOutcome:
 
 
 def run_scenario(data: bytes) -> ScenarioOutcome:
-    """Raises BadScenario if the file can't be understood. An illegal move is an outcome."""
+    """Raises BadFile if the file can't be understood. An illegal move is an outcome."""
     scenario = read_scenario(data)
     dealer = PlainDealer(
         scenario.terms, scenario.players, scenario.first, scenario.tally, deck=scenario.deck, strict=False
@@ -91,7 +91,7 @@ def run_scenario(data: bytes) -> ScenarioOutcome:
             break
     error = error or (dealer.result.error if dealer.result else None)
     mover = dealer.view(dealer.turn)
-    expected = dict(scenario.expect)
+    expected: dict[str, Any] = dict(scenario.expect)
     if "legal" in expected:
         expected["legal"] = sorted({spelled(mover, move) for move in expected["legal"]})
     return ScenarioOutcome(dealer.view(None), mover.legal, expected, error, failed, mover.amounts)

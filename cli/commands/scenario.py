@@ -3,20 +3,21 @@ from argparse import Namespace
 from cli.errors import DONE, FOUL, Problem, unreadable
 from cli.terminal import console
 from engine.narration import told
+from engine.saved_file import BadFile
 from engine.scenario import ScenarioOutcome, run_scenario
-from engine.scenario_file import MAX_SCENARIO, BadScenario
 from engine.terms import describe
 from engine.text import _, shown
+from engine.toml_file import MAX_FILE
 from p2p.storage.disk import open_to_read
 
 
 def run(arguments: Namespace) -> int:
     try:
         with open_to_read(arguments.file) as file:
-            outcome = run_scenario(file.read(MAX_SCENARIO + 1))
+            outcome = run_scenario(file.read(MAX_FILE + 1))
     except OSError as error:
         raise unreadable(arguments.file, error) from None
-    except BadScenario as error:
+    except BadFile as error:
         raise Problem(f"{arguments.file}: {shown(str(error))}") from None
     console.say(
         *([console.as_line(outcome.as_json())] if arguments.json else console.wrapped(_story(outcome)))

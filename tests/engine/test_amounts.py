@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from engine import BadTerms, make_terms
 from engine.amounts import explained, read_amount
-from engine.scenario_file import BadScenario, read_scenario
+from engine.saved_file import BadFile
+from engine.scenario_file import read_scenario
 
 SPACES = " \xa0\u2007\u2009\u202f\u3000"
 MARKS = ",.٬،'’_，" + SPACES
@@ -47,7 +48,7 @@ def test_an_amount_is_read_or_the_message_says_why_not(stake):
     assert {stake(typed) for typed in CLEAR} == {20_000}
     for typings, reason in (NOT_WHOLE, "is not a whole number"), (AMBIGUOUS, "is ambiguous"):
         for typed in typings:
-            with pytest.raises((BadTerms, BadScenario), match=reason):
+            with pytest.raises((BadTerms, BadFile), match=reason):
                 stake(typed)
 
 

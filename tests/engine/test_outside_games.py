@@ -33,8 +33,8 @@ from engine.bots import modest_move
 from engine.match import Match
 from engine.narration import narrator
 from engine.registry import registered
+from engine.saved_file import BadFile
 from engine.scenario import run_scenario
-from engine.scenario_file import BadScenario
 from engine.view import as_json
 from tests.engine.packages import changed, importable, install
 from tests.rule_sets import RULE_SETS
@@ -189,7 +189,7 @@ def test_four_seats_in_two_teams_where_the_lowest_leads(dealer):
     assert (dealer.result.winners, dealer.result.tally) == ((2, 4), (1, 0, 1, 0))
     assert [BARTER.seats_for(people) for people in (3, 4, 6)] == [0, 4, 4]
     assert Match(dealer.hand.terms).deal("abcd").void("abc", "d").tally == {"a": 0, "b": 0, "c": 0, "d": 1}
-    with pytest.raises(BadScenario, match="Barter is for exactly 4 players"):
+    with pytest.raises(BadFile, match="Barter is for exactly 4 players"):
         run_scenario(b'game = "barter"\nplayers = 3')
     outcome = run_scenario(b'game = "barter"\nplayers = 4').as_json()
     assert json.loads(json.dumps(outcome))["amounts"][1] == {

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.saved_file import BadFile
 from engine.scenario import run_scenario
-from engine.scenario_file import KEYS, MAX_SCENARIO, BadScenario, read_scenario
+from engine.scenario_file import Scenario, read_scenario
+from engine.toml_file import MAX_FILE
 from tests.engine.playing import ROOT
 
 CLEAN = """\
@@ -65,7 +67,7 @@ def test_a_file_as_people_save_it(how):
 FAULTS = [
     ('game = "catte"', "", "key game is missing"),
     ("players = 2", "", "key players is missing"),
-    ("players", "playres", "no key 'playres'. Its keys are game, rules, players"),
+    ("players", "playres", "no key 'playres'. The keys there are game, rules, players"),
     ('"catte"', '"poker"', "key game. There is no game called 'poker'"),
     ('"catte"', "3", "key game takes one word"),
     ('"catte"', "catte", "Line 1, 'game = catte', is not valid TOML"),
@@ -75,6 +77,7 @@ FAULTS = [
     ("players = 2", "players = 2\nplayers = 3", "Line 3, 'players = 3', repeats a key"),
     ("players = 2", "players = 2\nfirst = 3", "key first takes a whole number from 1 to 2"),
     ("[-10, 10]", "[0]", "key tally must list 2 whole numbers"),
+    ("[-10, 10]", '"-10 10"', "key tally must list 2 whole numbers"),
     ("[-10, 10]", "[0, 1.5]", "key tally takes a whole number"),
     ("[-10, 10]", "[" * 5000, "too deeply nested. Look near line 3"),
     ("[-10, 10]", f"[0, {'9' * 5000}]", "line 3"),
@@ -91,7 +94,7 @@ FAULTS = [
     (
         "[options]\nstake = 20",
         "[expect]\nscore = 1",
-        "no key 'score'. Its keys are over, tally, turn and legal",
+        "no key 'expect.score'. The keys there are legal, over, tally and turn",
     ),
     ("[options]\nstake = 20", "[expect]\nfirst = 1", "key first stands under .expect."),
     ("[options]\nstake = 20", "[expect]\nover = 1", "key expect.over takes true or false"),
@@ -101,19 +104,19 @@ FAULTS = [
 
 @pytest.mark.parametrize(("old", "new", "message"), FAULTS, ids=[message for _, _, message in FAULTS])
 def test_a_fault_is_refused_with_its_line_or_key(old, new, message):
-    with pytest.raises(BadScenario, match=message):
+    with pytest.raises(BadFile, match=message):
         result_of(CLEAN.replace(old, new))
 
 
 def test_bytes_that_are_no_text_are_refused_with_their_line():
-    with pytest.raises(BadScenario, match="Line 2 is not readable text"):
+    with pytest.raises(BadFile, match="Line 2 is not readable text"):
         result_of(CLEAN.encode().replace(b"players", b"pl\xffyers"))
 
 
 def test_the_size_limit():
-    full = CLEAN.encode().ljust(MAX_SCENARIO, b"#")
+    full = CLEAN.encode().ljust(MAX_FILE, b"#")
     assert result_of(full) == RESULT
-    with pytest.raises(BadScenario, match="at most 256 KiB"):
+    with pytest.raises(BadFile, match="at most 256 KiB"):
         result_of(full + b"#")
 
 
@@ -163,7 +166,7 @@ def test_the_match_is_ignored():
 def assert_played_or_refused(data):
     try:
         outcome = run_scenario(data)
-    except BadScenario as error:
+    except BadFile as error:
         message = str(error)
     else:
         message = outcome.error or ""
@@ -202,7 +205,7 @@ def test_a_damaged_seed_is_played_or_refused(seed, edits):
 
 
 @settings(max_examples=500)
-@given(st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=2))
+@given(st.dictionaries(st.sampled_from(Scenario.__struct_fields__), VALUES, max_size=2))
 def test_any_value_for_any_key_is_played_or_refused(values):
     file = {"game": '"catte"', "players": "2", **values}
     assert_played_or_refused("\n".join(f"{key} = {value}" for key, value in file.items()).encode())
@@ -211,7 +214,7 @@ def test_any_value_for_any_key_is_played_or_refused(values):
 @settings(max_examples=200)
 @given(st.binary() | st.text().map(str.encode))
 def test_any_bytes_are_refused(data):
-    with pytest.raises(BadScenario):
+    with pytest.raises(BadFile):
         read_scenario(data)
 
 
@@ -233,7 +236,7 @@ def test_a_scenario_may_be_pasted_with_its_fence(text):
 
 
 def test_a_fence_keeps_the_line_numbers_and_holds_one_scenario():
-    with pytest.raises(BadScenario, match="Line 3, 'players'"):
+    with pytest.raises(BadFile, match="Line 3, 'players'"):
         run_scenario(b'```toml\ngame = "catte"\nplayers\n```')
-    with pytest.raises(BadScenario, match="Line 6 begins a second block"):
+    with pytest.raises(BadFile, match="Line 6 begins a second block"):
         run_scenario(f"```\n{PASTED}```\n```\n{PASTED}```".encode())

@@ -14,8 +14,8 @@ from typing import Any
 from unittest.mock import patch
 
 from engine import IllegalMove, PlainDealer, best_move, make_terms
+from engine.saved_file import BadFile
 from engine.scenario import run_scenario
-from engine.scenario_file import BadScenario
 from engine.view import why_not
 from p2p.address import Address
 from p2p.core.peer import Peer
@@ -198,7 +198,7 @@ def journals():
 @target
 def scenarios():
     def run(data):
-        with suppress(BadScenario):
+        with suppress(BadFile):
             run_scenario(data).as_json()
 
     yield [path.read_bytes() for path in sorted(ROOT.glob("seeds/*/*.toml"))], run

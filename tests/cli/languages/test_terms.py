@@ -12,7 +12,7 @@ from cli.text.listing import terms_line
 from cli.ui.tui.widgets.canvas import wrapped
 from engine import BadTerms, PlainDealer, make_terms, spelled, why_not
 from engine.languages import codes, use_language
-from engine.lesson_file import parse_lesson
+from engine.lesson_file import Lesson, parse_lesson
 from engine.narration import narrator
 from engine.spelling import Spelling
 from engine.terms import describe
@@ -72,7 +72,8 @@ def test_a_refusal_names_the_player_s_own_verbs():
 def test_a_bad_file_is_refused_without_the_parsers_english(pseudo, text):
     with pytest.raises(ValueError, match=r"Line|key") as caught:
         parse_lesson(text.encode(), Spelling())
-    assert not re.search("[A-Za-z]", re.sub("'.*'", "", shown(str(caught.value))))
+    from_the_file = "|".join(["'.*'", *Lesson.__struct_fields__])
+    assert not re.search("[A-Za-z]", re.sub(from_the_file, "", shown(str(caught.value))))
 
 
 def test_a_past_table_is_found_by_the_title_that_is_shown(monkeypatch):
