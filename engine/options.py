@@ -27,7 +27,7 @@ class Terms:
     rules: str
     version: int
     options: tuple[tuple[str, int | bool], ...]  # Complete, and sorted by name.
-    checksum: str | None = None  # Of a package's rules, in eight hex digits. A built-in game has none.
+    checksum: str | None = None  # Of a package's files, in eight hex digits. A built-in game has none.
 
 
 @dataclass(frozen=True, slots=True)

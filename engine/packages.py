@@ -106,14 +106,16 @@ def _is_sound(option: Option) -> bool:
 
 
 def _prepared(offered: Sequence[RuleSet], module: str) -> list[RuleSet]:
-    from engine.checksum import checksum_of  # Only a package needs the parser.
+    from engine.checksum import checksum_of  # A built-in game does without its imports.
 
     rule_sets = [offered] if isinstance(offered, RuleSet) else list(offered)
     for each in rule_sets:
         check_declaration(each)
     if not 0 < len({(each.game, each.rules, each.version) for each in rule_sets}) == len(rule_sets):
         raise ValueError("it must list at least one rule set, and each version of one only once")
-    return [_guarded(replace(each, checksum=checksum_of(each, module))) for each in rule_sets]
+    homes = {module, *(kind.__module__ for each in rule_sets for kind in (each.play, type(each.scoring)))}
+    checksum = checksum_of(name for name in homes if name.partition(".")[0] != "engine")
+    return [_guarded(replace(each, checksum=checksum)) for each in rule_sets]
 
 
 def _guarded(rule_set: RuleSet) -> RuleSet:

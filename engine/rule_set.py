@@ -98,7 +98,7 @@ class RuleSet:
     timed_claim: TimedClaim | None = None
     narrator: type | str | None = None  # A subclass of `Narrator`, or "module:Class" to load it when needed.
     drawing: str | None = None  # "module:Class", which only the full screen loads.
-    plays_like: tuple[str, ...] = ()  # The checksums of earlier code for this version, which played the same.
+    plays_like: tuple[str, ...] = ()  # Earlier checksums whose deals this code may share.
     checksum: str | None = None  # Filled in as a package is loaded.
     easy_bot: Callable[[View, Random], str] | None = None  # Takes the place of `bot` at the easy level.
     synonyms: Callable[[View], Mapping[str, str]] | None = None  # Words that stand for a verb at this turn.

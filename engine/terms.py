@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 
 from engine.languages import own_name
@@ -30,9 +31,13 @@ def make_terms(
 
 
 def check_terms(terms: Terms) -> None:
-    """Passes only what `make_terms` would give."""
-    if _terms_of(rule_set_of(terms), dict(terms.options)).options != terms.options:
-        raise BadTerms(Text("The options must be complete, sorted by name and each given once."))
+    """Passes only what `make_terms` would give, though it may be with another checksum."""
+    rule_set = rule_set_of(terms)
+    try:
+        if _terms_of(rule_set, dict(terms.options)).options != terms.options:
+            raise BadTerms(Text("The options must be complete, sorted by name and each given once."))
+    except BadTerms as error:
+        raise error if is_own(terms) else MissingGame(what_to_install(terms)) from None
 
 
 def describe(terms: Terms, options: bool = True) -> str:
@@ -70,13 +75,30 @@ def timed_claim(view: View) -> TimedClaim | None:
 
 
 def rule_set_of(terms: Terms) -> RuleSet:
-    for each in versions_of(terms.game):
-        if (each.rules, each.version, each.checksum) == (terms.rules, terms.version, terms.checksum):
+    """The installed rules of that version, whatever their checksum."""
+    versions = versions_of(terms.game)
+    if terms.checksum and versions and not versions[0].checksum:
+        raise BadTerms(Text("The game {game} is built in, and not a package's.", game=terms.game))
+    for each in versions:
+        if (each.rules, each.version, not each.checksum) == (terms.rules, terms.version, not terms.checksum):
             return each
-    if terms.checksum is not None:
-        return _packaged(terms)
+    if terms.checksum:
+        raise MissingGame(what_to_install(terms))
     title = find_rule_set(terms.game, terms.rules, terms.version).title
     raise BadTerms(Text("The terms of {title} lack its package's checksum.", title=title))
+
+
+def is_own(terms: Terms) -> bool:
+    """Whether the code here is what they name. If not, it may replay their hands, but not play or blame."""
+    if terms.checksum is None:
+        return True
+    rule_set = rule_set_of(terms)
+    return terms.checksum in (rule_set.checksum, *rule_set.plays_like)
+
+
+def own_terms(terms: Terms) -> Terms:
+    """The same, but for a checksum under which this program may play."""
+    return terms if is_own(terms) else replace(terms, checksum=rule_set_of(terms).checksum)
 
 
 def game_names() -> list[tuple[str, str]]:
@@ -105,15 +127,9 @@ def _typed_rule_set(game: str, rules: str | None, version: int | None = None) ->
     return find_rule_set(game, rules and _name(rules, own_names(RULE_SET, rules_of(game))), version)
 
 
-def _packaged(terms: Terms) -> RuleSet:
-    versions = versions_of(terms.game)
-    alike = next(
-        (each for each in versions if (each.rules, each.version) == (terms.rules, terms.version)), None
-    )
-    if alike and terms.checksum in (alike.checksum, *alike.plays_like):
-        return alike
-    if any(each.checksum is None for each in versions):
-        raise BadTerms(Text("The game {game} is built in, and not a package's.", game=terms.game))
+def what_to_install(terms: Terms) -> Text:
+    """For terms whose package is not the one installed here."""
+    versions = {(each.rules, each.version): each for each in versions_of(terms.game)}
     # Translators: this names a game that is not installed. A checksum is eight letters and digits.
     wanted = Text(
         "{game} ({rules} rules, version {version}, checksum {checksum})",
@@ -122,28 +138,26 @@ def _packaged(terms: Terms) -> RuleSet:
         version=terms.version,
         checksum=terms.checksum,
     )
-    if alike:
-        advice = Text(
+    if alike := versions.get((terms.rules, terms.version)):
+        return Text(
             "This needs the game {wanted}, and a different package is installed here under that name and "
             "version (checksum {checksum}). Install the same package as the other players.",
             wanted=wanted,
             checksum=alike.checksum,
         )
-    elif versions:
-        advice = Text(
+    if versions:
+        return Text(
             "This needs the game {wanted}, and the package installed here lacks that version. "
             "Install the same release of it as the other players.",
             wanted=wanted,
         )
-    elif problem := problem_of(terms.game):
-        advice = Text("This needs the game {wanted}. {problem}", wanted=wanted, problem=problem)
-    else:
-        advice = Text(
-            "This needs the game {wanted}, which is not installed here. "
-            "Ask the other players for its package, and install that beside Dealerless.",
-            wanted=wanted,
-        )
-    raise MissingGame(advice)
+    if problem := problem_of(terms.game):
+        return Text("This needs the game {wanted}. {problem}", wanted=wanted, problem=problem)
+    return Text(
+        "This needs the game {wanted}, which is not installed here. "
+        "Ask the other players for its package, and install that beside Dealerless.",
+        wanted=wanted,
+    )
 
 
 def _terms_of(rule_set: RuleSet, options: Mapping[str, object]) -> Terms:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from engine import BadTerms, View
 from engine.cards import Seat
-from engine.terms import rule_set_of
+from engine.terms import check_terms
 from engine.text import Text
 from p2p.core.log.left_lines import transcript_name
 from p2p.core.log.store import Store
@@ -183,7 +183,7 @@ def nights_at(profile: Profile, table: str) -> list[PastNight]:
         records = hands.records
         try:
             for terms in {record.terms for record in records}:
-                rule_set_of(terms)
+                check_terms(terms)
         except BadTerms as error:  # Its game was installed when the cache was written.
             raise ProfileError(str(error)) from None
         about = (tuple(hands.keys), game_titles(records), len(hands.finished), hands.tally)

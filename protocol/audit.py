@@ -1,14 +1,14 @@
 """`verify`: runs a replica over a transcript, one record at a time."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from engine import BadTerms, MissingGame
+from engine.terms import is_own
 from engine.text import Text
 from protocol.identity import Entropy
 from protocol.log import transcript
-from protocol.log.calls import BadCall, NewerCall
+from protocol.log.calls import BadCall, CannotJudge, NewerCall
 from protocol.log.entries import START, Position, Step, read_step
 from protocol.log.evidence import Evidence, judge, read_evidence
 from protocol.log.replica import Fault, Replica
@@ -25,7 +25,7 @@ Watcher = Callable[[Replica, Record | None], None]
 class Report:
     """If the verdict is `damaged`, the rest speaks for the part before the damage, and names no cheat.
 
-    If it is `unchecked`, a game is not installed, and the rest speaks for the part before that game.
+    If it is `unchecked`, a package is not installed, and the rest speaks for the part before its game.
     """
 
     verdict: Verdict
@@ -54,9 +54,9 @@ def audit(read: transcript.Read, entropy: Entropy, watcher: Watcher | None = Non
         for tag, data in transcript.records(read):
             auditor.take(tag, data)
         return auditor.conclude(version)
+    except CannotJudge as error:
+        return auditor.stop_at(error)
     except (Malformed, BadCall) as error:
-        if isinstance(error.__cause__, MissingGame):
-            return auditor.stop_at(error.__cause__)
         return auditor.report(
             "damaged", _damage(error, auditor.replica.head.number if auditor.replica else 0)
         )
@@ -65,7 +65,7 @@ def audit(read: transcript.Read, entropy: Entropy, watcher: Watcher | None = Non
 def _damage(error: Malformed | BadCall, step: int) -> Text:
     # Translators: {flaw} is a phrase with no capital or full stop, such as "a record that is cut short".
     flaw = str(error)
-    if isinstance(error, NewerCall) or isinstance(error.__cause__, BadTerms):
+    if isinstance(error, NewerCall):
         if step:
             return Text("After step {step} the file has {flaw}. A newer one may.", step=step, flaw=flaw)
         return Text("At its start the file has {flaw}. A newer one may.", flaw=flaw)
@@ -84,6 +84,7 @@ class _Auditor:
         self._charges: dict[bytes, Charge] = {}
         self._culprits: dict[bytes, bytes] = {}
         self._version = 1  # The highest of its evidence.
+        self._checked = Report("unchecked")  # As of the last hand or call under the code that it names.
         self._astray: Step | None = None  # The last step, once one has been false.
 
     def take(self, tag: bytes, data: bytes) -> None:
@@ -111,9 +112,9 @@ class _Auditor:
             return self.report("unfinished", Text("The file stops inside hand {hand}.", hand=hand))
         return self.report("fair", None)
 
-    def stop_at(self, missing: MissingGame) -> Report:
+    def stop_at(self, missing: CannotJudge) -> Report:
         """What was proved before the game that is missing stands, or a cheat could hide behind one."""
-        return self.report("cheated", None) if self._charges else self.report("unchecked", str(missing))
+        return self.report("cheated", None) if self._charges else replace(self._checked, reason=str(missing))
 
     def report(self, verdict: Verdict, reason: str | None) -> Report:
         if self.replica is None:
@@ -156,6 +157,8 @@ class _Auditor:
                 return
         if record:
             self._records.append(record)
+        if (record or step.is_call) and is_own(self.replica.standing.terms):
+            self._checked = self.report("unchecked", None)
         if self._watcher:
             self._watcher(self.replica, record)
 

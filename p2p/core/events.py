@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from engine import View
+from engine import Terms, View
 from engine.cards import Card, Face, Seat
+from engine.terms import is_own
 from engine.text import Text
 from p2p.core.log.line import Moment
 from p2p.core.table.seating import Seating
@@ -80,7 +81,7 @@ class Reporter:
         is_running = all(key in seating.current or key in facts.silent for key in standing.roster)
         if facts.is_lost and is_running and not facts.joining and self._lost_under != standing.began:
             self._lost_under = standing.began
-            yield Notice(LOST)
+            yield Notice(LOST if is_own(standing.terms) else _other_package(standing.terms))
 
     def warn_once(self, text: str) -> Iterator[Event]:
         if text not in self._warned:
@@ -95,6 +96,14 @@ class Reporter:
                 elif self.view:
                     yield Ended(record, self.view)
             self.records = records
+
+
+def _other_package(terms: Terms) -> Text:
+    return Text(
+        "This hand was dealt under another package of its game (checksum {checksum}), so you can't play it "
+        "on with the one installed here.",
+        checksum=terms.checksum,
+    )
 
 
 def _shared(old: Sequence[object], new: Sequence[object]) -> int:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
+from engine.terms import own_terms, what_to_install
 from engine.text import Text
 from engine.view import why_not
 from p2p.core import view
@@ -123,7 +124,7 @@ class Peer:
             self.choices = replace(choices, is_new=True)
         else:
             last = store.line.last_mark_of(self.key)
-            choices = choices.wishing(accepted=PackedTerms.of(last.standing.terms) if last else None)
+            choices = choices.wishing(accepted=last and PackedTerms.of(own_terms(last.standing.terms)))
             self.choices = replace(choices, clock=choices.wishes.clock.seconds, clock_fixed=BEFORE_A_RESTART)
         if self._hand.has_later_secrets:
             self._events.append(Notice(DAMAGED))
@@ -355,6 +356,8 @@ class Peer:
             if self._catch_up.joining:  # The guide that it has just chosen may have nothing more for it.
                 self._catch_up.review(now)
                 seating = self._seat_everyone(now)
+            if seating.lacks_their_package:
+                raise Unreachable(what_to_install(seating.standing.terms))
             self._proposer.review(seating, now)
             self._stopping.count(seating, self._proposer.holding_up(seating) if seating.votes else (), now)
             self._report()

@@ -43,6 +43,13 @@ class NewerCall(BadCall):
     """Only a later release can judge it."""
 
 
+class CannotJudge(BadCall):
+    """A step, or evidence, that only a package which is not installed could judge. Nobody is to blame.
+
+    The message is a sentence that says what to install.
+    """
+
+
 class PackedTerms(Message, frozen=True):
     game: Word
     rules: Word

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from engine.terms import is_own, what_to_install
 from engine.text import Text
 from protocol.identity import digest
+from protocol.log.calls import CannotJudge
 from protocol.log.entries import CALL, Entry, Position, read_signed, split_entries
 from protocol.log.replica import Fault, Replica
 from protocol.log.standing import Standing
@@ -63,13 +65,15 @@ def read_evidence(data: bytes) -> Evidence:
 
 
 def judge(evidence: Evidence, replica: Replica) -> Charge:
-    """What `evidence` proves to a replica at its anchor. Raises `Malformed` if it proves nothing."""
+    """What `evidence` proves to a replica at its anchor. Raises `Malformed` or `CannotJudge` if nothing."""
     entry, standing = evidence.entries[0], replica.standing
-    if len(evidence.entries) == 1:
-        try:
-            replica.check(entry)
-        except Fault as fault:
-            return evidence.charge(fault.reason, standing)
-        raise Malformed(Text("evidence of an entry that breaks no rule"))
-    replica.seat_of(entry)
-    return evidence.charge(TWO_ENTRIES, standing)
+    if len(evidence.entries) == 2:
+        replica.seat_of(entry)
+        return evidence.charge(TWO_ENTRIES, standing)
+    if not is_own(standing.terms):  # Whether one entry breaks a rule depends on the rules.
+        raise CannotJudge(what_to_install(standing.terms))
+    try:
+        replica.check(entry)
+    except Fault as fault:
+        return evidence.charge(fault.reason, standing)
+    raise Malformed(Text("evidence of an entry that breaks no rule"))

@@ -41,6 +41,8 @@ def retell(standing: Standing, first: Seat, answers: Answers) -> Iterator[Hand]:
         else:
             hand.done()
         yield hand
+    if lines:
+        raise Malformed("answers after the end of the hand")
 
 
 def _retire(hand: Hand, kind: str, leavers: list[str]) -> None:

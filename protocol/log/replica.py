@@ -15,7 +15,7 @@ from protocol.log.leaves import Leave
 from protocol.log.old_calls import Call2
 from protocol.log.old_leaves import open_old_leave
 from protocol.log.read_calls import closed_call
-from protocol.log.standing import HandEnd, Standing
+from protocol.log.standing import HandEnd, Standing, judged_under
 from protocol.offences import FALSE_HAND_OVER, OUT_OF_TURN, WRONG_KIND
 from protocol.records import Record
 from protocol.wire import Malformed
@@ -115,7 +115,8 @@ class Replica:
         """Takes the next step, or raises `Malformed`, `BadCall` or `Fault` and changes nothing."""
         if step.previous != self.head:
             raise Malformed(Text("a step that does not follow the one before it"))
-        record = self._take_call(step, culprits) if step.is_call else self._take_entries(step)
+        with judged_under(self.standing.terms):
+            record = self._take_call(step, culprits) if step.is_call else self._take_entries(step)
         self.head = step.point
         return record
 

@@ -1,15 +1,16 @@
 """What a line has settled, apart from the cards: who plays what, under which names, for what tally."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from engine import BadTerms, Result, Terms
+from engine import BadTerms, MissingGame, Result, Terms
 from engine.cards import Seat
 from engine.match import Match
-from engine.terms import check_terms, rule_set_of
+from engine.terms import check_terms, is_own, rule_set_of, what_to_install
 from engine.text import Text
 from protocol.log import old_calls
-from protocol.log.calls import VERSION, AnyCall, BadCall, Call, Outcome
+from protocol.log.calls import VERSION, AnyCall, BadCall, Call, CannotJudge, NewerCall, Outcome
 from protocol.log.entries import START, Position, Step
 from protocol.log.read_calls import closed_call
 from protocol.records import Finished, Record, Retirement, Void
@@ -95,7 +96,8 @@ class Standing:
         An outcome's amounts are taken as stated. Only the hand can check them, and `Replica` does.
         """
         roster, terms, cheats = call.roster, _checked_terms(call), self._named_cheats(call, culprits)
-        self._check_roster(roster, terms, cheats)
+        with judged_under(terms):
+            self._check_roster(roster, terms, cheats)
         self._check_outcome(call)
         retirements = (*self.retirements, *self._retirement(call, cheats))
         given_up, void = self._give_up(call, cheats, retirements)
@@ -264,6 +266,20 @@ class Standing:
         return {name: match.tally[key] for key, name in self.names.items() if key in match.tally}
 
 
+@contextmanager
+def judged_under(terms: Terms) -> Iterator[None]:
+    """Where the terms name other code than is installed, whatever fails may fail for that reason alone."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, CannotJudge) or is_own(terms):
+            raise
+        reason = Text(
+            "The play does not fit the rules installed here. {advice}", advice=what_to_install(terms)
+        )
+        raise CannotJudge(reason) from error
+
+
 def _hosts_after(before: Mapping[bytes, bytes | None], call: AnyCall) -> Mapping[bytes, bytes | None]:
     if not isinstance(call, Call):
         return before
@@ -283,6 +299,8 @@ def _checked_terms(call: AnyCall) -> Terms:
     terms = call.terms.unpacked()
     try:
         check_terms(terms)
+    except MissingGame as error:
+        raise CannotJudge(str(error)) from None
     except BadTerms as error:
-        raise BadCall(Text("a call for a game or options that this release does not know")) from error
+        raise NewerCall(Text("a call for a game or options that this release does not know")) from error
     return terms

@@ -11,7 +11,8 @@ from tests.cli.peers import ROOT, Script, run
 from tests.engine.packages import HIGH_CARD, changed, importable, install
 
 FOUR = changed("version=1,", "version=1, seats=range(4, 5), teams=2,")
-OTHER = changed("max(staying", "min(staying")
+OTHER = changed('Choice("bet", ', 'Choice("wager", ')
+RENAMED = HIGH_CARD.replace("staying", "left_in")
 NOISY = (
     changed("deck = await", "noise('rules'); deck = await")
     + """
@@ -74,18 +75,18 @@ def test_loading_a_package_leaves_the_output_of_other_threads_alone(tmp_path):
         assert sys.modules["highcard"].OUTPUT is sys.stdout
 
 
-def test_only_the_same_package_joins_and_gives_a_verdict(laptop, tmp_path):
+def test_only_the_same_package_joins_and_any_that_plays_alike_gives_a_verdict(laptop, tmp_path):
     an = laptop("An", HIGH_CARD, "open", "highcard", "--players", 2, "--hands", 1, "--clock", 0)
-    for name, source, advice in [("Cy", None, "not installed"), ("Di", OTHER, "a different package")]:
+    for name, source in [("Cy", None), ("Di", OTHER), ("Flo", RENAMED)]:
         stranger = laptop(name, source, "join", an.address)
         assert stranger.exit() == 3
         assert "highcard (standard rules, version 1" in stranger.errors
-        assert advice in stranger.errors
+        assert ("a different package" if source else "not installed") in stranger.errors
     bo = laptop("Bo", HIGH_CARD, "join", an.address, "--hands", 1).play_on()
     assert (an.play_on().exit(), bo.exit()) == (0, 0)
 
     file = [*an.home.rglob("*.transcript")]
-    status, report = verify(tmp_path / "Ed", file, tmp_path / "Bo-site")
+    status, report = verify(tmp_path / "Ed", file, tmp_path / "Flo-site")
     assert (status, report["verdict"], report["hands"]) == (0, "fair", 1)
     for site, advice in [(None, "not installed"), (tmp_path / "Di-site", "a different package")]:
         status, report = verify(tmp_path / "Ed", file, site)

@@ -1,8 +1,11 @@
 """Games in packages: how they are found and told apart, and what a bad one can't harm."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
+import zlib
 from importlib import import_module
 from random import Random
 
@@ -23,11 +26,12 @@ from engine.bots import modest_move
 from engine.match import Match
 from engine.narration import narrator
 from engine.scenario import run_scenario
-from engine.terms import check_terms
+from engine.terms import check_terms, is_own, own_terms
 from protocol.log.calls import PackedTerms
 from protocol.wire import pack, unpack
-from tests.engine.packages import HIGH_CARD, changed, importable, install
+from tests.engine.packages import HIGH_CARD, changed, importable, install, install_holdem
 from tests.engine.playing import ROOT
+from tests.protocol.log.scribe import verify
 
 TWO_VERSIONS = (
     HIGH_CARD
@@ -41,9 +45,6 @@ class HighCard2(HighCard):
 RULE_SETS = (STANDARD, replace(STANDARD, version=2, play=HighCard2), replace(STANDARD, rules="other"))
 """
 )
-WITH_DATA = changed("dict.fromkeys(self.seats, 1)", 'dict.fromkeys(self.seats, ante("low"))') + (
-    'ANTES = {"low": 1, "kinds": {"a", "b", "c"}}\ndef ante(kind):\n    return ANTES[kind]\n'
-)
 
 
 def terms_of(site, source, **settings):
@@ -52,65 +53,61 @@ def terms_of(site, source, **settings):
 
 
 def test_the_checksum_is_the_same_on_every_system_and_python(tmp_path):
-    assert terms_of(tmp_path, HIGH_CARD).checksum == "664b8798"
+    hashed = b"highcard/__init__.py\0" + HIGH_CARD.rstrip("\n").encode() + b"\0"
+    assert terms_of(tmp_path, HIGH_CARD).checksum == f"{zlib.crc32(hashed):08x}"
+
+
+@pytest.mark.parametrize("seed", ["0", "1"])
+def test_the_checksum_is_the_same_under_any_hash_seed(tmp_path, seed):
+    terms = terms_of(tmp_path, HIGH_CARD + "KINDS = {'a', 'b', 'c'}")
+    script = "import engine; print(engine.make_terms('highcard').checksum)"
+    settings = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": f"{ROOT}{os.pathsep}{tmp_path}"}
+    done = subprocess.run([sys.executable, "-c", script], env=settings, capture_output=True, check=True)
+    assert done.stdout.decode().strip() == terms.checksum
+
+
+@pytest.mark.parametrize(("start", "newline"), [("", "\r\n"), ("", "\r"), ("\ufeff", "\n")])
+def test_the_checksum_is_the_same_however_an_editor_saves_the_files(tmp_path, start, newline):
+    saved = terms_of(tmp_path / "one", start + HIGH_CARD, newline=newline)
+    assert saved == terms_of(tmp_path / "other", HIGH_CARD)
 
 
 @pytest.mark.parametrize(
-    ("source", "newline"),
+    ("path", "counts"),
     [
-        (HIGH_CARD, "\r\n"),
-        (
-            "\ufeff# A comment.\n\n"
-            + changed("class HighCard(Game):\n", 'class HighCard(Game):\n    "Đ."\n'),
-            "\n",
-        ),
-        (changed('Choice("call"), Choice("fold")', "Choice('call'),\n Choice('fold'),"), "\n"),
-        (changed('title="High Card"', 'title="Higher Card", bot=lambda view, rng: "fold"'), "\n"),
-    ],
-    ids=["line ends", "comments", "layout", "title and bot"],
-)
-def test_what_can_not_change_the_play_leaves_the_checksum_alone(tmp_path, source, newline):
-    assert terms_of(tmp_path / "one", source, newline=newline) == terms_of(tmp_path / "other", HIGH_CARD)
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("max(staying", "min(staying"),
-        ("1 + bet", "2 + bet"),
-        ("deck=STANDARD_DECK", "deck=STANDARD_DECK[::-1]"),
-        ("money = True", "money = True\n    def stake(self, options): return 5"),
-        ("1_000_001", "1_000_002"),
-        ("version=1,", "version=1, seats=range(2, 4),"),
-        ('"low": 1', '"low": 2'),
-        ("return ANTES[kind]", "return ANTES[kind] * 2"),
+        *((path, True) for path in ("more.py", "deck.json", "data/antes.txt")),
+        *((path, False) for path in ("standard.vi.md", "locale/de.po", "__pycache__/x.txt", ".DS_Store")),
+        *((path, False) for path in ("__init__.py~", "Thumbs.db", ".git/config")),
     ],
 )
-def test_a_package_that_plays_otherwise_is_told_apart(tmp_path, old, new):
-    theirs = terms_of(tmp_path / "theirs", changed(old, new, WITH_DATA))
-    with importable(install(tmp_path / "mine", WITH_DATA)):
-        assert make_terms("highcard").checksum != theirs.checksum
+def test_the_checksum_covers_every_file_but_words_and_litter(tmp_path, path, counts):
+    file = tmp_path / "one/highcard" / path
+    file.parent.mkdir(parents=True)
+    file.write_text("")
+    assert (terms_of(tmp_path / "one", HIGH_CARD) != terms_of(tmp_path / "other", HIGH_CARD)) == counts
+
+
+def test_a_lone_module_or_a_zipped_package_has_a_checksum(tmp_path):
+    usual = terms_of(tmp_path / "site", HIGH_CARD)
+    with importable(shutil.make_archive(tmp_path / "zipped", "zip", tmp_path / "site")):
+        assert make_terms("highcard") == usual
+    (tmp_path / "site/highcard/__init__.py").rename(tmp_path / "site/highcard.py")
+    with importable(tmp_path / "site"):
+        lone = make_terms("highcard")
+    (tmp_path / "site/neighbour.py").write_text("")
+    with importable(tmp_path / "site"):
+        assert make_terms("highcard") == lone
+
+
+def test_other_code_reads_the_terms_but_plays_under_its_own(tmp_path):
+    theirs = terms_of(tmp_path / "theirs", HIGH_CARD.replace("staying", "left_in"))
+    with importable(install(tmp_path / "mine")):
+        check_terms(theirs)
+        assert not is_own(theirs)
+        assert own_terms(theirs) == make_terms("highcard") != theirs
+    with importable(install(tmp_path / "other", changed('Option("limit"', 'Option("most"'))):  # noqa: SIM117
         with pytest.raises(MissingGame, match=r"highcard \(standard rules, version 1.*a different package"):
             check_terms(theirs)
-
-
-@pytest.mark.parametrize(
-    "values",
-    [("max", "min"), ("Choice('a', [1])", "Choice('a', [2])"), ("'a'.__eq__", "'b'.__eq__"), ("list", "set")],
-)
-def test_the_checksum_sees_what_a_global_name_stands_for(tmp_path, values):
-    source = changed("1 + bet", "VALUE and 1 + bet")
-    one, other = (terms_of(tmp_path / str(n), f"{source}VALUE = {each}") for n, each in enumerate(values))
-    assert one != other
-
-
-def test_the_checksum_follows_the_rules_into_other_modules(tmp_path):
-    source = "from . import more\n" + changed("1 + bet", "more.ANTE + bet")
-    sums = set()
-    for ante in "12":
-        (install(tmp_path / ante, source) / "highcard/more.py").write_text(f"ANTE = {ante}")
-        sums.add(terms_of(tmp_path / ante, source).checksum)
-    assert len(sums) == 2
 
 
 def test_versions_stand_side_by_side(tmp_path):
@@ -120,7 +117,7 @@ def test_versions_stand_side_by_side(tmp_path):
         assert (new.rules, new.version) == ("standard", 2)
         assert [(each.rules, each.version) for each in games()["highcard"]] == [("standard", 2), ("other", 1)]
         check_terms(old)
-        assert make_terms("highcard", version=1) == old
+        assert make_terms("highcard", version=1) == own_terms(old)
         assert rule_set_of(old).play is import_module("highcard").HighCard
         scenario = b'game = "highcard"\nplayers = 2\nmoves = ["bet 5", "fold"]\n'
         assert run_scenario(scenario).as_json()["tally"] == [0, 0]
@@ -137,8 +134,7 @@ def test_an_author_can_vouch_for_earlier_code(tmp_path):
         "1 + bet", "bet + 1", changed("version=1,", f"version=1, plays_like=({old.checksum!r},),")
     )
     with importable(install(tmp_path / "new", tidied)):
-        assert make_terms("highcard") != old
-        check_terms(old)
+        assert make_terms("highcard") != old == own_terms(old)
 
 
 def test_the_log_carries_the_checksum_and_a_built_in_game_has_none(tmp_path):
@@ -281,8 +277,9 @@ def test_a_game_may_have_fields_named_like_the_engines_helpers(tmp_path):
         assert dealer.view(2).legal == ("call", "fold")
 
 
-def test_a_game_that_still_defines_wants_has_the_checksum_that_release_1_1_0_gave_it(tmp_path):
-    source = changed("    def table(", "    def wants(self):\n        return ()\n\n    def table(")
-    with importable(install(tmp_path, source)):
-        terms = make_terms("highcard")
-        assert (terms.checksum, bool(PlainDealer(terms, 2).turn)) == ("7f102fe6", True)
+def test_a_night_of_release_1_1_0_is_fair_with_nobody_to_vouch_for_its_checksum(tmp_path):
+    source = install_holdem(tmp_path) / "holdem/__init__.py"
+    source.write_text(changed('plays_like=("a2492338",),', "", source.read_text("utf-8")), "utf-8")
+    with importable(tmp_path):
+        report = verify((ROOT / "examples/holdem/tests/stored/no-limit-1.transcript").read_bytes())
+        assert (report.verdict, report.hands, is_own(report.records[0].terms)) == ("fair", 4, False)

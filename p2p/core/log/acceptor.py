@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from typing import Protocol
 
-from engine import BadTerms, MissingGame
 from engine.text import Text
 from p2p.core.log.cheats import CheatFinder
 from p2p.core.log.line import Moment
@@ -11,7 +10,7 @@ from p2p.core.log.pending import MAX_PROPOSALS, Pool, Proposal
 from p2p.core.log.signer import Signer
 from p2p.core.log.store import Store
 from p2p.errors import Unreachable
-from protocol.log.calls import BadCall, Call
+from protocol.log.calls import BadCall, Call, CannotJudge, NewerCall
 from protocol.log.entries import CALL, START, Entry, Step, make_step
 from protocol.log.read_calls import read_call
 from protocol.log.replica import Fault
@@ -88,7 +87,7 @@ class Acceptor:
         if step.previous == line.tip and not step.is_call:
             for entry in step.entries:
                 self.finder.twins(entry, self.pool.pending.get(entry.author, entry))
-            return self._take(step)
+            return self._take(step, trusted)
         for entry in step.entries:
             self.offer(entry, source)
         if step.is_call:
@@ -221,9 +220,8 @@ class Acceptor:
         try:
             self._append(call)
         except BadCall as error:
-            if vouched and isinstance(error.__cause__, BadTerms):
-                missing = isinstance(error.__cause__, MissingGame)
-                raise Unreachable(str(error.__cause__) if missing else UPGRADE) from error
+            if vouched and isinstance(error, CannotJudge | NewerCall):
+                raise Unreachable(UPGRADE if isinstance(error, NewerCall) else str(error)) from error
             proposal = self.pool.proposals.get(call.point)
             if proposal and not proposal.call.evidence:  # Evidence may yet arrive.
                 del self.pool.proposals[call.point]
@@ -231,7 +229,7 @@ class Acceptor:
         self._store.evidence.review()
         return True
 
-    def _take(self, step: Step) -> bool:
+    def _take(self, step: Step, trusted: bool = False) -> bool:
         line, evidence = self._line, self._store.evidence
         replaces = step.previous != line.tip
         try:
@@ -240,6 +238,11 @@ class Acceptor:
             if not replaces:
                 self.pool.pending.pop(fault.entry.author, None)
             self.finder.fault(fault)
+            return False
+        except CannotJudge as error:
+            if trusted:
+                raise Unreachable(str(error)) from error
+            self.pool.pending.clear()
             return False
         if replaces or step.is_call or evidence.hashes:
             evidence.review()

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from engine.terms import is_own
 from p2p.core.log.evidence import EvidenceStore
 from p2p.core.log.line import Line
+from protocol.log.calls import CannotJudge
 from protocol.log.entries import START, Entry, Step
 from protocol.log.evidence import Evidence, judge
 from protocol.log.replica import Fault
@@ -63,16 +65,20 @@ class CheatFinder:
         try:
             for step in aside:
                 replica.advance(step, {})
+            charge = judge(evidence, replica)
         except Fault as fault:
             raise Malformed("a false step on the way to evidence") from fault
-        charge = judge(evidence, replica)
+        except CannotJudge:
+            return
         for step in aside:
             line.set_aside(step)
         self._add(evidence, charge)
 
     def _note(self, evidence: Evidence, reason: str) -> None:
-        if self._evidence.wants(evidence):
-            self._add(evidence, evidence.charge(reason, self._line.standing_at(evidence.anchor.number)))
+        """Under other code than the players', an honest entry may look false. Two entries never do."""
+        standing = self._line.standing_at(evidence.anchor.number)
+        if self._evidence.wants(evidence) and (reason == TWO_ENTRIES or is_own(standing.terms)):
+            self._add(evidence, evidence.charge(reason, standing))
 
     def _add(self, evidence: Evidence, charge: Charge) -> None:
         self._evidence.add(evidence, charge)

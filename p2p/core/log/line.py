@@ -6,16 +6,18 @@ from collections.abc import Mapping
 from copy import copy
 from typing import NamedTuple
 
+from engine.terms import is_own
+from p2p.errors import ProfileError
 from p2p.storage.journal import Aside, Draft, Ending, Journal, Taken
 from protocol.deal.deal import Deal
 from protocol.deal.passed import Passed
 from protocol.identity import Entropy
-from protocol.log.calls import BadCall
+from protocol.log.calls import BadCall, CannotJudge
 from protocol.log.entries import START, Position, Step, pack_entries, recall_step
 from protocol.log.read_calls import closed_call
 from protocol.log.replay import answers_of, retell
 from protocol.log.replica import Fault, Replica
-from protocol.log.standing import HandEnd, Standing
+from protocol.log.standing import HandEnd, Standing, judged_under
 from protocol.records import Record
 from protocol.wire import Malformed
 
@@ -55,6 +57,7 @@ class Line:
         self._offsets = array("Q")
         self._aside: dict[bytes, int] = {}
         self._hands: set[bytes] = set()
+        self._unconfirmed: dict[int, Taken] = {}  # By number. See `confirm`.
         self._replica: Replica | None = None
 
     @property
@@ -73,6 +76,7 @@ class Line:
         twin._journal, twin._replica = draft, None
         twin.marks, twin._hashes, twin._offsets = self.marks[:], self._hashes[:], self._offsets[:]
         twin._culprits, twin._aside, twin._hands = dict(self._culprits), dict(self._aside), set(self._hands)
+        twin._unconfirmed = dict(self._unconfirmed)
         return twin
 
     def moment(self) -> Moment:
@@ -115,7 +119,7 @@ class Line:
         return bisect_right(numbers, False, key=lambda number: self.point(number) != other.point(number))
 
     def kept(self, number: int) -> Taken | Aside:
-        return self._kept_at(self._offsets[number - 1])
+        return self._unconfirmed.get(number) or self._kept_at(self._offsets[number - 1])
 
     def packed(self, number: int) -> bytes:
         return self.kept(number).entries
@@ -141,6 +145,8 @@ class Line:
         try:
             for later in range(began + 1, number + 1):
                 replica.advance(self.step(later), self._culprits)
+        except CannotJudge as error:
+            raise ProfileError(str(error)) from None
         except (Malformed, BadCall, Fault) as error:
             raise self._journal.damaged() from error
         return replica
@@ -173,11 +179,26 @@ class Line:
             deal = replica.deal
             assert deal is not None
             ending = Ending(deal.first or 0, deal.words or "", deal.shuffles, answers_of(deal))
-        offset = self._journal.append(Taken(step.point, pack_entries(step.entries), step.is_call, ending))
-        self._index(step.point, offset)
+        taken = Taken(step.point, pack_entries(step.entries), step.is_call, ending)
+        if step.is_call or is_own(replica.standing.terms):
+            self.confirm()
+            self._index(step.point, self._journal.append(taken))
+        else:
+            self._index(step.point, self._journal.append(Aside(step.point, taken.entries)))
+            self._unconfirmed[step.point.number] = taken
         if step.is_call or ending:
             self._mark(replica.standing, record)
         self._replica = replica
+
+    def confirm(self) -> None:
+        """Steps that were read under other code than their players' join the journal's line only now.
+
+        The next call's tallies show that they were read rightly. If they were not, the journal must still
+        open once the right package is installed.
+        """
+        for number, taken in self._unconfirmed.items():
+            self._offsets[number - 1] = self._journal.append(taken)
+        self._unconfirmed = {}
 
     def set_aside(self, step: Step) -> None:
         if not self.has_set_aside(step.point):
@@ -193,12 +214,16 @@ class Line:
         self._index(kept.point, offset)
         if kept.point.number == 1:
             self._mark(Standing.opened_by(recall_step(kept.entries)), None)
-        elif kept.is_call:
-            call = closed_call(recall_step(kept.entries), self.standing.table)
-            standing, record = self.standing.after_call(call, kept.point, self._culprits)
-            self._mark(*_after_ending(standing, kept) if kept.ending else (standing, record))
-        elif kept.ending:
-            self._mark(*_after_ending(self.standing, kept))
+            return
+        if not (kept.is_call or kept.ending):
+            return
+        with judged_under(self.standing.terms):
+            if kept.is_call:
+                call = closed_call(recall_step(kept.entries), self.standing.table)
+                standing, record = self.standing.after_call(call, kept.point, self._culprits)
+                self._mark(*_after_ending(standing, kept) if kept.ending else (standing, record))
+            else:
+                self._mark(*_after_ending(self.standing, kept))
 
     def _replica_before(self, step: Step, culprits: Mapping[bytes, bytes]) -> Replica:
         standing = self.standing_at(step.previous.number)
@@ -218,6 +243,7 @@ class Line:
         """Sets the later steps aside."""
         for number in range(keep + 1, self.tip.number + 1):
             self._aside[self.point(number).hash] = self._offsets[number - 1]
+            self._unconfirmed.pop(number, None)
         del self._hashes[32 * keep :], self._offsets[keep:]
         self.marks = [mark for mark in self.marks if mark.number <= keep]
         self.records = tuple(mark.record for mark in self.marks if mark.record)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from engine import MissingGame
 from p2p.core.log.evidence import EvidenceStore, Exhibit
 from p2p.core.log.left_lines import LeftLines
 from p2p.core.log.line import Line
@@ -15,7 +14,7 @@ from p2p.storage.journal import Aside, EvidenceHeld, JournalRecord, Left, Moved,
 from protocol.deal.passed import Passed
 from protocol.identity import Entropy
 from protocol.log import transcript
-from protocol.log.calls import VERSION, BadCall
+from protocol.log.calls import VERSION, BadCall, CannotJudge
 from protocol.log.entries import Position, pack_entries
 from protocol.log.leaves import Leave
 from protocol.log.replica import Replica
@@ -68,6 +67,7 @@ class Store:
 
     def move_to(self, other: OtherLine, end: int) -> None:
         """Takes that line up to step `end`. Its steps have been checked."""
+        self.line.confirm()
         root = self.line.last_shared(other.line, end)
         steps = map(other.line.kept, range(root + 1, end + 1))
         evidence = (kept for kept in other.draft.records if not isinstance(kept, Taken))
@@ -83,9 +83,9 @@ class Store:
                 self._recall(offset, kept)
                 if signer:
                     signer.recall(kept)
+        except CannotJudge as error:
+            raise ProfileError(str(error)) from None
         except (Malformed, BadCall) as error:
-            if isinstance(error.__cause__, MissingGame):
-                raise ProfileError(str(error.__cause__)) from None
             raise self.journal.damaged() from error
         if self.line.marks and self.standing.version < VERSION:
             self._go_back_to_evidence()

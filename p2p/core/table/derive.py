@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from engine.terms import own_terms
 from p2p.core.hand import OwnHand
 from p2p.core.log.store import Store
 from p2p.core.sync.catch_up import CatchUp
@@ -145,7 +146,7 @@ def _with_accepted(choices: Choices, facts: Facts) -> Choices:
     """A player accepts terms by signing a deal at them, or by joining while they are shown."""
     has_arrived = choices.is_new and not facts.joining
     if has_arrived or facts.me in facts.standing.roster:
-        choices = choices.wishing(accepted=PackedTerms.of(facts.standing.terms))
+        choices = choices.wishing(accepted=PackedTerms.of(own_terms(facts.standing.terms)))
     return replace(choices, is_new=False) if has_arrived else choices
 
 

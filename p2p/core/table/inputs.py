@@ -69,7 +69,7 @@ class Facts(Struct, frozen=True):
     follows: bool  # This peer takes its guide's line.
     keeps_guide: bool
     leave: Leave | None  # This peer's own.
-    is_lost: bool  # It lacks a secret of the running hand.
+    is_lost: bool  # It lacks a secret of the running hand, or its package.
     needs_call: bool
     may_be_dealt_in: bool  # By a call that it has signed, or in a hand that its journal has lost.
 

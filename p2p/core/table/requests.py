@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine import BadTerms, Terms, rule_set_of
 from engine.spelling import several_fit
-from engine.terms import check_terms
+from engine.terms import check_terms, own_terms
 from engine.text import Text
 from p2p.core.log.pending import MAX_PEOPLE
 from p2p.core.sync.status import MAX_CLOCK, Asking, Clock, next_turn
@@ -58,6 +58,7 @@ def deal(seating: Seating, terms: Terms | None = None) -> Choices:
         check_terms(terms)
     except BadTerms as error:
         raise Refused(str(error)) from None
+    terms = own_terms(terms)
     if not rule_set_of(terms).seats_for(len(seating.players)):
         raise Refused(rule_set_of(terms).seats_needed)
     return seating.choices.wishing(

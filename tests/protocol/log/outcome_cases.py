@@ -33,7 +33,7 @@ from tests.protocol.log.cases import (
     opened_with,
     resigned,
 )
-from tests.protocol.log.scribe import Scribe, identity, keys, records_of
+from tests.protocol.log.scribe import Scribe, identity, keys, place, records_of
 
 __all__ = ["CASES"]
 
@@ -141,8 +141,40 @@ def package_whose_rules_fail_after_a_retirement():
 
 @case("unchecked", "tiny")
 def package_that_is_missing():
-    terms = change(make_terms("tiny"), checksum="00000000")
+    terms = change(make_terms("tiny"), version=2)
     return called_with(Scribe(), THREE, terms=PackedTerms.of(terms))
+
+
+def under_another_checksum():
+    return Scribe().call(*THREE, terms=change(make_terms("tiny"), checksum="00000000")).until("move")
+
+
+@case("fair", An=0, Bo=0, Cy=0)
+def package_under_another_checksum():
+    return under_another_checksum().until().file()
+
+
+@case("unchecked", "does not fit")
+def package_under_another_checksum_with_a_false_step():
+    scribe = under_another_checksum()
+    return scribe.ending([scribe.entry("An", "key")])
+
+
+@case("unchecked", "does not fit")
+def package_under_another_checksum_with_a_wrong_tally():
+    return called_with(under_another_checksum().until(), players=tuple(place(name, 1) for name in THREE))
+
+
+@case("unchecked", "a different package")
+def package_under_another_checksum_with_evidence_of_one_entry():
+    scribe = under_another_checksum()
+    return scribe.accuse(scribe.entry("An", "key")).file()
+
+
+@case("cheated", "two different entries", ["An"])
+def package_under_another_checksum_with_evidence_of_two_entries():
+    scribe = under_another_checksum()
+    return scribe.accuse(scribe.entry("An"), scribe.entry("An", payload=b"other")).file()
 
 
 # Playing on.

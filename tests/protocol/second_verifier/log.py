@@ -5,6 +5,7 @@ It shares no code with `protocol/` and uses no signature library. The rules and 
 
 import hashlib
 import re
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ import msgpack
 
 from engine import BadTerms, MissingGame, Terms
 from engine.match import Match
-from engine.terms import check_terms, rule_set_of
+from engine.terms import check_terms, is_own, rule_set_of
 from tests.protocol.second_verifier.deal import (
     PROOF,
     HandVerifier,
@@ -283,13 +284,24 @@ class Verifier:
             self.astray = after(entries)
         elif label == b"side":
             self.side = self.side or self.line.copy()
-            need(self.side.take(entries) is None)
+            self.excusing(lambda: need(self.side.take(entries) is None))
         elif label == b"evid":
             self.judge(entries, self.side or self.line)
             self.side = None
         else:
             need(self.side is None and entries[0].after == self.line.head)
-            (self.call if entries[0].kind == "call" else self.step)(entries)
+            self.excusing(lambda: (self.call if entries[0].kind == "call" else self.step)(entries))
+
+    def need_the_same_package(self):
+        if not is_own(self.match.terms):
+            raise MissingGame
+
+    def excusing(self, check):
+        try:
+            check()
+        except Unreadable:
+            self.need_the_same_package()
+            raise
 
     def judge(self, entries, branch):
         one, *others = entries
@@ -297,6 +309,7 @@ class Verifier:
         if others:
             need(len(others) == 1 and one.author == others[0].author and one.body < others[0].body)
         else:
+            self.need_the_same_package()
             need(not branch.read(one))
         need(one.author not in self.cheats and not (one.is_leave and self.version == 3))
         self.cheats.append(one.author)
@@ -305,6 +318,7 @@ class Verifier:
 
     def step(self, entries):
         if false := self.line.take(entries):
+            self.need_the_same_package()
             self.cheats += [] if false.author in self.cheats else [false.author]
             self.astray = after(entries)
         else:
@@ -457,16 +471,18 @@ class Verifier:
 
 def verify(data):
     """In the form of the vectors' index."""
-    verifier = None
+    verifier, checked = None, {"verdict": "unchecked"}
     try:
         for label, entries in read_records(data):
             if verifier:
                 verifier.take(label, entries)
             else:
                 verifier = Verifier(label, entries)
+            if is_own(verifier.match.terms):
+                checked = deepcopy(verifier.summary("unchecked"))
         need(verifier and verifier.side is None and data[len(HEADER)] == verifier.version)
     except Unreadable:
         return {"verdict": "damaged"}
     except MissingGame:
-        return verifier.summary("unchecked") if verifier else {"verdict": "unchecked"}
+        return verifier.summary("cheated") if verifier and verifier.cheats else checked
     return verifier.summary("unfinished" if verifier.line.is_running else "fair")
