@@ -22,7 +22,7 @@ from cli.model.typed_words import COMMANDS, REPLAY, VERB, game_words
 from engine import RuleSet, games
 from engine.games import BUILT_IN
 from engine.languages import ABOUT, DEAL_WORD, ENGLISH, FOLDER, blanks
-from engine.lesson_file import parse_lesson
+from engine.lesson import parse_lesson
 from engine.matching import letters_of
 from engine.spelling import Spelling, decoded
 from engine.text import OPTION, RULE_SET, TYPED, spellings

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from engine.bots import best_move
-from engine.cards import Card, Face, Seat
+from engine.cards import STANDARD_DECK, Card, Face, Seat, card_name, rank, rank_name, suit
 from engine.game import Game, Interrupted
 from engine.legal_moves import RangedMove
 from engine.moves import Amount, Choice, IllegalMove, Move, Sight
@@ -16,7 +16,6 @@ from engine.options import BadTerms, MissingGame, Option, Options, Terms
 from engine.registry import find_rule_set, games, package_problems
 from engine.rule_set import RuleSet, Scoring, Tally, TimedClaim
 from engine.spelling import series
-from engine.standard_deck import STANDARD_DECK, card_name, rank, rank_name, suit
 from engine.terms import make_terms, rule_set_of, rulebook, timed_claim
 from engine.text import Text, _, ngettext, pgettext, shown
 from engine.view import WALKOVER, Happening, Payment, Result, View, parts, spelled, why_not

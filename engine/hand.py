@@ -172,24 +172,16 @@ class Hand:
         except (Exception, SystemExit) as error:
             self._void(error)
 
-    def why_not_retire(self, leavers: old_retiring.Leavers) -> Text | None:
-        """Under version 2: a sentence that says why the hand can't go on without these seats, if it can't."""
-        if reason := self._why_not(leavers):
-            return reason
-        if not (self._has_begun and (request := self.request)):
-            return retiring.NOT_DEALT
-        otherwise: Text | None = retiring.NOT_IN_THIS_GAME
-        return self._ask(lambda: old_retiring.why_not(self._game, request, leavers), otherwise)
-
     def retire(self, leavers: old_retiring.Leavers) -> None:
-        """Under version 2: goes on without these seats. If it can't, it raises `IllegalMove`."""
-        if reason := self.why_not_retire(leavers):
-            raise IllegalMove(reason)
-        assert self.request
+        """As `stop`, for stored logs of version 2."""
+        if self._why_not(leavers) or not (self._has_begun and (request := self.request)):
+            raise IllegalMove(retiring.NOT_DEALT)
         game = self._game
+        if not self._ask(lambda: old_retiring.can_go_on(game, request, leavers), False):
+            raise IllegalMove(retiring.NOT_IN_THIS_GAME)
         try:
             prices = {seat: game.price(seat) for seat in sorted(leavers)}
-            old_retiring.lock(game, self.request, leavers)
+            old_retiring.lock(game, request, leavers)
             self._note_retired(prices)
             if len(game.active) == 1:
                 self._end_early(*game.active)

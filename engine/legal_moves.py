@@ -8,12 +8,11 @@ from random import Random
 from typing import NamedTuple
 
 from engine.amounts import explained, is_number, read_amount
-from engine.cards import Face
+from engine.cards import Face, is_standard, symbol
 from engine.matching import matching
 from engine.moves import AMOUNT, Choice, Sight
 from engine.options import allowed_numbers
 from engine.spelling import MAX_MOVE, Spelling, folded, listed, plain_text
-from engine.standard_deck import is_standard, symbol
 from engine.text import Text
 
 

@@ -78,6 +78,7 @@ class Match:
         return replace(self, tally={**self.tally, **after}, last_starter=None, last_winners=())
 
     def void(self, going_on: Sequence[Hashable], forfeits: Sequence[Hashable]) -> "Match":
+        """As `give_up`, for stored logs of versions 1 and 2."""
         tally = dict(self.tally)
         if forfeits:
             tally |= self._scoring.forfeit(dict(self.terms.options), self.tally, going_on, forfeits)

@@ -6,12 +6,11 @@ from itertools import permutations, takewhile
 from math import factorial
 from typing import ClassVar, NamedTuple, Protocol
 
-from engine.cards import Face, Seat
+from engine.cards import Face, Seat, card_name, is_standard, suit
 from engine.layout import CardLook, Layout, Pile, layout_of
 from engine.legal_moves import RangedMove
 from engine.rule_set import RuleSet
 from engine.spelling import Spelling, listed, series
-from engine.standard_deck import card_name, is_standard, suit
 from engine.terms import rule_set_of
 from engine.text import _, ngettext, own_spelling, pgettext, shown
 from engine.view import HAND_IS_OVER, WALKOVER, Happening, Result, View

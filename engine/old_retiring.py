@@ -5,22 +5,16 @@ from collections.abc import Collection, Mapping
 from engine.cards import Card, Seat
 from engine.game import Game
 from engine.requests import Mix, Request, Shuffle
-from engine.retiring import NOT_IN_THIS_GAME
-from engine.text import Text
 
 Leavers = Mapping[Seat, Collection[Card]]
 """The seats that retire, each with the hidden cards that it has handed over by lifting its layer."""
 
-LOCKED = Text("Cards that are still needed are locked without them, so the hand can't go on.")
 
-
-def why_not(game: Game, request: Request, leavers: Leavers) -> Text | None:
-    needed = game.needs(list(leavers))
-    if needed is None:
-        return NOT_IN_THIS_GAME
+def can_go_on(game: Game, request: Request, leavers: Leavers) -> bool:
+    if (needed := game.needs(list(leavers))) is None:
+        return False
     is_walkover = len(game.active) - len(leavers) == 1
-    lost = _unseen(game, _locked(game, request, leavers), leavers)
-    return None if is_walkover or lost.isdisjoint(needed) else LOCKED
+    return is_walkover or _unseen(game, _locked(game, request, leavers), leavers).isdisjoint(needed)
 
 
 def lock(game: Game, request: Request, leavers: Leavers) -> None:

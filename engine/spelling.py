@@ -6,8 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Self
 
-from engine.cards import Face
-from engine.standard_deck import is_standard, symbol
+from engine.cards import Face, is_standard, symbol
 from engine.text import Text, own_spelling
 
 MAX_MOVE = 200  # Characters. The longest move of a built-in game has 35.

@@ -63,7 +63,7 @@ def audit(read: transcript.Read, entropy: Entropy, watcher: Watcher | None = Non
 
 
 def _damage(error: Malformed | BadCall, step: int) -> Text:
-    # Translators: {flaw} is a phrase with no capital or full stop, such as "a record that is cut short".
+    # Translators: {flaw} stays in English, such as "a record that is cut short".
     flaw = str(error)
     if isinstance(error, NewerCall):
         if step:
@@ -93,7 +93,7 @@ class _Auditor:
         elif tag == transcript.STEP:
             self._take_step(read_step(data))
         elif self.replica is None:
-            raise Malformed(Text("evidence before the first step"))
+            raise Malformed("evidence before the first step")
         elif tag == transcript.SIDE:
             self._take_side(read_step(data), self.replica)
         else:
@@ -101,10 +101,10 @@ class _Auditor:
 
     def conclude(self, version: int) -> Report:
         if self.replica is None:
-            raise Malformed(Text("no step at all"))
+            raise Malformed("no step at all")
         self._be_on_the_line()
         if version != max(self._version, self.replica.standing.version):
-            raise Malformed(Text("format version {version} in the header of other records", version=version))
+            raise Malformed(f"format version {version} in the header of other records")
         if self._charges:
             return self.report("cheated", None)
         if self.replica.standing.playing:
@@ -140,7 +140,7 @@ class _Auditor:
 
     def _be_on_the_line(self) -> None:
         if self._side:
-            raise Malformed(Text("steps off the line that lead to no evidence"))
+            raise Malformed("steps off the line that lead to no evidence")
 
     def _take_step(self, step: Step) -> None:
         self._be_on_the_line()
@@ -164,16 +164,16 @@ class _Auditor:
 
     def _take_side(self, step: Step, replica: Replica) -> None:
         if step.is_call:  # Under a call off the line, anyone could cheat in a friend's name.
-            raise Malformed(Text("a call off the line"))
+            raise Malformed("a call off the line")
         self._side = self._side or replica.fork()
         try:
             self._side.advance(step, {})
         except Fault as fault:
-            raise Malformed(Text("a false step on the way to evidence")) from fault
+            raise Malformed("a false step on the way to evidence") from fault
 
     def _take_evidence(self, evidence: Evidence, replica: Replica) -> None:
         if evidence.culprit in self._charges:  # Or one cheat could make the check as long as they liked.
-            raise Malformed(Text("more evidence against one player"))
+            raise Malformed("more evidence against one player")
         replica, self._side = self._side or replica, None
         self._charges[evidence.culprit] = judge(evidence, replica)
         self._culprits[evidence.hash] = evidence.culprit
@@ -184,5 +184,5 @@ def _following(last: Step, tag: bytes, data: bytes) -> Step:
     """Nothing after a false step can be judged, but it must still be signed and in its place."""
     step = read_step(data)
     if (tag, step.previous, step.entries[0].table) != (transcript.STEP, last.point, last.entries[0].table):
-        raise Malformed(Text("a record that does not follow a false step"))
+        raise Malformed("a record that does not follow a false step")
     return step

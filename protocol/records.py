@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 from engine import Result, Terms
 from engine.text import Text
-from protocol.offences import accusation
+
+# What a cheat can have signed, besides a payload that is malformed or falsely proved.
+# Each completes "Sam signed ...". Journals hold these, so they never change.
+OUT_OF_TURN = "an entry out of turn"
+WRONG_KIND = "an entry of another kind than the table was waiting for"
+ILLEGAL_MOVE = "a move that the rules do not allow"
+FALSE_HAND_OVER = "a false hand-over"
+TWO_ENTRIES = "two different entries for one step"
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,4 +104,5 @@ class Charge:
     @property
     def sentence(self) -> Text:
         """Who signed what, for a player to read."""
-        return accusation(self.reason, self.culprit)
+        # Translators: {offence} stays in English, such as "a shuffle whose proof is false".
+        return Text("{name} signed {offence}.", name=self.culprit, offence=self.reason)

@@ -6,8 +6,6 @@ from typing import Annotated, Any, TypeVar, cast
 import msgpack
 import msgspec
 
-from engine.text import Text
-
 MAX_MESSAGE = 1 << 20
 MAX_ITEMS = 1024
 MAX_TEXT = 2048
@@ -35,14 +33,14 @@ def pack(value: object) -> bytes:
 def unpack(data: bytes, shape: type[T]) -> T:
     """Reads `data` as a `shape`. Only what `pack` would have written passes."""
     if len(data) > MAX_MESSAGE:
-        raise Malformed(Text("longer than {limit} bytes", limit=MAX_MESSAGE))
+        raise Malformed(f"longer than {MAX_MESSAGE} bytes")
     try:
         value: T = msgspec.convert((_parse(data),), _holder(cast(Any, shape)), builtin_types=(bytes,)).value
     except (ValueError, TypeError, msgpack.UnpackException, msgspec.MsgspecError) as error:
         # The libraries' messages quote the input, which may be hostile.
-        raise Malformed(Text("not in the expected form")) from error
+        raise Malformed("not in the expected form") from error
     if pack(value) != data:
-        raise Malformed(Text("not in its shortest encoding"))
+        raise Malformed("not in its shortest encoding")
     return value
 
 
@@ -80,7 +78,7 @@ def _parse(data: bytes) -> Any:
         level = [item for array in level if type(array) is tuple for item in array]
         if not level:
             return value
-    raise Malformed(Text("nested too deeply"))
+    raise Malformed("nested too deeply")
 
 
 def _refuse(*_: object) -> None:

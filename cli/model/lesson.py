@@ -7,8 +7,7 @@ from typing import Literal
 from cli.model.question import Answer, Outcome, Question, Topic
 from cli.session.session import BOT_NAMES
 from engine import Happening, Terms, View, games, make_terms, rule_set_of
-from engine.lesson import LessonHand, NoLesson, as_advised, start_lesson
-from engine.lesson_file import BLANK
+from engine.lesson import BLANK, LessonHand, NoLesson, as_advised, start_lesson
 from engine.narration import narrator
 from engine.narrator import Narrator
 from engine.text import Text, _, shown

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from engine import RuleSet, spelled
+from engine.cards import is_standard
 from engine.languages import Language, codes, current_language, language
 from engine.matching import leading, matching
 from engine.narrator import Narrator
 from engine.spelling import MAX_MOVE
-from engine.standard_deck import is_standard
 from engine.text import TYPED, own_spellings, shown, spellings
 
 # Each with a note for translators.

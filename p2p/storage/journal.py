@@ -3,8 +3,8 @@
 from p2p.errors import ProfileError
 from p2p.storage.disk import Folder
 from p2p.storage.record_file import RecordFile
+from protocol.log.calls import Leave
 from protocol.log.entries import Position
-from protocol.log.leaves import Leave
 from protocol.log.replay import Answers
 from protocol.wire import Count, Hash, Message, pack
 

@@ -1,8 +1,18 @@
-"""What checking a proof comes down to: sums of points that must be the identity, tested as one batch."""
+"""What all proofs share: their challenges, and sums of points that must each be the identity."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from protocol.crypto.group import IDENTITY, Term, public_sum
+from cryptography.hazmat.primitives import hashes
+
+from protocol.crypto.group import (
+    IDENTITY,
+    Point,
+    Q,
+    Term,
+    encode_points,
+    public_sum,
+)
 from protocol.identity import Entropy
 from protocol.wire import Message
 
@@ -10,6 +20,36 @@ WEIGHT_SIZE = 16
 
 Equation = list[Term]
 """Holds if its terms add up to the identity."""
+
+
+class Binding(NamedTuple):
+    """What ties a proof to one author at one step of one table."""
+
+    table: bytes
+    previous: bytes
+    prover: bytes
+
+
+class Challenges:
+    """Fiat–Shamir: a running SHA-512 of a label, a binding and all that is said, each behind its length."""
+
+    def __init__(self, label: str, binding: Binding) -> None:
+        self._state = hashes.Hash(hashes.SHA512())
+        self._state.update(f"dealerless/1/{label}\0".encode())
+        self._append(binding.table)
+        self._append(binding.previous)
+        self._append(binding.prover)
+
+    def absorb(self, points: Iterable[Point]) -> None:
+        self._append(encode_points(points))
+
+    def draw(self, name: str) -> int:
+        """The name joins the hash, so no two draws are alike, even under one name."""
+        self._append(name.encode())
+        return int.from_bytes(self._state.copy().finalize()) % Q
+
+    def _append(self, part: bytes) -> None:
+        self._state.update(len(part).to_bytes(4) + part)
 
 
 class Proof(Message, frozen=True):

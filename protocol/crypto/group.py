@@ -1,16 +1,15 @@
-"""secp256k1 as a plain group of prime order: the only module that touches the curve library.
+"""secp256k1 as a plain group of prime order, and pairs of its points. Nothing else touches the curve library.
 
 The library refuses the identity and zero. Here both are ordinary values, except on the wire.
 """
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import NewType
+from typing import NamedTuple, NewType
 
 from btclib_secp256k1 import CData, context, ecdh, ellswift, ffi, keys, lib
 from cryptography.hazmat.primitives import hashes
 
-from engine.text import Text
 from protocol.identity import Entropy
 from protocol.wire import Malformed
 
@@ -136,7 +135,7 @@ def decode_points(data: bytes, count: int) -> list[Point]:
     try:
         return [Point(keys.reserialize(piece, compressed=False)) for piece in pieces]
     except ValueError:
-        raise Malformed(Text("not made of points on the curve")) from None
+        raise Malformed("not made of points on the curve") from None
 
 
 def encode_scalars(scalars: Iterable[int]) -> bytes:
@@ -146,11 +145,31 @@ def encode_scalars(scalars: Iterable[int]) -> bytes:
 def decode_scalars(data: bytes, count: int) -> list[int]:
     scalars = [int.from_bytes(piece) for piece in _split(data, count, SCALAR_SIZE)]
     if any(scalar >= Q for scalar in scalars):
-        raise Malformed(Text("not made of scalars below the group's order"))
+        raise Malformed("not made of scalars below the group's order")
     return scalars
 
 
 def _split(data: bytes, count: int, size: int) -> list[bytes]:
     if len(data) != count * size:
-        raise Malformed(Text("of the wrong length"))
+        raise Malformed("of the wrong length")
     return [data[index * size : (index + 1) * size] for index in range(count)]
+
+
+class Cipher(NamedTuple):
+    """(r·G, M + r·X), for the card M and the sum X of the keys of the seats whose layers are on it."""
+
+    a: Point
+    b: Point
+
+
+def halves(ciphers: Iterable[Cipher]) -> list[Point]:
+    return [half for cipher in ciphers for half in cipher]
+
+
+def encode_ciphers(ciphers: Iterable[Cipher]) -> bytes:
+    return encode_points(halves(ciphers))
+
+
+def decode_ciphers(data: bytes, count: int) -> list[Cipher]:
+    points = decode_points(data, 2 * count)
+    return [Cipher(a, b) for a, b in zip(points[::2], points[1::2], strict=True)]

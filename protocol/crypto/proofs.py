@@ -7,8 +7,7 @@ those of docs/spec/protocol.md.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from protocol.crypto.challenge import Binding, Challenges
-from protocol.crypto.equations import Equation, Proof
+from protocol.crypto.equations import Binding, Challenges, Equation, Proof
 from protocol.crypto.group import (
     G,
     Point,

@@ -6,10 +6,18 @@ Letters are those of docs/spec/protocol.md. A response bears the name of the sec
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from protocol.crypto.challenge import Binding, Challenges
-from protocol.crypto.cipher import Cipher, halves
-from protocol.crypto.equations import Equation, FalseProof, Proof
-from protocol.crypto.group import G, Point, Q, Term, decode_points, decode_scalars, hashed_point
+from protocol.crypto.equations import Binding, Challenges, Equation, FalseProof, Proof
+from protocol.crypto.group import (
+    Cipher,
+    G,
+    Point,
+    Q,
+    Term,
+    decode_points,
+    decode_scalars,
+    halves,
+    hashed_point,
+)
 
 
 class ShuffleClaim(NamedTuple):

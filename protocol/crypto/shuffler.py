@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from protocol.crypto.challenge import Binding
-from protocol.crypto.cipher import Cipher
-from protocol.crypto.equations import Proof
+from protocol.crypto.equations import Binding, Proof
 from protocol.crypto.group import (
+    Cipher,
     G,
     Point,
     add,

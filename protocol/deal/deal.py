@@ -7,16 +7,9 @@ from engine import IllegalMove, Result, Terms, View
 from engine.cards import Card, Face, Seat
 from engine.hand import Hand
 from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
-from engine.retiring import NOT_DEALT
-from engine.text import Text
-from protocol import offences
-from protocol.crypto.challenge import Binding
-from protocol.crypto.cipher import Cipher, encode_ciphers
-from protocol.crypto.equations import Equation, FalseProof, hold
-from protocol.crypto.group import Point
+from protocol.crypto.equations import Binding, Equation, FalseProof, hold
+from protocol.crypto.group import Cipher, Point, encode_ciphers
 from protocol.deal.deck import Copy, Deck, known, swapped
-from protocol.deal.old_hand_over import HandOver
-from protocol.deal.passed import Checked, Passed
 from protocol.deal.phases import (
     BlindStep,
     DealPhase,
@@ -30,12 +23,16 @@ from protocol.deal.phases import (
     ShuffleStep,
 )
 from protocol.identity import Entropy, digest
+from protocol.records import ILLEGAL_MOVE, OUT_OF_TURN
 from protocol.wire import Malformed
 from protocol.words import spell
 
 DEAL_WORDS = 3
-# Among a hand's answers, a retirement of version 3 and one of version 2. No move's name begins with a space.
-STOP, RETIRE = " stop", " retire"
+STOP = " stop"  # A retirement, among a hand's answers. No move's name begins with a space.
+
+MAX_PASSED = 64  # About one hand. Whatever is older is checked again.
+
+Checked = tuple[Binding, bytes, int]  # A payload, with its place in the log and its step in the hand.
 
 T = TypeVar("T")
 
@@ -49,7 +46,7 @@ class Context(NamedTuple):
 
 
 class Breach(Exception):
-    """An entry that breaks the protocol. `reason` is a code of `offences`, and never quotes the entry."""
+    """An entry that breaks the protocol. `reason` completes "Sam signed ...", and never quotes the entry."""
 
     def __init__(self, seat: Seat, reason: str) -> None:
         super().__init__(seat, reason)
@@ -57,6 +54,22 @@ class Breach(Exception):
 
     def __str__(self) -> str:
         return f"Seat {self.seat} signed {self.reason}."
+
+
+class Passed:
+    """Payloads that have passed their check, so that the peers of one process check each only once.
+
+    It holds what each adds to its hand. The binding names the step before it, whose hash fixes that hand.
+    Only a `Deal` adds to it, after a check in full. Signing a payload, or sending it, adds nothing.
+    """
+
+    def __init__(self) -> None:
+        self.values: dict[Checked, Any] = {}
+
+    def add(self, key: Checked, value: Any) -> None:
+        self.values[key] = value
+        if len(self.values) > MAX_PASSED:
+            del self.values[next(iter(self.values))]
 
 
 def deal_words(deck: Sequence[Cipher]) -> str:
@@ -83,11 +96,10 @@ class Deal:
         self.words: str | None = None
         # What the rules were told: ("", faces) for each reveal, and (name, faces) for each move.
         # For a retirement, (STOP, the number of its request and then each seat).
-        # For one with hand-overs, (RETIRE, that number and then each "seat card card ...").
         self.answers: list[tuple[str, tuple[Face, ...]]] = []
         self._entropy = entropy
         self._seats = tuple(range(1, len(players) + 1))
-        self._hand: Hand | None = None
+        self.hand: Hand | None = None
         self._mover: Seat | None = None
         self._steps = 0
         self._passed = shared or Passed()
@@ -98,19 +110,19 @@ class Deal:
 
     @property
     def result(self) -> Result | None:
-        return self._hand.result if self._hand else None
+        return self.hand.result if self.hand else None
 
     @property
     def dealt(self) -> bool:
         """The proofs of the hand's first shuffle have closed, and the hand is not over."""
-        return bool(self._hand and self._hand.dealt)
+        return bool(self.hand and self.hand.dealt)
 
     @property
     def remaking(self) -> bool:
-        return bool(self._hand and isinstance(self._hand.request, Remake))
+        return bool(self.hand and isinstance(self.hand.request, Remake))
 
     def view(self, seat: Seat | None, faces: Mapping[Card, Face]) -> View | None:
-        return self._hand.view(seat, faces) if self._hand and self.words else None
+        return self.hand.view(seat, faces) if self.hand and self.words else None
 
     def binding(self, seat: Seat, context: Context) -> Binding:
         return Binding(context.table, context.previous, self.players[seat - 1])
@@ -134,7 +146,7 @@ class Deal:
         Whoever lifts a card's last layer sees it first, and could stop to have it drawn again. So the seats
         that could stop for nothing go first.
         """
-        hand = self._hand
+        hand = self.hand
         if not (
             hand and seat in self.awaited and self._turns_an_unseen_card() and hand.has_price_to_lose(seat)
         ):
@@ -143,49 +155,30 @@ class Deal:
 
     def prices(self, leaving: Collection[Seat]) -> dict[Seat, int]:
         """What stopping now, together, adds to the tally of each, whether or not play can go on."""
-        return self._hand.prices(leaving) if self._hand else dict.fromkeys(sorted(leaving), 0)
+        return self.hand.prices(leaving) if self.hand else dict.fromkeys(sorted(leaving), 0)
 
     def unplayed(self, leaving: Collection[Seat]) -> tuple[int, ...]:
         """By seat, what giving the hand up adds to the tally, if these and the retired pay their prices."""
-        return self._hand.unplayed(leaving) if self._hand else (0,) * len(self._seats)
+        return self.hand.unplayed(leaving) if self.hand else (0,) * len(self._seats)
 
     def can_go_on(self, leaving: Collection[Seat]) -> bool:
-        return bool(self._hand and self._hand.can_go_on(leaving))
+        return bool(self.hand and self.hand.can_go_on(leaving))
 
     def stop(self, leaving: Collection[Seat]) -> None:
         """Goes on without these seats, after re-making what they have locked. Ask `can_go_on` first."""
-        hand, seats = self._hand, sorted(set(leaving))
+        hand, seats = self.hand, sorted(set(leaving))
         assert hand
         line = tuple(map(str, [hand.asked, *seats]))
         hand.stop(seats)
-        self.answers.append((STOP, line))
+        self.go_on_without(seats, (STOP, line))
+
+    def go_on_without(self, seats: Collection[Seat], answer: tuple[str, tuple[str, ...]]) -> None:
+        """Starts the request that is under way again, once the rules have let these seats retire."""
+        assert self.hand
+        self.answers.append(answer)
         for seat in seats:
-            self.deck.retire(seat, {})
-        self._script = self._play(hand)
-        self._run_on(None)
-
-    def lifted(self, seat: Seat, hand_over: HandOver | None) -> dict[Card, Point]:
-        """The share that a hand-over gives for each card that it frees here."""
-        if not (self._hand and hand_over and hand_over.key == self.deck.keys[seat]):
-            return {}
-        locked = self.deck.locked_by(seat)
-        return {card: hand_over.shares[a] for card, a in locked.items() if a in hand_over.shares}
-
-    def why_not_retire(self, leavers: Mapping[Seat, HandOver | None]) -> Text | None:
-        if self._hand is None:
-            return NOT_DEALT
-        return self._hand.why_not_retire({seat: self.lifted(seat, leavers[seat]) for seat in leavers})
-
-    def retire(self, leavers: Mapping[Seat, HandOver | None]) -> None:
-        """Starts the request that is under way again, without these seats. Ask `why_not_retire` first."""
-        hand, shares = self._hand, {seat: self.lifted(seat, leavers[seat]) for seat in sorted(leavers)}
-        assert hand
-        line = (str(hand.asked), *(" ".join(map(str, [seat, *shares[seat]])) for seat in shares))
-        hand.retire(shares)
-        self.answers.append((RETIRE, line))
-        for seat in shares:
-            self.deck.retire(seat, shares[seat])
-        self._script = self._play(hand)
+            self.deck.retire(seat)
+        self._script = self._play(self.hand)
         self._run_on(None)
 
     def _turns_an_unseen_card(self) -> bool:
@@ -228,7 +221,7 @@ class Deal:
 
     def _checked(self, seat: Seat, payload: bytes, context: Context) -> Any:
         if seat not in self.awaited:
-            raise Breach(seat, offences.OUT_OF_TURN)
+            raise Breach(seat, OUT_OF_TURN)
         if (key := self._key(seat, payload, context)) not in self._passed.values:
             value, equations = self._read(seat, payload, context)
             if not hold(equations, self._entropy):
@@ -244,23 +237,23 @@ class Deal:
         try:
             return self.step.read(seat, payload, self.binding(seat, context))
         except Malformed as error:
-            raise Breach(seat, offences.malformed(self.step.noun, str(error))) from None
+            raise Breach(seat, f"{self.step.noun} that is {error}") from None
         except FalseProof:
             raise self._false(seat) from None
         except IllegalMove:
-            raise Breach(seat, offences.ILLEGAL_MOVE) from None
+            raise Breach(seat, ILLEGAL_MOVE) from None
 
     def _false(self, seat: Seat) -> Breach:
         assert self.step
-        return Breach(seat, offences.false_proof(self.step.noun))
+        return Breach(seat, f"{self.step.noun} whose proof is false")
 
     def _run(self, terms: Terms, tally: Sequence[int]) -> Script[None]:
         keys = yield KeyStep(self._seats)
         self.deck = Deck("point/card", keys)
         if self.first is None:
             self.first = yield from self._cut(Deck("point/cut", keys))
-        self._hand = Hand(terms, len(self._seats), self.first, tally)
-        yield from self._play(self._hand)
+        self.hand = Hand(terms, len(self._seats), self.first, tally)
+        yield from self._play(self.hand)
 
     def _play(self, hand: Hand) -> Script[None]:
         while hand.request is not None:

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.cards import Card, Face, Seat
-from protocol.crypto.cipher import Cipher
-from protocol.crypto.group import G, Point, add, hashed_point, subtract
+from protocol.crypto.group import Cipher, G, Point, add, hashed_point, subtract
 
 
 class Copy(NamedTuple):
@@ -22,7 +21,7 @@ class Deck:
         self.public: dict[Card, Point] = {}
         self.shown: dict[Seat, list[Card]] = {seat: [] for seat in keys}
         self._label = label
-        self._table: dict[Card, Copy] = {}
+        self.table: dict[Card, Copy] = {}
         self._personal: dict[Card, dict[Seat, Copy]] = {}
 
     def mint(self, faces: Sequence[Face], cards: Sequence[Card]) -> list[Point]:
@@ -39,7 +38,7 @@ class Deck:
     def lay(self, cards: Sequence[Card], ciphers: Sequence[Cipher]) -> None:
         """Takes in a shuffle's outputs as table copies."""
         for card, cipher in zip(cards, ciphers, strict=True):
-            self._table[card] = Copy(cipher, self.seats)
+            self.table[card] = Copy(cipher, self.seats)
 
     def give(self, card: Card, seat: Seat, cipher: Cipher) -> None:
         self._personal.setdefault(card, {})[seat] = Copy(cipher, (seat,))
@@ -67,22 +66,11 @@ class Deck:
             if holders := [seat for seat in self._personal.get(card, ()) if seat in self.seats]:
                 sources[card] = self._personal[card][mover if mover in holders else holders[-1]]
             else:
-                sources[card] = self._table[card]
+                sources[card] = self.table[card]
         return sources
 
-    def locked_by(self, seat: Seat) -> dict[Card, Point]:
-        """The first half of each hidden table copy that bears this seat's layer."""
-        return {
-            card: copy.cipher.a
-            for card, copy in self._table.items()
-            if seat in copy.layers and card not in self.public
-        }
-
-    def retire(self, seat: Seat, shares: Mapping[Card, Point]) -> None:
-        """Takes its layer off these table copies, and its key out of later shuffles."""
-        for card, share in shares.items():
-            (a, b), layers = self._table[card]
-            self._table[card] = Copy(Cipher(a, subtract(b, share)), tuple(s for s in layers if s != seat))
+    def retire(self, seat: Seat) -> None:
+        """Takes its key out of later shuffles."""
         self.seats = tuple(other for other in self.seats if other != seat)
         self.joint_key = subtract(self.joint_key, self.keys[seat])
 

@@ -3,12 +3,17 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from protocol.crypto.challenge import Binding
-from protocol.crypto.equations import FalseProof, Proof, hold
-from protocol.crypto.group import POINT_SIZE, Point, decode_points
+from engine import IllegalMove
+from engine.cards import Card, Seat
+from protocol.crypto.equations import Binding, FalseProof, Proof, hold
+from protocol.crypto.group import POINT_SIZE, Cipher, Point, decode_points, subtract
 from protocol.crypto.proofs import RevealClaim
+from protocol.deal.deal import Deal
+from protocol.deal.deck import Copy, Deck
 from protocol.identity import Entropy
 from protocol.wire import Message
+
+RETIRE = " retire"  # As `STOP`, with "seat card card ..." for each seat and the cards that it handed over.
 
 
 class PackedHandOver(Message, frozen=True):
@@ -35,3 +40,28 @@ def read_hand_over(packed: PackedHandOver, binding: Binding, entropy: Entropy) -
     if not hold(RevealClaim(key, a, shares).equations(packed.proof, binding), entropy):
         raise FalseProof
     return HandOver(key, dict(zip(a, shares, strict=True)))
+
+
+def retire(deal: Deal, leavers: Mapping[Seat, HandOver | None]) -> None:
+    """Goes on without these seats, or raises `IllegalMove` and changes nothing."""
+    if deal.hand is None:
+        raise IllegalMove("No cards are dealt.")
+    deck, asked = deal.deck, deal.hand.asked
+    shares = {seat: lifted(deck, seat, leavers[seat]) for seat in sorted(leavers)}
+    deal.hand.retire(shares)
+    for seat in shares:
+        for card, share in shares[seat].items():
+            (a, b), layers = deck.table[card]
+            deck.table[card] = Copy(Cipher(a, subtract(b, share)), tuple(s for s in layers if s != seat))
+    handed = (" ".join(map(str, [seat, *shares[seat]])) for seat in shares)
+    deal.go_on_without(shares, (RETIRE, (str(asked), *handed)))
+
+
+def lifted(deck: Deck, seat: Seat, hand_over: HandOver | None) -> dict[Card, Point]:
+    """The share that a hand-over gives for each hidden card whose table copy bears that seat's layer."""
+    shares = hand_over.shares if hand_over and hand_over.key == deck.keys[seat] else {}
+    return {
+        card: shares[a]
+        for card, ((a, _), layers) in deck.table.items()
+        if a in shares and seat in layers and card not in deck.public
+    }

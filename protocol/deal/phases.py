@@ -11,12 +11,9 @@ from typing import NamedTuple
 from engine import IllegalMove
 from engine.cards import Card, Face, Seat
 from engine.hand import Hand
-from engine.moves import Move
-from engine.text import Text
-from protocol.crypto.challenge import Binding
-from protocol.crypto.cipher import Cipher, decode_ciphers, halves
-from protocol.crypto.equations import Equation, FalseProof, Proof, hold
-from protocol.crypto.group import Point, add, decode_points
+from engine.moves import NOT_ALLOWED, Move
+from protocol.crypto.equations import Binding, Equation, FalseProof, Proof, hold
+from protocol.crypto.group import Cipher, Point, add, decode_ciphers, decode_points, halves
 from protocol.crypto.proofs import KeyClaim, RevealClaim, ShowClaim
 from protocol.crypto.shuffle import ShuffleClaim
 from protocol.deal.deck import Copy, Deck, opened
@@ -147,7 +144,7 @@ class ShowStep:
     def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[Swaps, list[Equation]]:
         parts, owed = unpack(payload, tuple[Proved, ...]), self.owed(seat)
         if len(parts) != len(owed):
-            raise Malformed(Text("not for the seats that are to see them"))
+            raise Malformed("not for the seats that are to see them")
         swaps: Swaps = {}
         equations: list[Equation] = []
         for part, (recipient, cards) in zip(parts, owed.items(), strict=False):
@@ -200,7 +197,7 @@ class MoveStep:
     def reveal(self, seat: Seat, move: Move) -> RevealStep:
         """The reveal inside a move. Its seat must make it alone, so it can open only cards that it knows."""
         if not all(self.deck.knows(seat, card) for card in move.shows):
-            raise IllegalMove(Text("That move opens a card that you have not seen."))
+            raise IllegalMove("That move opens a card that its seat has not seen.")
         return RevealStep(self.deck.keys, self.deck.sources(move.shows, seat))
 
     def read(self, seat: Seat, payload: bytes, binding: Binding) -> tuple[Made, list[Equation]]:
@@ -208,7 +205,7 @@ class MoveStep:
         move = self.hand.find(entry.name)
         reveal = self.reveal(seat, move)
         if bool(entry.shares) != bool(reveal.sources):
-            raise Malformed(Text("not opening the cards that it shows"))
+            raise Malformed("not opening the cards that it shows")
         points = {}
         if entry.shares and reveal.sources:
             shares, equations = reveal.read_shares(seat, entry.shares, binding)
@@ -220,7 +217,7 @@ class MoveStep:
             self.deck.faces[points[card]] if card in points else self.deck.face(card) for card in move.shows
         ]
         if not self.hand.allows(move, faces):
-            raise IllegalMove(Text("Those cards do not allow that move."))
+            raise IllegalMove(NOT_ALLOWED)
         return Made(move, points, faces), []
 
 

@@ -5,13 +5,14 @@ from typing import Protocol
 
 from engine import IllegalMove
 from engine.cards import Card, Face, Seat
-from engine.text import Text
-from protocol.crypto.challenge import Binding
-from protocol.crypto.cipher import Cipher, encode_ciphers
+from engine.view import NOT_YOUR_TURN
+from protocol.crypto.equations import Binding
 from protocol.crypto.group import (
+    Cipher,
     G,
     Point,
     add,
+    encode_ciphers,
     encode_points,
     encode_scalars,
     random_scalar,
@@ -48,10 +49,7 @@ class Vault(Protocol):
 
 
 class LostSecret(Exception):
-    def __init__(self) -> None:
-        super().__init__(
-            Text("This profile lacks a secret of this hand, so it can play again only from the next.")
-        )
+    """The vault lacks a secret of this hand, so its seat can't play on."""
 
 
 class Player:
@@ -102,7 +100,7 @@ class Player:
     def move(self, text: str, context: Context) -> bytes:
         step = self.deal.step
         if not isinstance(step, MoveStep) or self.seat not in step.awaited:
-            raise IllegalMove(Text("It is not your turn."))
+            raise IllegalMove(NOT_YOUR_TURN)
         move = step.hand.resolve(text, self.faces, self._pick)
         reveal = step.reveal(self.seat, move)
         shares = self._reveal(reveal, self.deal.binding(self.seat, context)) if reveal.sources else None

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 import msgspec
 
 from engine import Terms
-from protocol.identity import Entropy, Identity
+from protocol.identity import SIGNATURE_SIZE, Entropy, Identity, is_signed
 from protocol.log.entries import (
     CALL,
     MAX_SEATS,
@@ -18,7 +18,6 @@ from protocol.log.entries import (
     sign_entry,
     step_point,
 )
-from protocol.log.leaves import Leave
 from protocol.wire import Count, Hash, Key, Message, pack
 
 VERSION = 3
@@ -98,6 +97,25 @@ class AnyCall(Message, frozen=True):
         """The step that this call will be. It is known before anyone signs."""
         payload = pack(self)
         return step_point(previous, [entry_body(table, previous, key, CALL, payload) for key in self.roster])
+
+
+class Leave(Message, frozen=True):
+    """A player's signed consent to retire from one hand, at a price of up to so much."""
+
+    hand: Hash  # Of the call that dealt it.
+    most: Count
+    signature: Annotated[bytes, msgspec.Meta(min_length=SIGNATURE_SIZE, max_length=SIGNATURE_SIZE)]
+
+    def is_by(self, key: bytes) -> bool:
+        return is_signed(key, "leave", pack((self.hand, self.most)), self.signature)
+
+    def covers(self, hand: bytes, price: int) -> bool:
+        """A price is below zero where the highest tally wins, and above it where the lowest does."""
+        return hand == self.hand and abs(price) <= self.most
+
+
+def sign_leave(identity: Identity, hand: bytes, most: int) -> Leave:
+    return Leave(hand, most, identity.sign("leave", pack((hand, most))))
 
 
 class Stop(Message, frozen=True):

@@ -6,7 +6,6 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
-from engine.text import Text
 from protocol.identity import SIGNATURE_SIZE, Identity, digest, is_signed
 from protocol.wire import Count, Hash, Key, Malformed, Message, pack, unpack
 
@@ -84,7 +83,7 @@ def read_entry(data: bytes) -> Entry:
     """An entry for a step, from a peer or a transcript. Raises `Malformed` unless its author signed it."""
     entry = read_signed(data)
     if entry.is_leave:
-        raise Malformed(Text("a request to leave in place of an entry"))
+        raise Malformed("a request to leave in place of an entry")
     return entry
 
 
@@ -92,21 +91,17 @@ def read_signed(data: bytes) -> Entry:
     """As `read_entry`, but it may be a request to leave."""
     entry = recall_entry(data)
     if not is_signed(entry.author, "entry", entry.body, data[-SIGNATURE_SIZE:]):
-        raise Malformed(Text("an entry whose signature is false"))
+        raise Malformed("an entry whose signature is false")
     return entry
 
 
 def recall_entry(data: bytes) -> Entry:
     """An entry that `read_entry` has passed before, such as one from this peer's journal."""
     if len(data) > MAX_ENTRY:
-        raise Malformed(Text("an entry of more than {limit} bytes", limit=MAX_ENTRY))
+        raise Malformed(f"an entry of more than {MAX_ENTRY} bytes")
     body = unpack(data[:-SIGNATURE_SIZE], _Body)
     if body.version != 1 and (body.version, body.kind) != (2, LEAVE):
-        raise Malformed(
-            Text(
-                "an entry of format version {version}, which this release does not know", version=body.version
-            )
-        )
+        raise Malformed(f"an entry of format version {body.version}, which this release does not know")
     return Entry(
         data,
         body.table,
@@ -120,12 +115,12 @@ def recall_entry(data: bytes) -> Entry:
 
 def make_step(entries: Sequence[Entry]) -> Step:
     if not entries:
-        raise Malformed(Text("a step with no entries"))
+        raise Malformed("a step with no entries")
     first = entries[0]
     if any((entry.table, entry.previous) != (first.table, first.previous) for entry in entries):
-        raise Malformed(Text("a step whose entries belong to different steps"))
+        raise Malformed("a step whose entries belong to different steps")
     if len({entry.kind == CALL for entry in entries}) > 1:
-        raise Malformed(Text("a call among other entries"))
+        raise Malformed("a call among other entries")
     return Step(tuple(entries), step_point(first.previous, [entry.body for entry in entries]))
 
 
@@ -140,7 +135,7 @@ def pack_entries(entries: Iterable[Entry]) -> bytes:
 def split_entries(data: bytes) -> tuple[bytes, ...]:
     items: tuple[bytes, ...] = unpack(data, tuple[bytes, ...])
     if len(items) > MAX_SEATS:  # Before any signature is paid for.
-        raise Malformed(Text("more than {limit} entries together", limit=MAX_SEATS))
+        raise Malformed(f"more than {MAX_SEATS} entries together")
     return items
 
 

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.terms import is_own, what_to_install
-from engine.text import Text
 from protocol.identity import digest
 from protocol.log.calls import CannotJudge
 from protocol.log.entries import CALL, Entry, Position, read_signed, split_entries
 from protocol.log.replica import Fault, Replica
 from protocol.log.standing import Standing
-from protocol.offences import TWO_ENTRIES
-from protocol.records import Charge
+from protocol.records import TWO_ENTRIES, Charge
 from protocol.wire import Malformed
 
 
@@ -22,15 +20,15 @@ class Evidence:
     def __post_init__(self) -> None:
         # Checked wherever it is made, so that no caller can build a false accusation.
         if len(self.entries) not in (1, 2):
-            raise Malformed(Text("evidence that is neither one entry nor two"))
+            raise Malformed("evidence that is neither one entry nor two")
         if any(entry.kind == CALL for entry in self.entries):
-            raise Malformed(Text("a call given as evidence"))  # An honest player may sign it after an entry.
+            raise Malformed("a call given as evidence")  # An honest player may sign it after an entry.
         if len(self.entries) == 2 and self.version == 2:  # An honest leaver signs entries, and many leaves.
-            raise Malformed(Text("a request to leave given as one of two entries"))
+            raise Malformed("a request to leave given as one of two entries")
         if len({(entry.table, entry.previous, entry.author) for entry in self.entries}) > 1:
-            raise Malformed(Text("evidence of two entries that are not by one player for one step"))
+            raise Malformed("evidence of two entries that are not by one player for one step")
         if any(one.body >= other.body for one, other in pairwise(self.entries)):
-            raise Malformed(Text("evidence of two entries that are alike or out of order"))
+            raise Malformed("evidence of two entries that are alike or out of order")
 
     @classmethod
     def of(cls, *entries: Entry) -> "Evidence":
@@ -67,13 +65,13 @@ def read_evidence(data: bytes) -> Evidence:
 def judge(evidence: Evidence, replica: Replica) -> Charge:
     """What `evidence` proves to a replica at its anchor. Raises `Malformed` or `CannotJudge` if nothing."""
     entry, standing = evidence.entries[0], replica.standing
-    if len(evidence.entries) == 2:
-        replica.seat_of(entry)
-        return evidence.charge(TWO_ENTRIES, standing)
-    if not is_own(standing.terms):  # Whether one entry breaks a rule depends on the rules.
-        raise CannotJudge(what_to_install(standing.terms))
-    try:
-        replica.check(entry)
-    except Fault as fault:
-        return evidence.charge(fault.reason, standing)
-    raise Malformed(Text("evidence of an entry that breaks no rule"))
+    if len(evidence.entries) == 1:
+        if not is_own(standing.terms):  # Whether one entry breaks a rule depends on the rules.
+            raise CannotJudge(what_to_install(standing.terms))
+        try:
+            replica.check(entry)
+        except Fault as fault:
+            return evidence.charge(fault.reason, standing)
+        raise Malformed("evidence of an entry that breaks no rule")
+    replica.seat_of(entry)
+    return evidence.charge(TWO_ENTRIES, standing)

@@ -1,6 +1,5 @@
 """Reads a call of any version, and checks all that can be checked without the line."""
 
-from engine.text import Text
 from protocol.identity import is_sound
 from protocol.log.calls import NONCE_SIZE, AnyCall, BadCall, Call, NewerCall
 from protocol.log.entries import NOTHING, START, Position, Step
@@ -13,18 +12,18 @@ def read_call(payload: bytes, previous: Position) -> AnyCall:
     try:
         call = _unpack(payload)
     except Malformed as error:
-        raise BadCall(Text("a call that is {flaw}", flaw=str(error))) from error
+        raise BadCall(f"a call that is {error}") from error
     if len(set(call.roster)) != len(call.players) or not all(map(is_sound, call.roster)):
-        raise BadCall(Text("a call that lists a key twice, or an unsound one"))
+        raise BadCall("a call that lists a key twice, or an unsound one")
     if not all(is_clean(place.name, MAX_NAME) for place in call.players):
-        raise BadCall(Text("a call with a name that can't be shown"))
+        raise BadCall("a call with a name that can't be shown")
     if isinstance(call, Call) and len(call.hosts) != len(call.players):
-        raise BadCall(Text("a call that does not say of each player whether it is a bot"))
+        raise BadCall("a call that does not say of each player whether it is a bot")
     if previous != START:
         if call.title or call.nonce:
-            raise BadCall(Text("a later call with a title or a nonce"))
+            raise BadCall("a later call with a title or a nonce")
     elif not is_clean(call.title, MAX_TITLE) or len(call.nonce) != NONCE_SIZE or len(call.players) != 1:
-        raise BadCall(Text("a first call without a title, a nonce or a single opener"))
+        raise BadCall("a first call without a title, a nonce or a single opener")
     return call
 
 
@@ -32,14 +31,14 @@ def closed_call(step: Step, table: bytes) -> AnyCall:
     """The call that `step` is, if everyone whom it lists has signed it, and nobody else."""
     call = read_call(step.entries[0].payload, step.previous)
     if step.point != call.point(NOTHING if step.previous == START else table, step.previous):
-        raise BadCall(Text("a call that is not signed by exactly those whom it lists"))
+        raise BadCall("a call that is not signed by exactly those whom it lists")
     return call
 
 
 def _unpack(payload: bytes) -> AnyCall:
     """Each version has one field more, and msgpack begins an array of `n` fields with 0x90 + n."""
     if b"\x98" <= payload[:1] <= b"\x9f":
-        raise NewerCall(Text("a call of a version that this release does not know"))
+        raise NewerCall("a call of a version that this release does not know")
     if payload.startswith(b"\x96"):
         return read_call_2(payload)
     return unpack(payload, Call) if payload.startswith(b"\x97") else unpack(payload, Call1)

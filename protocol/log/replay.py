@@ -8,7 +8,8 @@ from engine.cards import Face, Seat
 from engine.hand import Hand
 from engine.requests import Choose, Reveal
 from engine.terms import rule_set_of
-from protocol.deal.deal import RETIRE, STOP, Deal
+from protocol.deal.deal import STOP, Deal
+from protocol.deal.old_hand_over import RETIRE
 from protocol.log.standing import Standing
 from protocol.wire import Malformed
 

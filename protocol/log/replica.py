@@ -3,21 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from engine.cards import Seat
-from engine.text import Text
-from protocol.crypto.equations import FalseProof
-from protocol.deal.deal import Breach, Context, Deal
-from protocol.deal.old_hand_over import HandOver
-from protocol.deal.passed import Passed
+from protocol.deal.deal import Breach, Context, Deal, Passed
 from protocol.identity import Entropy
-from protocol.log.calls import VERSION, AnyCall, BadCall, Call, Outcome, Stop
+from protocol.log.calls import VERSION, BadCall, Call, Leave, Outcome, Stop
 from protocol.log.entries import CALL, Entry, Position, Step
-from protocol.log.leaves import Leave
-from protocol.log.old_calls import Call2
-from protocol.log.old_leaves import open_old_leave
+from protocol.log.old_calls import Call2, open_old_leave, play_on
 from protocol.log.read_calls import closed_call
 from protocol.log.standing import HandEnd, Standing, judged_under
-from protocol.offences import FALSE_HAND_OVER, OUT_OF_TURN, WRONG_KIND
-from protocol.records import Record
+from protocol.records import FALSE_HAND_OVER, OUT_OF_TURN, WRONG_KIND, Record
 from protocol.wire import Malformed
 
 
@@ -27,7 +20,7 @@ class Fault(Exception):
     def __init__(self, entry: Entry, reason: str) -> None:
         super().__init__(reason)
         self.entry = entry
-        self.reason = reason  # A code of `offences`.
+        self.reason = reason  # As in `Charge`.
 
 
 class Replica:
@@ -51,20 +44,20 @@ class Replica:
     def seat_of(self, entry: Entry) -> int:
         """Raises `Malformed` unless a player could be held to `entry` here."""
         if entry.table != self.standing.table:
-            raise Malformed(Text("an entry for another table"))
+            raise Malformed("an entry for another table")
         if entry.previous != self.head:
-            raise Malformed(Text("an entry that does not follow the step before it"))
+            raise Malformed("an entry that does not follow the step before it")
         if entry.kind == CALL:
-            raise Malformed(Text("a call in place of an entry"))
+            raise Malformed("a call in place of an entry")
         if entry.author not in self.standing.roster:
-            raise Malformed(Text("an entry by someone who is not playing"))
+            raise Malformed("an entry by someone who is not playing")
         return self.standing.seats.index(entry.author) + 1
 
     def admit(self, entry: Entry) -> None:
         """Judges all but the payload. Raises `Malformed` where the entry proves nothing, or `Fault`."""
         self.seat_of(entry)
         if entry.is_leave:
-            raise Malformed(Text("a request to leave in place of an entry"))
+            raise Malformed("a request to leave in place of an entry")
         if entry.author not in self.awaited:
             raise Fault(entry, OUT_OF_TURN)
         assert self.deal
@@ -75,7 +68,8 @@ class Replica:
         """Judges one entry in full, and changes nothing."""
         if entry.is_leave and self.standing.version < VERSION:
             self.seat_of(entry)
-            self._open_old_leave(entry)
+            if not open_old_leave(entry, self._entropy):
+                raise Fault(entry, FALSE_HAND_OVER)
             return
         self.admit(entry)
         assert self.deal
@@ -114,7 +108,7 @@ class Replica:
     def advance(self, step: Step, culprits: Mapping[bytes, bytes]) -> Record | None:
         """Takes the next step, or raises `Malformed`, `BadCall` or `Fault` and changes nothing."""
         if step.previous != self.head:
-            raise Malformed(Text("a step that does not follow the one before it"))
+            raise Malformed("a step that does not follow the one before it")
         with judged_under(self.standing.terms):
             record = self._take_call(step, culprits) if step.is_call else self._take_entries(step)
         self.head = step.point
@@ -145,7 +139,12 @@ class Replica:
         if isinstance(call, Call):
             self._check_outcome(call)
         if call.then == "play":
-            self._retire(call)
+            assert self.deal
+            leaving = self._seats_of(set(self.standing.roster).difference(call.roster))
+            if isinstance(call, Call2):
+                play_on(call, self.deal, leaving, standing.table, standing.began.hash, self._entropy)
+            else:
+                self.deal.stop(leaving)
             self.standing = standing
             self._culprits |= {named: culprits[named] for named in call.evidence}
             return self._after_playing(step)
@@ -157,36 +156,9 @@ class Replica:
     def _check_outcome(self, call: Call) -> None:
         leaves = {stop.key: stop.leave for stop in call.stops if stop.leave}
         if not all(leave.is_by(key) for key, leave in leaves.items()):
-            raise BadCall(Text("a call with a request to leave that does not hold"))
+            raise BadCall("a call with a request to leave that does not hold")
         if call.outcome and call.outcome != self.outcome(call.roster, bool(call.stops), leaves):
-            raise BadCall(Text("a call whose outcome is not the one that the rules give"))
-
-    def _retire(self, call: AnyCall) -> None:
-        assert self.deal
-        leaving = self._seats_of(set(self.standing.roster).difference(call.roster))
-        if not isinstance(call, Call2):
-            self.deal.stop(leaving)
-            return
-        try:
-            handed = {leave.author: self._old_hand_over(leave) for leave in call.leaves}
-        except (Malformed, Fault) as error:
-            raise BadCall(Text("a call with a request to leave that does not hold")) from error
-        leavers = {seat: handed.get(self.standing.seats[seat - 1]) for seat in leaving}
-        if self.deal.why_not_retire(leavers):
-            raise BadCall(Text("a call that plays on where the rules can't"))
-        self.deal.retire(leavers)
-
-    def _old_hand_over(self, leave: Entry) -> HandOver | None:
-        hand, hand_over = self._open_old_leave(leave)
-        if (leave.table, hand) != (self.standing.table, self.standing.began.hash):
-            raise Malformed("a request to leave another hand")
-        return hand_over
-
-    def _open_old_leave(self, leave: Entry) -> tuple[bytes, HandOver | None]:
-        try:
-            return open_old_leave(leave, self._entropy)
-        except (Malformed, FalseProof) as error:
-            raise Fault(leave, FALSE_HAND_OVER) from error
+            raise BadCall("a call whose outcome is not the one that the rules give")
 
     def _seats_of(self, keys: Collection[bytes]) -> list[Seat]:
         return [seat for seat, key in enumerate(self.standing.seats, 1) if key in keys]
@@ -194,11 +166,11 @@ class Replica:
     def _take_entries(self, step: Step) -> Record | None:
         seats = [self.seat_of(entry) for entry in step.entries]
         if seats != sorted(set(seats)):
-            raise Malformed(Text("a step whose entries are not in the order of the seats"))
+            raise Malformed("a step whose entries are not in the order of the seats")
         for entry in step.entries:
             self.admit(entry)
         if len(seats) < len(self.awaited):
-            raise Malformed(Text("a step that lacks an entry"))
+            raise Malformed("a step that lacks an entry")
         deal, by_seat = self.deal, dict(zip(seats, step.entries, strict=True))
         assert deal
         try:

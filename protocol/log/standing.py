@@ -18,7 +18,7 @@ from protocol.text import outline
 
 MAX_NAMES = 256
 
-_NO_HAND = Text("a call with an outcome for no hand")
+_NO_HAND = "a call with an outcome for no hand"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +55,11 @@ class Standing:
     @classmethod
     def opened_by(cls, step: Step) -> "Standing":
         if step.previous != START:
-            raise BadCall(Text("a first step that follows another"))
+            raise BadCall("a first step that follows another")
         call, at = closed_call(step, step.point.hash), step.point
         (opener,) = call.players
         if opener.tally or call.evidence:
-            raise BadCall(Text("a first call with a tally or evidence"))
+            raise BadCall("a first call with a tally or evidence")
         if call.then:
             raise BadCall(_NO_HAND)
         match, names = Match(_checked_terms(call)), {opener.key: opener.name}
@@ -103,7 +103,7 @@ class Standing:
         given_up, void = self._give_up(call, cheats, retirements)
         match = self._match_after(roster, terms, given_up)
         if any(place.tally != match.tally.get(place.key, 0) for place in call.players):
-            raise BadCall(Text("a call with a wrong tally"))
+            raise BadCall("a call with a wrong tally")
         silent = [stop.key for stop in call.stops if not stop.leave] if isinstance(call, Call) else []
         after = replace(
             self,
@@ -148,49 +148,49 @@ class Standing:
 
     def _named_cheats(self, call: AnyCall, culprits: Mapping[bytes, bytes]) -> frozenset[bytes]:
         if not all(named in culprits for named in call.evidence):
-            raise BadCall(Text("a call that names evidence which is missing"))
+            raise BadCall("a call that names evidence which is missing")
         cheats = frozenset(culprits[named] for named in call.evidence)
         if len(cheats - self.cheats) != len(call.evidence):
-            raise BadCall(Text("a call that names one cheat twice"))
+            raise BadCall("a call that names one cheat twice")
         return cheats
 
     def _check_roster(self, roster: tuple[bytes, ...], terms: Terms, cheats: Set[bytes]) -> None:
         if any(key in cheats or key in self.cheats for key in roster):
-            raise BadCall(Text("a call that lists a cheat"))
+            raise BadCall("a call that lists a cheat")
         if not self.playing:
             if len(roster) < 2:
-                raise BadCall(Text("a call for a hand with one player"))
+                raise BadCall("a call for a hand with one player")
             if not _fills(roster, terms):
-                raise BadCall(Text("a call for a number of players that the game is not for"))
+                raise BadCall("a call for a number of players that the game is not for")
         elif roster != tuple(key for key in self.roster if key in roster):
-            raise BadCall(Text("a call that adds or moves a player in mid-hand"))
+            raise BadCall("a call that adds or moves a player in mid-hand")
         elif terms != self.terms:
-            raise BadCall(Text("a call that changes the game in mid-hand"))
+            raise BadCall("a call that changes the game in mid-hand")
 
     def _check_outcome(self, call: AnyCall) -> None:
         if call.then and not self.playing:
             raise BadCall(_NO_HAND)
         if not isinstance(call, Call):
             if self.version == VERSION:
-                raise BadCall(Text("a call of an older version than the one before it"))
+                raise BadCall("a call of an older version than the one before it")
         elif call.outcome is None:
             if self.playing and call.roster != self.roster:
-                raise BadCall(Text("a call that leaves a seat out of a hand, and has no outcome"))
+                raise BadCall("a call that leaves a seat out of a hand, and has no outcome")
         elif call.then == "redeal" and len(call.outcome.changes) != len(self.seats):
-            raise BadCall(Text("a call that deals again without an amount for each seat"))
+            raise BadCall("a call that deals again without an amount for each seat")
         elif call.stops and [stop.key for stop in call.stops] != self._left_out(call.roster):
-            raise BadCall(Text("a call whose prices are not for the seats that it leaves out"))
+            raise BadCall("a call whose prices are not for the seats that it leaves out")
 
     def _names_after(self, call: AnyCall) -> Mapping[bytes, str]:
         names = dict(self.names)
         if any(names.setdefault(place.key, place.name) != place.name for place in call.players):
-            raise BadCall(Text("a call that renames a player"))
+            raise BadCall("a call that renames a player")
         if len(names) == len(self.names):
             return self.names  # Shared, since a peer keeps the standing of every call.
         if len(set(map(outline, names.values()))) != len(names):
-            raise BadCall(Text("a call that gives one name to two keys"))
+            raise BadCall("a call that gives one name to two keys")
         if len(names) > MAX_NAMES:
-            raise BadCall(Text("a call that brings the table past {limit} names", limit=MAX_NAMES))
+            raise BadCall(f"a call that brings the table past {MAX_NAMES} names")
         return names
 
     def _retirement(self, call: AnyCall, cheats: Set[bytes]) -> list[Retirement]:
@@ -285,9 +285,9 @@ def _hosts_after(before: Mapping[bytes, bytes | None], call: AnyCall) -> Mapping
         return before
     hosts = dict(before)
     if any(hosts.setdefault(key, host) != host for key, host in zip(call.roster, call.hosts, strict=True)):
-        raise BadCall(Text("a call that changes whose bot a player is"))
+        raise BadCall("a call that changes whose bot a player is")
     if any(host and hosts.get(host) for host in hosts.values()):
-        raise BadCall(Text("a call in which a bot is a host"))
+        raise BadCall("a call in which a bot is a host")
     return before if len(hosts) == len(before) else hosts
 
 
@@ -302,5 +302,5 @@ def _checked_terms(call: AnyCall) -> Terms:
     except MissingGame as error:
         raise CannotJudge(str(error)) from None
     except BadTerms as error:
-        raise NewerCall(Text("a call for a game or options that this release does not know")) from error
+        raise NewerCall("a call for a game or options that this release does not know") from error
     return terms

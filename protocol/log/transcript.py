@@ -50,10 +50,10 @@ def records(read: Read) -> Iterator[tuple[bytes, bytes]]:
     while start := read(8):
         tag, size = start[:4], int.from_bytes(start[4:], "big")
         if tag not in (STEP, SIDE, EVIDENCE):
-            raise Malformed(Text("bytes that are not a record"))
+            raise Malformed("bytes that are not a record")
         if size > MAX_RECORD:
-            raise Malformed(Text("a record of more than {limit} bytes", limit=MAX_RECORD))
+            raise Malformed(f"a record of more than {MAX_RECORD} bytes")
         data = read(size)
         if len(start + data) < 8 + size:
-            raise Malformed(Text("a record that is cut short"))
+            raise Malformed("a record that is cut short")
         yield tag, data

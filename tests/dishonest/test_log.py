@@ -9,7 +9,7 @@ from p2p.core.sync.frames import Push, StatusFrame, read_frame
 from p2p.snapshot import Notice
 from protocol.log.entries import make_step
 from protocol.log.transcript import SIDE, STEP
-from protocol.offences import TWO_ENTRIES
+from protocol.records import TWO_ENTRIES
 from protocol.wire import pack
 from tests.dishonest.evening import Evening, status_in
 from tests.protocol.log.scribe import record, verify

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from engine import BadTerms, make_terms
 from engine.amounts import explained, read_amount
 from engine.saved_file import BadFile
-from engine.scenario_file import read_scenario
+from engine.scenario import read_scenario
 
 SPACES = " \xa0\u2007\u2009\u202f\u3000"
 MARKS = ",.٬،'’_，" + SPACES

@@ -12,7 +12,7 @@ from engine.bots import modest_move
 from engine.games.cockroach.cards import is_true
 from engine.games.cockroach.table import Column, Spread
 from engine.games.ratatat.table import Slot
-from engine.scenario_file import read_scenario
+from engine.scenario import read_scenario
 from tests.engine.playing import EVERY_TERMS, ROOT, SIZES, label
 from tests.rule_sets import RULE_SETS
 

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from engine import make_terms
-from engine.lesson import as_advised
-from engine.lesson_file import read_lesson
+from engine.lesson import as_advised, read_lesson
 from engine.registry import find_rule_set
 from engine.scenario import run_scenario
 from tests.engine.forms import FORMS

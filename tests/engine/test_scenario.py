@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.saved_file import BadFile
-from engine.scenario import run_scenario
-from engine.scenario_file import Scenario, read_scenario
+from engine.scenario import Scenario, read_scenario, run_scenario
 from engine.toml_file import MAX_FILE
 from tests.engine.playing import ROOT
 

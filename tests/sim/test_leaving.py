@@ -7,7 +7,7 @@ from engine import make_terms
 from p2p.errors import Refused
 from p2p.snapshot import Caught, Dealt, Ended, Voided
 from protocol.identity import Identity
-from protocol.log.leaves import sign_leave
+from protocol.log.calls import sign_leave
 from tests.sim import crook
 from tests.sim.game import KNOCKOUT
 from tests.sim.scenes import add_bot, finish_alone, play_on, sit_down, stop_in_mid_hand, vote

@@ -9,8 +9,7 @@ from protocol.log.calls import CannotJudge
 from protocol.log.entries import START, Entry, Step
 from protocol.log.evidence import Evidence, judge
 from protocol.log.replica import Fault
-from protocol.offences import OUT_OF_TURN, TWO_ENTRIES
-from protocol.records import Charge
+from protocol.records import OUT_OF_TURN, TWO_ENTRIES, Charge
 from protocol.wire import Malformed
 
 

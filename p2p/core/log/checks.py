@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from protocol.deal.passed import MAX_PASSED, Passed
+from protocol.deal.deal import MAX_PASSED, Passed
 from protocol.identity import is_signed
 from protocol.log.entries import read_entry
 

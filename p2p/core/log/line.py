@@ -9,8 +9,7 @@ from typing import NamedTuple
 from engine.terms import is_own
 from p2p.errors import ProfileError
 from p2p.storage.journal import Aside, Draft, Ending, Journal, Taken
-from protocol.deal.deal import Deal
-from protocol.deal.passed import Passed
+from protocol.deal.deal import Deal, Passed
 from protocol.identity import Entropy
 from protocol.log.calls import BadCall, CannotJudge
 from protocol.log.entries import START, Position, Step, pack_entries, recall_step

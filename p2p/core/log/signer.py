@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from p2p.storage.journal import Forgotten, Journal, JournalRecord, Signed, Taken
 from protocol.identity import Entropy, Identity
-from protocol.log.calls import TICKET_SIZE, Call
+from protocol.log.calls import TICKET_SIZE, Call, Leave, sign_leave
 from protocol.log.entries import CALL, Entry, Position, Step, recall_entry, sign_entry
-from protocol.log.leaves import Leave, sign_leave
 from protocol.log.read_calls import read_call
 from protocol.wire import pack
 

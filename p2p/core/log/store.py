@@ -11,12 +11,11 @@ from p2p.core.log.signer import Signer
 from p2p.errors import ProfileError
 from p2p.storage.disk import Folder
 from p2p.storage.journal import Aside, EvidenceHeld, JournalRecord, Left, Moved, Stood, Taken, open_journal
-from protocol.deal.passed import Passed
+from protocol.deal.deal import Passed
 from protocol.identity import Entropy
 from protocol.log import transcript
-from protocol.log.calls import VERSION, BadCall, CannotJudge
+from protocol.log.calls import VERSION, BadCall, CannotJudge, Leave
 from protocol.log.entries import Position, pack_entries
-from protocol.log.leaves import Leave
 from protocol.log.replica import Replica
 from protocol.log.standing import Standing
 from protocol.wire import Malformed

@@ -10,9 +10,8 @@ from p2p.core.log.checks import SharedChecks
 from p2p.core.log.pending import MAX_PEOPLE
 from p2p.core.log.signer import MAX_OPEN
 from protocol.identity import SIGNATURE_SIZE, Identity, is_signed
-from protocol.log.calls import PackedTerms, Ticket
+from protocol.log.calls import Leave, PackedTerms, Ticket
 from protocol.log.entries import MAX_SEATS, Position
-from protocol.log.leaves import Leave
 from protocol.text import MAX_CHAT, MAX_NAME, is_clean
 from protocol.wire import Count, Hash, Key, Malformed, Message, pack, unpack
 

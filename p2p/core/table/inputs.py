@@ -8,8 +8,8 @@ from msgspec import Struct, structs
 
 from p2p.core.sync.sides import Side
 from p2p.core.sync.status import Wishes
+from protocol.log.calls import Leave
 from protocol.log.entries import Position
-from protocol.log.leaves import Leave
 from protocol.log.standing import Standing
 
 

@@ -8,8 +8,8 @@ from p2p.core.sync.presence import SILENT_AFTER, Presence
 from p2p.core.sync.status import Status
 from p2p.core.table.inputs import Stopped
 from p2p.core.table.seating import Seating
+from protocol.log.calls import Leave
 from protocol.log.entries import START
-from protocol.log.leaves import Leave
 
 PLAY_ON_AFTER = 60.0  # From the first vote, so that a player who is losing can't hold out for a new deal.
 PAST_THE_CLOCK = 60.0

@@ -238,6 +238,6 @@ def test_a_message_that_moves_to_another_catalogue_keeps_its_translation(tool, t
     assert [message for _fault, message in tool["clashes"](new, [old])] == ["'Pot'"]
 
 
-def test_a_cheat_s_offence_is_translated_with_the_rest_of_its_sentence(pseudo):
+def test_a_cheat_s_offence_is_the_only_english_in_its_sentence(pseudo):
     line = charge_line(Charge("Σ", b"", "a shuffle whose proof is false", step=9, hand=1))
-    assert not any(letter.isascii() and letter.isalpha() for letter in line)
+    assert "".join(filter(str.isascii, filter(str.isalpha, line))) == "ashufflewhoseproofisfalse"

@@ -12,7 +12,7 @@ from cli.text.listing import terms_line
 from cli.ui.tui.widgets.canvas import wrapped
 from engine import BadTerms, PlainDealer, make_terms, spelled, why_not
 from engine.languages import codes, use_language
-from engine.lesson_file import Lesson, parse_lesson
+from engine.lesson import Lesson, parse_lesson
 from engine.narration import narrator
 from engine.spelling import Spelling
 from engine.terms import describe

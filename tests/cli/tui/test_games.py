@@ -12,7 +12,7 @@ from cli.ui.tui.games.base import Scene
 from cli.ui.tui.games.generic import GenericDrawing
 from cli.ui.tui.screens.table import state
 from engine import PlainDealer, best_move, make_terms
-from engine.standard_deck import symbol
+from engine.cards import symbol
 from tests.cli.tui.driving import at_table
 from tests.cli.tui.staging import FRIENDS, HOSTILE, Staged
 from tests.rule_sets import RULE_SETS

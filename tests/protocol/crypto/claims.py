@@ -1,9 +1,8 @@
 """True claims with honest proofs, and a forger of shuffle proofs who can slip past all checks but one."""
 
-from protocol.crypto.challenge import Binding
-from protocol.crypto.cipher import Cipher
-from protocol.crypto.equations import FalseProof, Proof, hold
+from protocol.crypto.equations import Binding, FalseProof, Proof, hold
 from protocol.crypto.group import (
+    Cipher,
     G,
     Q,
     encode_points,

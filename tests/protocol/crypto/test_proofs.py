@@ -3,11 +3,10 @@ from unittest.mock import patch
 
 import pytest
 
-from protocol.crypto.challenge import Challenges
-from protocol.crypto.cipher import Cipher
-from protocol.crypto.equations import Proof
+from protocol.crypto.equations import Challenges, Proof
 from protocol.crypto.group import (
     IDENTITY,
+    Cipher,
     G,
     add,
     decode_points,

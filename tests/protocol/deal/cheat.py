@@ -8,13 +8,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from protocol.crypto.cipher import Cipher, encode_ciphers
 from protocol.crypto.group import (
+    Cipher,
     G,
     Q,
     add,
     decode_points,
     decode_scalars,
+    encode_ciphers,
     encode_points,
     encode_scalars,
     hashed_point,

@@ -98,7 +98,7 @@ class Dealing:
     def hand_over(self, seat):
         """As a call of version 2 could carry, for every hidden card."""
         deck, x = self.deal.deck, self.secret(seat)
-        return HandOver(deck.keys[seat], {a: times(x, a) for a in deck.locked_by(seat).values()})
+        return HandOver(deck.keys[seat], {a: times(x, a) for (a, _), _ in deck.table.values()})
 
     def secret(self, seat):
         return self.players[seat]._secret()

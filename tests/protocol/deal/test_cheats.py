@@ -4,9 +4,15 @@ from functools import cache, partial
 
 import pytest
 
-from protocol import offences
-from protocol.crypto.cipher import decode_ciphers, encode_ciphers
-from protocol.crypto.group import IDENTITY, add, decode_points, encode_points, subtract
+from protocol.crypto.group import (
+    IDENTITY,
+    add,
+    decode_ciphers,
+    decode_points,
+    encode_ciphers,
+    encode_points,
+    subtract,
+)
 from protocol.deal.phases import Proved
 from protocol.wire import pack, unpack
 from tests.protocol.deal.cheat import FAULTS, Cheat, nudged, rogue_key
@@ -47,14 +53,6 @@ def test_a_fault_is_refused_and_names_only_its_author(name, seats):
     for seat, payload in payloads.items():
         assert blame(deal.check, seat, payload, dealing.context) == (expected if seat == CHEAT else None)
     assert deal.step is step
-
-
-def test_every_offence_has_a_sentence_of_its_own_that_says_what_its_code_says():
-    codes = [offences.OUT_OF_TURN, offences.WRONG_KIND, offences.TWO_ENTRIES]
-    for code in codes + [fault.reason for fault in FAULTS.values()]:
-        sentence = offences.accusation(code, "{Sam}")
-        assert sentence == f"{{Sam}} signed {code}."
-        assert "offence" not in sentence.values
 
 
 def test_a_forged_card_is_found_in_the_long_batch_of_a_full_table():

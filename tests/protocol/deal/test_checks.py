@@ -8,11 +8,10 @@ import pytest
 
 from engine import IllegalMove
 from engine.hand import Hand
-from protocol.crypto import challenge, equations, group, proofs, shuffle
+from protocol.crypto import equations, group, proofs, shuffle
 from protocol.deal import deal, phases
-from protocol.deal.deal import Deal
+from protocol.deal.deal import Deal, Passed
 from protocol.deal.deck import Deck
-from protocol.deal.passed import Passed
 from tests.engine import test_prices
 from tests.engine.small_games import Stud, registered
 from tests.protocol.crypto import test_group, test_proofs
@@ -25,10 +24,10 @@ NO_CLAIM = "lambda *_: type('NoClaim', (), {'equations': lambda *_: []})()"
 MUTANTS = [
     *(
         mutant
-        for module in (group, challenge, equations, proofs, shuffle, phases, deal)
+        for module in (group, equations, proofs, shuffle, phases, deal)
         for mutant in mutants(module, raises, yields, calls("_append", "absorb"))
     ),
-    *mutants(challenge.Challenges._append, replaced("to_bytes", "lambda size: b''")),
+    *mutants(equations.Challenges._append, replaced("to_bytes", "lambda size: b''")),
     *mutants(equations.hold, replaced("entropy", "bytes")),
     *mutants(shuffle.ShuffleClaim.equations, last_yields_merged),
     *mutants(Deal._read_batch, replaced("hold", "lambda *_: True")),

@@ -2,8 +2,9 @@
 
 import pytest
 
+from engine import IllegalMove
 from protocol.crypto.group import subtract, times
-from protocol.deal.old_hand_over import HandOver
+from protocol.deal.old_hand_over import HandOver, lifted, retire
 from tests.protocol.deal.dealing import Dealing
 from tests.protocol.deal.test_secrecy import subsets
 
@@ -21,14 +22,14 @@ def after_a_spy():
 def test_a_card_that_the_leaver_spied_on_can_still_be_turned_over():
     dealing, spy, card = after_a_spy()
     face = dealing.players[spy].faces[card]
-    dealing.deal.retire({spy: dealing.hand_over(spy)})
+    retire(dealing.deal, {spy: dealing.hand_over(spy)})
     assert dealing.until().deal.deck.face(card) == face
 
 
 def test_a_leavers_slot_that_a_spy_knows_is_never_turned_over():
     dealing, _, card = after_a_spy()
     owner = card // 4 + 1
-    dealing.deal.retire({owner: dealing.hand_over(owner)})
+    retire(dealing.deal, {owner: dealing.hand_over(owner)})
     assert card not in dealing.until().deal.deck.public
 
 
@@ -38,9 +39,9 @@ def test_a_silent_seats_cards_stay_secret_after_the_others_have_finished(game):
     copies = [
         copy.cipher
         for card in dealing.players[2].faces
-        for copy in (dealing.deal.deck._table[card], dealing.deal.deck._personal[card][2])
+        for copy in (dealing.deal.deck.table[card], dealing.deal.deck._personal[card][2])
     ]
-    dealing.deal.retire({2: None})
+    retire(dealing.deal, {2: None})
     deck = dealing.until().deal.deck
     assert deck.public.keys().isdisjoint(dealing.players[2].faces)
 
@@ -51,11 +52,17 @@ def test_a_silent_seats_cards_stay_secret_after_the_others_have_finished(game):
     assert (opens([1, 3]), opens([2])) == (False, True)
 
 
+def test_nobody_retires_before_there_are_cards():
+    with pytest.raises(IllegalMove):
+        retire(Dealing("catte", seats=3).deal, {2: None})
+
+
 def test_shares_under_another_key_free_nothing():
     dealing = Dealing("ratatat", seats=3).until("move")
     true, other = dealing.hand_over(1), dealing.hand_over(2)
-    assert dealing.deal.why_not_retire({1: true}) is None
-    assert dealing.deal.lifted(1, other) == dealing.deal.lifted(1, HandOver(true.key, {})) == {}
+    deck = dealing.deal.deck
+    assert lifted(deck, 1, true).keys() == deck.table.keys() - deck.public.keys()
+    assert lifted(deck, 1, other) == lifted(deck, 1, HandOver(true.key, {})) == {}
 
 
 @pytest.mark.parametrize("seat", [1, 2, 3])
@@ -67,7 +74,7 @@ def test_any_seat_retires_in_the_middle_of_a_step(kind, seat):
     dealing.until(kind)
     assert dealing.deal.kind == kind
     dealing.write()  # Entries that were on their way count for nothing.
-    dealing.deal.retire({seat: dealing.hand_over(seat) if seat == 2 else None})
+    retire(dealing.deal, {seat: dealing.hand_over(seat) if seat == 2 else None})
     before = len(dealing.log)
     assert seat not in dealing.until().deal.result.winners
     assert not any(seat in closed.payloads for closed in dealing.log[before:])

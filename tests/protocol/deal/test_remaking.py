@@ -7,6 +7,7 @@ import pytest
 
 from engine.match import Match
 from engine.narration import narrator
+from protocol.deal.old_hand_over import retire
 from protocol.deal.player import Player
 from protocol.log.replay import answers_of, retell
 from tests.engine.packages import importable, install_holdem
@@ -183,7 +184,7 @@ def test_seats_stop_during_a_reshuffle_and_after_it_and_the_two_shuffles_never_m
     prices = stop(dealing, first)
     assert kinds_of_the_remaking(dealing).count("proof") == 1
     assert dealing.deal.kind == "shuffle"
-    pile = range(54, dealing.until("move").deal._hand._game.dealt)
+    pile = range(54, dealing.until("move").deal.hand._game.dealt)
     faces = sorted(map(dealing.peek, pile))
     prices |= stop(dealing, second)
     assert kinds_of_the_remaking(dealing).count("blind") == 2
@@ -193,7 +194,7 @@ def test_seats_stop_during_a_reshuffle_and_after_it_and_the_two_shuffles_never_m
 
 def test_a_hand_with_a_hand_over_in_it_goes_on_to_a_remaking():
     dealing = Dealing("ratatat", "classic", 4).until("move")
-    dealing.deal.retire({2: dealing.hand_over(2)})
+    retire(dealing.deal, {2: dealing.hand_over(2)})
     dealing.play("draw")
     prices = {2: 36} | stop(dealing, 4)
     assert dealing.deal.remaking

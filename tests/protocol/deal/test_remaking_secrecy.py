@@ -5,7 +5,6 @@ from functools import partial
 
 import pytest
 
-from protocol import offences
 from protocol.crypto.group import G, decode_points, encode_points, random_scalar, subtract, times
 from protocol.crypto.proofs import RevealClaim
 from protocol.deal.phases import Proved
@@ -63,7 +62,6 @@ def test_a_false_blinding_names_only_its_author(lie):
         None,
         expected,
     ]
-    assert "offence" not in offences.accusation(expected[1], "Bo").values
     assert blame(dealing.close, payloads | {2: blinding(dealing, 2)}) is None
 
 
@@ -112,14 +110,14 @@ def opened_by(dealing, seats, copies):
 def test_those_who_stay_can_neither_open_the_leavers_cards_nor_find_them_by_elimination():
     dealing = Dealing("ratatat", "classic").until("move").play("draw")
     deck, own = dealing.deal.deck, [*range(4), *dealing.players[1].faces]
-    old = [*deck._table.values(), *(copy for each in deck._personal.values() for copy in each.values())]
-    leavers = opened_by(dealing, dealing.seats, [deck._table[card] for card in own])
+    old = [*deck.table.values(), *(copy for each in deck._personal.values() for copy in each.values())]
+    leavers = opened_by(dealing, dealing.seats, [deck.table[card] for card in own])
     known = opened_by(dealing, (2, 3), old) | set(deck.public.values())
     assert len(leavers) == 5
     assert known.isdisjoint(leavers)
 
     dealing.stop(1).until("move")
-    new = [copy for copy in deck._table.values() if copy not in old]
+    new = [copy for copy in deck.table.values() if copy not in old]
     assert opened_by(dealing, (2, 3), new) == deck.faces.keys() - known  # So nothing is left to subtract.
     assert not opened_by(dealing, (1, 2), new)
     assert not opened_by(dealing, (1, 3), new)

@@ -9,8 +9,7 @@ from itertools import combinations
 import pytest
 
 from protocol.crypto import proofs, shuffler
-from protocol.crypto.cipher import decode_ciphers, halves
-from protocol.crypto.group import subtract, times
+from protocol.crypto.group import decode_ciphers, halves, subtract, times
 from protocol.deal import deck as deck_module
 from protocol.deal import player
 from protocol.deal.deal import Breach
@@ -38,7 +37,7 @@ class Spy:
         self.deck = deal.deck
 
     def copies(self, card):
-        copies = [self.deck._table.get(card), *self.deck._personal.get(card, {}).values()]
+        copies = [self.deck.table.get(card), *self.deck._personal.get(card, {}).values()]
         return [copy.cipher for copy in copies if copy]
 
     def opens(self, card, seats):

@@ -6,9 +6,8 @@ from functools import partial
 import pytest
 
 from protocol.crypto import group
-from protocol.crypto.challenge import Binding, Challenges
-from protocol.crypto.cipher import decode_ciphers
-from protocol.crypto.equations import Proof
+from protocol.crypto.equations import Binding, Challenges, Proof
+from protocol.crypto.group import decode_ciphers
 from protocol.crypto.proofs import KeyClaim, RevealClaim, ShowClaim
 from protocol.crypto.shuffle import ShuffleClaim
 from protocol.deal.deal import Context, Deal, deal_words
@@ -128,7 +127,7 @@ def test_remakings(vector):
             second.advance({seat: second.read(seat, payloads[seat], *context) for seat in payloads})
     assert not deal.remaking
     for card, copy in vector["copies"].items():
-        assert [*deal.deck._table[int(card)].cipher] == ours(copy)
+        assert [*deal.deck.table[int(card)].cipher] == ours(copy)
         assert [*second.table[int(card)][:2]] == theirs(copy)
 
 

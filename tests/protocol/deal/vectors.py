@@ -4,10 +4,19 @@ import json
 from functools import partial
 from pathlib import Path
 
-from protocol.crypto.challenge import Challenges
-from protocol.crypto.cipher import Cipher, encode_ciphers, halves
-from protocol.crypto.equations import Proof
-from protocol.crypto.group import IDENTITY, G, Q, add, encode_points, hashed_point, times
+from protocol.crypto.equations import Challenges, Proof
+from protocol.crypto.group import (
+    IDENTITY,
+    Cipher,
+    G,
+    Q,
+    add,
+    encode_ciphers,
+    encode_points,
+    halves,
+    hashed_point,
+    times,
+)
 from protocol.crypto.shuffler import ShuffleProver
 from protocol.deal.deal import deal_words
 from protocol.wire import pack, unpack
@@ -177,7 +186,7 @@ def remakings():
             "table": dealing.context.table.hex(),
             "players": [key.hex() for key in dealing.keys],
             "steps": [_step(closed, refused.get(index)) for index, closed in enumerate(dealing.log)],
-            "copies": {card: spelled([deck._table[card].cipher]) for card in locked},
+            "copies": {card: spelled([deck.table[card].cipher]) for card in locked},
         }
 
 

@@ -11,10 +11,9 @@ from protocol.audit import audit
 from protocol.deal.player import Player
 from protocol.identity import Identity, digest
 from protocol.log import transcript
-from protocol.log.calls import VERSION, Call, PackedTerms, Place
+from protocol.log.calls import VERSION, Call, PackedTerms, Place, sign_leave
 from protocol.log.entries import CALL, NOTHING, START, Step, make_step, pack_entries, sign_entry
 from protocol.log.evidence import Evidence
-from protocol.log.leaves import sign_leave
 from protocol.log.replica import Replica
 from protocol.log.standing import Standing
 from protocol.log.transcript import EVIDENCE, SIDE, STEP

@@ -4,16 +4,14 @@ from functools import partial
 
 import pytest
 
-from engine import IllegalMove
+from engine import MissingGame
 from protocol import audit, identity, text, wire
 from protocol.deal import old_hand_over
 from protocol.log import (
     calls,
     entries,
     evidence,
-    leaves,
     old_calls,
-    old_leaves,
     read_calls,
     replica,
     standing,
@@ -21,6 +19,7 @@ from protocol.log import (
 )
 from protocol.log.standing import Standing
 from tests.protocol import mutation, test_wire
+from tests.protocol.deal import test_old_hand_over
 from tests.protocol.log import test_outcomes, test_replica, test_tampering, test_vectors
 from tests.protocol.log.outcome_cases import tiny_package
 from tests.protocol.log.scribe import verify
@@ -34,8 +33,6 @@ MODULES = (
     identity,
     entries,
     old_hand_over,
-    old_leaves,
-    leaves,
     calls,
     old_calls,
     read_calls,
@@ -51,7 +48,6 @@ CALLS = mutation.calls(
     "seat_of",
     "admit",
     "verify",
-    "_open_old_leave",
     "_check_outcome",
     "after_call",
 )
@@ -64,8 +60,8 @@ MUTANTS = [
     *mutants(old_calls._is_majority, bounds),
     *mutants(old_calls.who_asked, operands),
     *mutants(old_calls.forfeits, operands, conditions),
-    *mutants(leaves.Leave.covers, replaced("abs", "int")),
-    *mutants(leaves.Leave.is_by, replaced("is_signed", "lambda *_: True")),
+    *mutants(calls.Leave.covers, replaced("abs", "int")),
+    *mutants(calls.Leave.is_by, replaced("is_signed", "lambda *_: True")),
     *mutants(replica.Replica.check, operands),
     *mutants(replica.Replica.outcome, operands),
     *mutants(Standing._check_roster, operands),
@@ -116,6 +112,8 @@ WITNESSES = {
         test_replica.test_a_hand_is_called_only_for_as_many_players_as_its_game_seats,
     ],
     "read_entry": [test_replica.test_a_leave_of_version_2_is_never_a_fault_among_the_entries_of_a_step],
+    "retire": [test_old_hand_over.test_nobody_retires_before_there_are_cards],
+    "judged_under": [test_replica.test_a_missing_game_is_named_after_one_under_another_checksum],
     "read_call_2": [old_reason_of("call-with-an-unknown-extension")],
     "_unpack": [reason_of("call-of-version-4")],
     "check_header": [
@@ -136,7 +134,10 @@ CRASHES = {
     "Replica.seat_of": [ValueError, replica.Fault],  # The author has no seat, or is blamed for a call.
     "Replica.admit": [ValueError],  # The deal is given other seats than it awaits.
     "Replica._take_entries": [ValueError],  # The same.
-    "Replica._retire": [NameError, IllegalMove],  # Nobody is to retire, or the rules refuse.
+    "retire": [AttributeError],  # There is no deck yet.
+    "judged_under": [UnboundLocalError],  # The error is swallowed, and no step is taken.
+    "_checked_terms": [MissingGame],  # There are no rules to ask.
+    "play_on": [TypeError],  # The leave was not opened.
     "_Auditor.conclude": [AttributeError],  # There is no table.
 }
 
@@ -149,7 +150,7 @@ BY_SIZE = sorted([*VECTORS.values(), *OLD.values()], key=lambda each: len(each[0
 BY_VECTORS = [partial(judges, *vector) for vector in BY_SIZE]
 
 # Only long vectors of version 2 reach these, and the search for a witness begins with the shortest.
-SLOW = ("read_hand_over", "read_old_leave", "who_asked", "Replica._retire", "Replica._old_hand_over")
+SLOW = ("read_hand_over", "read_old_leave", "who_asked", "play_on")
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -6,10 +6,10 @@ from unittest.mock import patch
 import pytest
 from msgspec.structs import replace
 
-from engine import rule_set_of
+from engine import Terms, rule_set_of
 from protocol.identity import digest
 from protocol.log import standing
-from protocol.log.calls import BadCall, Outcome
+from protocol.log.calls import BadCall, Outcome, PackedTerms
 from protocol.log.entries import (
     LEAVE,
     MAX_SEATS,
@@ -25,7 +25,8 @@ from protocol.log.read_calls import read_call
 from protocol.log.replica import Fault
 from protocol.log.standing import MAX_NAMES, Standing
 from protocol.wire import Malformed, pack
-from tests.protocol.log.cases import ELSEWHERE, NEUTRAL, dealt, false_keys, resigned, three
+from tests.protocol.log.cases import ELSEWHERE, NEUTRAL, called_with, dealt, false_keys, resigned, three
+from tests.protocol.log.outcome_cases import THREE, tiny_package, under_another_checksum
 from tests.protocol.log.scribe import Scribe, verify
 from tests.protocol.second_verifier import log as second_verifier
 
@@ -150,3 +151,10 @@ def test_a_hand_is_called_only_for_as_many_players_as_its_game_seats():
         scribe.replica.check_call(scribe.draft("An", "Bo", "Cy"), {})
         with pytest.raises(BadCall, match="number of players"):
             scribe.replica.check_call(scribe.draft("An", "Bo"), {})
+
+
+def test_a_missing_game_is_named_after_one_under_another_checksum():
+    missing = PackedTerms.of(Terms("absent", "house", 1, (), "00000001"))
+    with tiny_package():
+        report = verify(called_with(under_another_checksum().until(), THREE, terms=missing))
+    assert (report.verdict, "absent" in report.reason) == ("unchecked", True)

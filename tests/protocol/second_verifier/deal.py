@@ -271,8 +271,10 @@ class HandVerifier:
             for card in handed[seat]:
                 a, b, layers = self.table[card]
                 self.table[card] = a, less(b, [shares[a]]), [each for each in layers if each != seat]
-        need(self.hand.why_not_retire(handed) is None)
-        self.hand.retire(handed)
+        try:
+            self.hand.retire(handed)
+        except IllegalMove:
+            raise Unreadable from None
         self.go_on_without(leavers)
 
     def go_on_without(self, leavers):

@@ -8,9 +8,8 @@ from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas, Spot
 from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import figure, width
-from engine.cards import Face, Seat
+from engine.cards import Face, Seat, symbol
 from engine.games.catte.table import CatteTable, Play, Trick
-from engine.standard_deck import symbol
 from engine.text import Text, _, own_digits, pgettext, shown
 from engine.view import why_not
 from p2p.errors import Refused
