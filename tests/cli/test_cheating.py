@@ -18,7 +18,7 @@ def test_a_cheat_is_named_to_all_and_left_out_and_everyone_exits_with_1(start):
     for peer in (an, bao):
         charge = peer.expect("cheat", culprit="Eve", hand=1)
         check_event(charge)
-        peer.expect("void", dropped=["Eve"], cheats=["Eve"], tally={"An": 20, "Bao": 20, "Eve": -40})
+        peer.expect("void", dropped=["Eve"], cheats=["Eve"], changes=[0, 0, 0])  # No card was dealt.
         peer.expect("hand", number=1, players=["An", "Bao"])
         assert peer.exit() == 1
         assert (peer.events("cheat"), peer.lines[-1]["event"]) == ([charge], "closed")

@@ -14,7 +14,6 @@ from tests.cli.company import until
 from tests.cli.manual import check_event
 from tests.cli.peers import PATIENCE, posix_only, run
 
-FINE = {"An": 20, "Bo": 20, "Cy": -40}
 RAN_OUT = "Your clock ran out, so a move was made for you."
 NOT_PLAYING = "Only those who are playing can set the clock or pause it."
 
@@ -84,7 +83,7 @@ def test_a_rival_who_shortens_the_clock_makes_no_move_for_you_until_the_next_han
         time.sleep(pause)
     assert (mover.events("notice"), rival.events("move")) == ([], [])
     rival.send(do="leave")
-    mover.expect("void")
+    mover.expect("hand")
     mover.expect("clock", seconds=1, next=None)
 
 
@@ -152,7 +151,7 @@ def test_a_laptop_that_sleeps_through_its_turn_keeps_the_move_and_then_its_clock
 
 
 @pytest.mark.soak
-def test_a_host_and_a_bot_fine_a_guest_only_once_the_guest_is_silent(start):
+def test_a_host_and_a_bot_retire_a_guest_only_once_the_guest_is_silent(start):
     host, guest = sit_down(start, names="Host Guest")
     host.send(do="bot")
     guest.expect("seats", bots={"Bot Ada": "Host"})
@@ -164,45 +163,9 @@ def test_a_host_and_a_bot_fine_a_guest_only_once_the_guest_is_silent(start):
     deal(host, guest)
     host.send(do="drop", name="Guest")
     hear_out(host, guest)
-    assert host.events("void") == []
+    assert host.events("retired") == []
     guest.send(do="quit")
-    host.expect("void", forfeits=["Guest"])
-
-
-@pytest.mark.soak
-def test_a_fine_is_priced_before_and_told_after(start):
-    an, bo, cy = sit_down(start)
-    deal(an, bo, cy)
-    cy.send(do="quit")
-    assert (cy.exit(), cy.expect("closed")["resumable"]) == (3, True)
-    for peer in (an, bo):
-        peer.play_on()
-    for peer in (an, bo):
-        peer.expect("waiting", changes=FINE)
-    for peer in (an, bo):
-        peer.send(do="drop", name="Cy")
-    an.expect("void", money=FINE)
-    back = start("Cy", "resume")
-    back.expect("dropped", by=["An", "Bo"], changes=FINE)
-    back.expect("apart", changes=FINE)
-
-
-@pytest.mark.soak
-def test_the_plain_face_names_the_fine_before_and_after(start):
-    an = start("An", "open", "catte", "--clock", 0, "--players", 3).play_on()
-    bo = start("Bo", "join", an.address, "--hands", 1, plain=True)
-    an.expect("seats", players=["An", "Bo"])
-    cy = start("Cy", "join", an.address)
-    cy.expect("dealt")
-    cy.kill()
-    bo.type("drop Cy")
-    bo.expect("Cy -40")
-    assert an.events("void") == []
-    an.send(do="drop", name="Cy")
-    an.expect("void", money=FINE)
-    back = start("Cy", "resume", plain=True)
-    back.expect("-40")
-    back.expect("Rejoin them")
+    host.expect("retired", players=["Guest"], asked=[])
 
 
 @pytest.mark.soak
@@ -262,7 +225,8 @@ def keeps_the_seat_or_leaves_free(start, gone, *others):
         start(gone.home.name, "resume", "--auto")
     hands = [peer.expect("hand") for peer in [peer.play_on() for peer in others]]
     assert kept or gone.home.name not in hands[0]["players"]
-    assert [peer.events("void") for peer in others] == [[], []]
+    assert [peer.events("retired") for peer in others] == [[], []]
+    assert not any(any(void["changes"]) for peer in others for void in peer.events("void"))
 
 
 def stop(peer, how):
@@ -347,7 +311,7 @@ def test_a_night_has_one_total_across_changes_of_game_and_stake(start):
     money = {"An": won, "Bo": -won}
     deal(an, bo, game="cockroach")
     bo.send(do="leave")
-    an.expect("void")
+    an.expect("hand")
     an.send(do="quit")
     for peer in (an, bo):
         peer.exit()

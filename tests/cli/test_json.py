@@ -220,7 +220,7 @@ def test_a_script_sets_the_clock_and_seats_a_bot(start):
         check_event(line)
 
 
-def test_a_player_who_is_voted_out_is_told_and_so_is_whose_bot_voted(start):
+def test_a_vote_against_one_who_is_playing_is_told_and_takes_nobody_out_of_the_hand(start):
     an, bao = pair(start, "--set", "stake=8")
     cy = start("Cy", "join", an.address, plain=True)
     an.expect("seats", players=["An", "Bao", "Cy"])
@@ -234,9 +234,13 @@ def test_a_player_who_is_voted_out_is_told_and_so_is_whose_bot_voted(start):
     cy.type("1")
     cy.expect("every proof holds")
     cy.type("drop Bao")
-    assert "you +8, An +8, Bao -24, Bot Ada +8." in cy.expect("That voids this hand")
+    cy.expect("This takes effect when the hand ends, for free")
     an.send(do="drop", name="Bao")
-    changes = {"An": 8, "Bao": -24, "Cy": 8, "Bot Ada": 8}
-    check_event(bao.expect("dropped", changes=changes))
-    assert an.expect("void")["money"] == changes
-    assert "you +8, An +8, Bao -24, Bot Ada +8." in cy.expect("Hand 1 is void")
+    while len(votes := bao.expect("votes")["votes"]) < 3:
+        pass
+    assert {(vote["by"], vote["then"]) for vote in votes} == {(by, "play") for by in ("An", "Cy", "Bot Ada")}
+    assert bao.events("dropped") == an.events("retired") == []
+    cy.type("leave bot")
+    an.play_on()
+    bao.play_on()
+    assert "retirements" not in bao.expect("hand")

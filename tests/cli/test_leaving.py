@@ -219,7 +219,8 @@ def test_a_silent_player_is_charged_on_the_others_word_until_they_rejoin(start):
     table.deal()
     cy.kill()
     an.send(do="drop", name="Cy")
-    assert 0 < bo.expect("countdown")["seconds"]["Cy"] <= 60
+    while not 0 < bo.expect("countdown")["seconds"].get("Cy", 0) <= 60:
+        pass  # It is longer until Cy is known to be silent.
     an.send(do="keep", name="Cy")
     bo.expect("countdown", seconds={})
     for peer in (an, bo):

@@ -112,7 +112,7 @@ def test_two_friends_use_every_control(start):
     bao.type("")
     while "Keep waiting" not in bao.expect("  1. "):  # If it is Bao's turn, nobody waits for An yet.
         bao.type("1")
-    converse(bao, ("2", "Hand 1 is void: you went on without An."), ("scores", "Hand 1, void"))
+    converse(bao, ("3", "Hand 1 is void: you chose to deal again without An."), ("scores", "Hand 1, void"))
     output = "".join(bao.lines)
     assert "unheard" not in output
     assert not {unicodedata.category(char) for char in output} & {"Cc", "Cf"}

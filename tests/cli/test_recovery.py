@@ -71,57 +71,35 @@ def test_what_happens_while_a_script_leaves_is_still_told(start):
     assert an.lines[-1]["event"] == "closed"
 
 
-def test_patience_goes_on_without_the_silent(start):
+def test_patience_plays_on_without_the_silent(start):
     an, _, bao, cy = three(start, "--patience", "1")
     an.kill()
     for peer in (bao, cy):
-        peer.expect("waiting", **{"for": ["An"]})
-        peer.expect("void", dropped=["An"], tally={"An": -40, "Bao": 20, "Cy": 20})
+        peer.expect("waiting", changes={"An": -100}, **{"for": ["An"]})
+        assert peer.expect("hand")["tally"]["An"] == -100
         assert peer.exit() == 0
     for line in bao.lines:
         check_event(line)
-    (void,) = verdict(cy)["voids"]
-    assert (void["dropped"], sorted(void["by"])) == (["An"], ["Bao", "Cy"])
+    (silence,) = verdict(cy)["silences"]
+    assert (silence["name"], sorted(silence["by"])) == ("An", ["Bao", "Cy"])
 
 
-def test_one_who_was_dropped_is_told_and_can_rejoin_with_their_tally(start):
-    bao = start("Bao", "open", "catte", "--players", "3").play_on()
-    cy = start("Cy", "join", bao.address).play_on()
-    bao.expect("seats", players=["Bao", "Cy"])
-    an = start("An", "join", bao.address)
-    an.expect("turn")
-    an.kill()
-    for peer in (bao, cy):
-        peer.send(do="drop", name="an")
-    bao.expect("void", dropped=["An"])
-    assert bao.expect("hand")["tally"]["An"] == -40
+def test_one_who_quit_is_warned_and_then_asked_in_plain_lines_before_paying(start):
+    bao = start("Bao", "open", "catte", "--players", "2", "--clock", "0", "--patience", "1").play_on()
+    an = start("An", "join", bao.address, plain=True)
+    an.expect("Your turn")
+    an.type("quit")
+    an.expect("The others may play on without you, and then you pay 50.")
+    assert bao.expect("hand")["tally"]["An"] == -50
 
     back = start("An", "resume", plain=True)
-    back.expect("went on without you")
-    back.expect("1. Rejoin them")
-    back.type("1")
-    bao.expect("seats", players=["Bao", "Cy", "An"])
+    back.expect("Bao played on without you.")
+    back.expect("2. Rejoin them (you pay 50)")
+    back.type("2")
+    bao.expect("seats", players=["Bao", "An"])
     back.expect("What next?")
     back.type("scores")
-    back.expect("An -40")
-
-
-def test_leaving_in_mid_hand_voids_it_at_once(start):
-    an, _, bao, cy = three(start)
-    an.send(do="leave")
-    assert an.exit() == 0
-    for peer in (bao, cy):
-        peer.expect("void", dropped=["An"])
-        assert peer.exit() == 0
-
-
-def test_a_host_who_leaves_takes_their_bots_along_in_one_void_hand(start):
-    an = start("An", "open", "catte", "--players", "4", "--bots", "2", "--clock", "0")
-    bao = start("Bao", "join", an.address, "--hands", "1").play_on()
-    an.expect("turn")
-    an.send(do="leave")
-    assert an.exit() == 0
-    assert sorted(bao.expect("void")["dropped"]) == ["An", "Bot Ada", "Bot Bao"]
+    back.expect("An -50")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")

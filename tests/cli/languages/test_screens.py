@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -32,6 +33,7 @@ from p2p.address import Address
 from p2p.discovery import Listing
 from p2p.net.discovery.datagrams import Summary
 from p2p.profile import Profile
+from p2p.snapshot import Apart
 from tests.cli.nights import CATS, CATTE, Table
 from tests.cli.tui.driving import at_table, in_app
 from tests.cli.tui.staging import Staged
@@ -261,7 +263,17 @@ async def test_a_table_s_menus_and_troubles(watcher):
             for above in player.app.screen_stack[2:3]:
                 player.app.close(above)
         before = table.client.snapshot
-        for change in ({"paused_by": NAMES[0]}, {"waiting": NAMES[:1]}, {"phase": "dealing"}):
+        apart = Apart(
+            NAMES[2:], True, table.terms, False, False, None, dict.fromkeys(NAMES, 20), "play", -100, 3, 2
+        )
+        for change in (
+            {"paused_by": NAMES[0]},
+            {"waiting": NAMES[:1], "view": table.dealer.view(None)},
+            {"countdowns": {NAMES[1]: time.monotonic() + 300}},
+            {"apart": replace(apart, left_behind=True)},
+            {"remaking": True},
+            {"phase": "dealing"},
+        ):
             table.client.snapshot = replace(before, **change)
             table.change()
             await player.settle()

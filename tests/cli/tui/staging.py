@@ -50,6 +50,8 @@ def person(name, chair, **changes):
 
 class Staged:
     is_on_no_network = Session.is_on_no_network
+    price_of_leaving = Session.price_of_leaving
+    has_company = True
 
     def __init__(self, game="catte", rules="house", names=FRIENDS, me=1, seed=1, **options):
         self.profile, self.client, self.rng = Profile(), Recorder(), Random(seed)
@@ -61,6 +63,7 @@ class Staged:
             choices=(),
             move=self.move,
             take_back=lambda: None,
+            finish_with_a_bot=lambda: self.finish("bot"),
             hint=lambda: best_move(self.dealer.view(me), self.rng),
             seconds_left=lambda: 42.0,
             window_left=lambda: None,
@@ -96,21 +99,14 @@ class Staged:
         )
         self._dealt()
 
-    @property
-    def in_hand(self):
-        return bool(self.me) and self.client.snapshot.phase in ("dealing", "playing")
-
     async def add_bot(self):
         self.client.add_bot()
 
     def invitation(self):
         return [f"dealerless join {address}" for address in self.client.addresses]
 
-    def price_of_leaving(self):
-        return self.client.price([self.client.snapshot.me.name], "play")
-
-    def finish(self, leave=False, then=None):
-        self.left = then or leave
+    def finish(self, leave=False):
+        self.left = leave
         self.tell(None)
 
     async def events(self):

@@ -103,5 +103,5 @@ async def test_two_screens_deal_chat_hold_a_discard_and_go_on_without_one(tmp_pa
             await session.close()
             await leader.see("YOUR TURN")
             await leader.press("enter")
-            await leader.choose("Go on without")
-            await leader.see("Hand 1 is void", "A hand needs 2 players")
+            await leader.choose("Play on")
+            await leader.see("agreed to play on without", "A hand needs 2 players")

@@ -1,5 +1,6 @@
 """All that a table says and asks besides the cards, at a staged table."""
 
+import time
 from dataclasses import replace
 
 import pytest
@@ -20,7 +21,7 @@ async def test_going_on_without_a_silent_player_takes_a_deliberate_choice():
     table = Staged(me=2)
     table.change(waiting=("Arash",))
     async with at_table(table) as player:
-        await player.see("Waiting for Arash", "price: Arash -120", "nobody pays", "you +20, Arash -100")
+        await player.see("Waiting for Arash", "Arash pays 120", "nobody pays")
         await player.press("enter")
         assert not table.client.calls
         await player.choose("Deal again")
@@ -34,25 +35,50 @@ async def test_a_stranger_is_muted_and_dropped_from_the_people_menu():
     table.tell(Said("Tom", "buy my coins"))
     table.change_person("Tom", dropped_by=("Linh",))
     async with at_table(table) as player:
-        await player.see("Linh would make Tom forfeit")
+        await player.see("Linh would go on without Tom")
         await player.press("0", "enter")
         for label in ("People", "Tom", "Mute their chat", "Go on without Tom"):
             await player.choose(label)
-        await player.see("you +20", "Tom -100", "> 1 No, keep them")
-        await player.choose("Make them forfeit")
+        await player.see("when the hand ends, for free", "Tom pays 120", "> 1 No, keep them")
+        await player.choose("Play on")
         table.change_person("Tom", muted=True, dropped_by=())
         await player.press("escape", "escape", "tab")
         await player.see("Nobody has said anything")
-    assert table.client.calls == [("mute", "Tom", True), ("drop", "Tom", True, None)]
+    assert table.client.calls == [("mute", "Tom", True), ("drop", "Tom", True, "play")]
 
 
-async def test_one_who_was_left_out_is_told_and_can_rejoin():
+async def test_one_who_was_left_behind_is_asked_and_can_rejoin_later_from_the_menu():
     table = Staged()
-    table.change(apart=Apart(("Linh", "Sam"), True, {"Arash": -40, "Linh": 20, "Sam": 20}))
+    table.change(apart=Apart(("Linh", "Sam"), True, table.terms, then="play", price=-40, left_behind=True))
     async with at_table(table) as player:
-        await player.see("Linh and Sam went on without you", "you -40, Linh +20, Sam +20")
+        await player.see("Linh and Sam played on without you", "you pay 40")
+        await player.press("enter")
+        await player.choose("Not now")
+        await player.see("YOUR TURN")
+        await player.press("escape")
+        await player.choose("Rejoin them")
+        await player.see("you pay 40")
+        assert not table.client.calls
         await player.choose("Rejoin them")
     assert table.client.calls == [("rejoin",)]
+
+
+async def test_the_preferred_side_of_a_split_hears_of_it_and_plays_on():
+    table = Staged()
+    async with at_table(table) as player:
+        table.change(apart=Apart(("Linh",), False, table.terms))
+        await player.see("The table has split", "YOUR TURN")
+        await player.press("enter")
+    assert len(table.moves) == 1
+
+
+async def test_a_countdown_and_a_remaking_are_shown():
+    table = Staged()
+    async with at_table(table) as player:
+        table.change(countdowns={"Arash": time.monotonic() + 300})
+        await player.see("Play within", "YOUR TURN")
+        table.change(countdowns={}, remaking=True, retired=("Sam",), awaited=("Linh",))
+        await player.see("shuffling the unseen cards again", "Waiting for Linh", "retired")
 
 
 async def test_a_void_hand_and_a_cheat_are_explained():
@@ -66,6 +92,7 @@ async def test_a_void_hand_and_a_cheat_are_explained():
         ("Sam",),
         ("Sam",),
         {"Sam": -100} | dict.fromkeys(OTHERS, 20),
+        changes=(20, 20, 20, 20, -100, 20),
     )
     async with at_table(table) as player:
         table.tell(Caught(Charge("Sam", b"", "a shuffle whose proof is false", 9, 1)))
@@ -125,16 +152,17 @@ async def test_a_watcher_clicks_an_empty_chair_or_waits_for_one():
 
 
 @pytest.mark.parametrize(
-    ("label", "how"), [("Step away", False), ("Leave now", "play"), ("Let a bot", "bot")]
+    ("labels", "how"), [(["Step away"], False), (["Leave now"], True), (["After this", "Let a bot"], "bot")]
 )
-async def test_leaving_in_mid_hand_asks_how(label, how):
+async def test_leaving_in_mid_hand_asks_how(labels, how):
     table = Staged()
     async with at_table(table) as player:
         await player.press("escape")
         await player.choose("Leave the table")
-        await player.see("price is: you -120", "you -100, Bahar +20")
-        assert table.left is None
-        await player.choose(label)
+        await player.see("you pay 120")
+        for label in labels:
+            assert table.left is None
+            await player.choose(label)
     assert table.left == how
 
 
@@ -276,11 +304,11 @@ async def test_the_news_of_a_void_hand_hides_nothing_of_the_next():
         assert player.lines[:-2] == before[:-2]
 
 
-async def test_one_who_is_dropped_is_told_by_whom_and_at_what_price():
+async def test_one_who_is_dropped_is_told_by_whom():
     table = Staged()
     async with at_table(table) as player:
-        table.tell(Dropped(("Linh", "Sam"), {"Arash": -40, "Linh": 20, "Sam": 20}))
-        await player.see("You were left out", "Linh and Sam went on without you", "you -40")
+        table.tell(Dropped(("Linh", "Sam"), {}))
+        await player.see("You were left out", "Linh and Sam went on without you")
 
 
 async def test_a_chair_says_whose_bot_sits_in_it():
@@ -331,7 +359,7 @@ async def test_a_fault_in_a_choice_ends_the_app_and_is_kept_for_the_caller():
 async def test_long_names_cut_neither_the_price_nor_an_answer(phase):
     names = [letter * 24 for letter in "ABCDEF"]
     table = Staged(names=names, me=2)
-    table.change(phase=phase, waiting=(names[0],))
-    table.change_person(names[0], dropped_by=tuple(names[2:]))
+    table.change(phase=phase, waiting=(names[0], names[2], names[3]))
+    table.change_person(names[0], dropped_by=tuple(names[4:]))
     async with at_table(table) as player:
-        await player.see("Waiting for", f"{names[0]} -100", f"{names[5]} +20.", "Keep waiting", "5 Leave")
+        await player.see("Waiting for", f"{names[0]} -120", f"{names[3]} -120", "Keep waiting", "nobody pays")
