@@ -113,7 +113,8 @@ def test_one_who_has_folded_goes_for_nothing_and_the_hand_goes_on(start, tmp_pat
     table = seated(start, 3, "holdem", command=command)
     table.deal()
     gone = move(table, "fold")  # The first to speak has paid no blind.
-    name, others = gone.home.name, table.but(gone.home.name)
+    del table.peers[name := gone.home.name]
+    others = [*table.peers.values()]
     table.mover()
     gone.send(do="leave") if how == "leave" else gone.kill()
     for peer in others * (how == "die"):
