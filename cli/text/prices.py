@@ -24,7 +24,8 @@ def farewell_lines(session: Session, path: Path | None = None) -> list[str]:
 
 def parting_lines(session: Session) -> list[str]:
     """The night's result and debts, and what the last hand may still cost."""
-    return [*last_result_lines(session), *_last_hand(session)]
+    result, last_hand = last_result_lines(session), _last_hand(session)
+    return [*last_hand, *result] if session.client.pending else [*result, *last_hand]
 
 
 def _last_hand(session: Session) -> list[str]:

@@ -107,7 +107,7 @@ def last_result_lines(session: "Session") -> list[str]:
     """The night's last screen. The player's own part comes first."""
     night, me = Night.in_session(session), session.client.snapshot.me.name
     if pending := night.pending:
-        wait = [_("Whom you pay may change, so settle up after that hand.")] if night.payments_of(me) else []
+        wait = [_("The list may change, so settle up after that hand.")] if night.payments_of(me) else []
         return [_pending_line(pending), *wait, *result_lines(replace(night, pending=None))]
     # A seat that is kept may be in a hand that is just beginning.
     return [*([] if session.kept else _own_lines(night, me)), *result_lines(night)]

@@ -181,7 +181,7 @@ def test_nothing_is_promised_while_a_hand_may_still_change_it():
     assert evening.last_screen("An", kept=True) == result
     assert evening.last_screen("An", Pending(2, 100)) == [
         "Hand 2 is not counted yet, and can cost you up to 100.",
-        "Whom you pay may change, so settle up after that hand.",
+        "The list may change, so settle up after that hand.",
         *result,
     ]
 

@@ -37,7 +37,7 @@ def draw_between(canvas: Canvas, state: ScreenState) -> None:
     lines = [(_("This table's code: {code}", code=with_english(client.code)), "gold")] if client.code else []
     shuffled = ""
     lines.append((settle_line(state.night), "strong"))
-    lines.append((shown(ALREADY_PAID) if state.night.may_be_part_paid else "", "gold"))
+    lines.append((shown(ALREADY_PAID) if state.night.may_be_part_paid else "", "dim"))
     if not table.records:
         lines += [(describe(table.terms), "strong"), (shown(rule_set_of(table.terms).summary), "text")]
     elif isinstance(record := table.records[-1], Finished):
