@@ -52,7 +52,8 @@ class AutoVoter:
             self._change = None  # Refused, withdrawn or outbid.
         if table.me.wish != "play" or table.me.ready:
             return []
-        eager = self.habits.auto or self.habits.hands is not None
+        may_be_new = table.ask.change if table.ask else table.me.name not in table.roster
+        eager = self.habits.auto or (self.habits.hands is not None and (self.habits.hurry or not may_be_new))
         # Without a number of hands to stop at, a broken game would be dealt for ever.
         asks = table.records and not table.me.bot and (self.habits.hands or not has_failed(table.records[-1]))
         if self._first_deal and self._enough(table):
@@ -85,15 +86,17 @@ class AutoVoter:
         return [deadline for deadline in deadlines.values() if deadline > now]
 
     def _deadlines(self, table: Snapshot) -> dict[str, float]:
-        """When patience ends with each silent player. Never while their line is the one to be on."""
+        """When patience ends with each silent player. Never with those whose charge awaits an answer."""
         patience = self.habits.patience
         if patience is None and self.habits.auto:
             patience = AUTO_PATIENCE
-        if patience is None or table.me.bot or (table.apart and table.apart.preferred):
+        if patience is None or table.me.bot:
             return {}
         roster = {*table.waiting, *(table.ask.roster if table.ask else ())}
         if table.phase != "between":
             roster.update(table.playing)
+        if (apart := table.apart) and apart.preferred and (apart.unasked or apart.price is not None):
+            roster.difference_update(apart.players)
         seated = (each for each in table.people if each.chair or each.name in roster)
         if not any(table.me.name in (each.name, each.host) for each in seated):
             return {}

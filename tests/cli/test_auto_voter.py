@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from cli.session.auto_voter import AUTO_PATIENCE, RESULT_PAUSE, SCRIPT_PAUSE, AutoVoter
@@ -9,12 +7,13 @@ from p2p.snapshot import Apart, Ask
 from tests.cli.fakes import NAMES, FakeClient, person, snapshot
 
 ASKED = {"ask": Ask("Bao", make_terms("catte"), False, ("An", "Bao"), ("An",), None)}
+NEW_STAKE = {"ask": Ask("Bao", make_terms("catte"), True, ("An", "Bao"), ("An",), None)}
 PLAYED = {"records": ("a hand",)}
 
 
-def said(habits, table, *times, host=None):
+def said(habits, table, *times):
     client = FakeClient()
-    voter = AutoVoter(client, habits, host)
+    voter = AutoVoter(client, habits)
     for now in times or (0,):
         voter.mind(table, now)
     return client.asked
@@ -32,6 +31,8 @@ def said(habits, table, *times, host=None):
         (Habits(auto=True, hurry=True), ASKED, True),
         (Habits(auto=True, hurry=True), PLAYED, True),
         (Habits(hands=3), ASKED, True),
+        (Habits(hands=3), NEW_STAKE, False),
+        (Habits(hands=3, hurry=True), NEW_STAKE, True),
         (Habits(hands=3, hurry=True), PLAYED, True),
     ],
 )
@@ -76,7 +77,7 @@ BETWEEN, PLAYING = snapshot(), snapshot(phase="playing")
 def test_a_change_of_game_is_kept_until_it_is_answered(at, then, asks):
     client = FakeClient()
     client.snapshot = at
-    voter = AutoVoter(client, Habits(), None)
+    voter = AutoVoter(client, Habits())
     voter.mind(at, 0)
     voter.change_game(RATATAT)
     for table in then:
@@ -86,26 +87,9 @@ def test_a_change_of_game_is_kept_until_it_is_answered(at, then, asks):
 
 def test_a_bot_says_yes_and_never_asks():
     habits = Habits(auto=True, hurry=True)
-    assert said(habits, snapshot(**PLAYED), host=FakeClient()) == []
-    assert said(habits, snapshot(**ASKED), host=FakeClient()) == ["deal"]
-
-
-@pytest.mark.parametrize("phase", ["between", "playing"])
-@pytest.mark.parametrize(
-    ("others", "by", "silent", "drops"),
-    [
-        pytest.param((), ("An",), None, False, id="its host alone"),
-        pytest.param((), ("An",), 0, True, id="its host, and it hears nothing"),
-        pytest.param(("Dara",), ("An",), None, False, id="one of three people"),
-        pytest.param(("Dara",), ("An", "Dara"), None, True, id="two of three people"),
-        pytest.param(("Dara", "Emil"), ("An", "Dara"), None, False, id="half of the people"),
-        pytest.param(("Dara",), ("Dara",), 0, False, id="not its host"),
-    ],
-)
-def test_a_bot_adds_to_no_majority_against_a_player_whom_it_hears(phase, others, by, silent, drops):
-    people = (person("Cy", bot=True), person("An"), person("Bao", dropped_by=by, silent_since=silent))
-    table = snapshot(*people, *map(person, others), phase=phase)
-    assert said(Habits(auto=True), table, host=FakeClient()) == ["drop Bao"] * drops
+    people = person("Cy", bot=True), person("An"), person("Bao", silent_since=0)
+    assert said(habits, snapshot(*people, **PLAYED)) == []
+    assert said(habits, snapshot(*people, **ASKED), 1000) == ["deal"]
 
 
 def silence(seats, silent):
@@ -127,31 +111,22 @@ def test_patience_ends_on_time(habits, now, drops):
     assert said(habits, silence(3, ("Bao",)), now) == ["drop Bao"] * drops
 
 
-@pytest.mark.parametrize(("host", "then"), [("An", ""), ("Fay", " redeal")])
-def test_a_bot_chooses_as_its_host_does_or_if_that_one_only_watches_as_the_players_do(host, then):
-    people = (person("Cy", bot=True), person("An"), person("Dara", then="redeal"))
-    table = snapshot(*people, person("Bao", silent_since=0), phase="playing", waiting=("Bao",))
-    client = FakeClient()
-    client.snapshot = replace(table, me=person(host))
-    assert said(Habits(auto=True), table, AUTO_PATIENCE, host=client) == [f"drop Bao{then}"]
+def test_patience_plays_on_however_many_are_left():
+    assert said(Habits(patience=1), silence(2, ("Bao",)), 1000) == ["drop Bao"]
+    assert said(Habits(patience=1), silence(4, ("Bao", "Cy")), 1000) == ["drop Bao", "drop Cy"]
 
 
-def test_patience_follows_no_bot_since_that_may_only_repeat_its_own_choice():
-    people = (person("An"), person("Cy", bot=True, then="play"), person("Bao", silent_since=0))
-    table = snapshot(*people, phase="playing", waiting=("Bao",))
-    assert said(Habits(auto=True), table, AUTO_PATIENCE) == ["drop Bao"]
+def test_one_who_only_watches_votes_for_their_bots():
+    def table(host):
+        people = person("Fay", chair=None), person("An", bot=True, host=host), person("Bao", silent_since=0)
+        return snapshot(*people, roster=("An", "Bao"), phase="playing", waiting=("Bao",))
+
+    assert said(Habits(patience=1), table("Fay"), 1000) == ["drop Bao"]
+    assert said(Habits(patience=1), table("Cy"), 1000) == []
 
 
-def test_half_a_table_never_goes_on_by_itself():
-    assert said(Habits(patience=1), silence(2, ("Bao",)), 1000) == []
-    assert said(Habits(patience=1), silence(4, ("Bao", "Cy")), 1000) == []
-    assert said(Habits(patience=1), silence(5, ("Bao", "Cy")), 1000) == ["drop Bao", "drop Cy"]
-
-
-def test_auto_rejoins_only_a_majority():
-    def apart(majority):
-        return snapshot(phase="playing", apart=Apart(("Bao",), majority))
-
-    assert said(Habits(auto=True), apart(True)) == ["rejoin"]
-    assert said(Habits(auto=True), apart(False)) == []
-    assert said(Habits(), apart(True)) == []
+@pytest.mark.parametrize(("preferred", "price", "drops"), [(True, -50, 0), (True, None, 1), (False, -50, 1)])
+def test_auto_never_rejoins_and_waits_while_a_charge_needs_an_answer(preferred, price, drops):
+    apart = Apart(("Bao",), preferred, make_terms("catte"), price=price)
+    table = snapshot(person("An"), person("Bao", silent_since=0), phase="playing", apart=apart)
+    assert said(Habits(auto=True), table, 1000) == ["drop Bao"] * drops
