@@ -44,16 +44,25 @@ def _priced(line: str, prices: Mapping[str, int], me: str | None) -> str:
 
 
 def cost(changes: Mapping[str, int], terms: Terms, me: str) -> str:
-    """For an answer, or the end of a sentence: "Bo pays 100", or "points: Bo +36"."""
+    """For an answer, or the end of a sentence: "Bo pays 100", or "Bo scores +36"."""
     rule_set = rule_set_of(terms)
     if not changes:
         return _("nobody pays")
     (name, change), *others = changes.items()
-    if others or not rule_set.money or change > 0:
+    if others:
         return _("{name}: {value}", name=rule_set.unit, value=changes_text(changes, me))
-    if name == me:
-        return _("you pay {amount}", amount=-change)
-    return _("{name} pays {amount}", name=name, amount=-change)
+    if not rule_set.money or change > 0:
+        amount = signed(change)
+        return (
+            _("you score {amount}", amount=amount)
+            if name == me
+            else _("{name} scores {amount}", name=name, amount=amount)
+        )
+    return (
+        _("you pay {amount}", amount=-change)
+        if name == me
+        else _("{name} pays {amount}", name=name, amount=-change)
+    )
 
 
 def retired_prices(view: View, roster: Sequence[str]) -> dict[str, int]:

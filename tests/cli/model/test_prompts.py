@@ -140,7 +140,7 @@ def test_a_move_comes_before_silence_and_being_left_behind_before_both():
     [
         ({}, "you pay 100."),
         ({"price": None, "changes": {}}, "no score changes."),
-        ({"terms": POINTS, "price": 36, "changes": {"An": 36}}, "points: you +36."),
+        ({"terms": POINTS, "price": 36, "changes": {"An": 36}}, "you score +36."),
         ({"price": None, "changes": {"An": -60, "Bao": 60}}, "the scores change by you -60, Bao +60."),
         (
             {"replaces": 3, "split_off": 2},
