@@ -1,16 +1,33 @@
+from functools import partial
+
 import pytest
 
-from tests.cli.conftest import start as start
 from tests.lan.network import Network, has_ipv6, way_in
 from tests.lan.players import Friends
+from tests.lan.rooms import Room, side_by_side
 
 
 @pytest.fixture
-def lan():
+def namespaces():
     if isinstance(reason := way_in(), str):
         pytest.skip(reason)
+
+
+@pytest.fixture
+def lan(namespaces):
     with Network() as network:
         yield network
+
+
+@pytest.fixture
+def room(namespaces, tmp_path):
+    with Room(tmp_path) as made:
+        yield made
+
+
+@pytest.fixture
+def rooms(namespaces, tmp_path):
+    return partial(side_by_side, tmp_path)
 
 
 @pytest.fixture

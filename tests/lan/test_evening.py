@@ -223,7 +223,10 @@ def test_a_whole_evening_of_tricks_and_accidents_ends_with_one_sum_of_money(lan,
         player.ask(do="drop", name="Sara", then="play")
     an.next("retired")
     missed = evening.finish(without=["Sara"])
-    assert evening.resume("Sara").next("hand")["money"] == missed["money"]
+    assert missed["unagreed"].keys() == {"Sara"}
+    assert evening.resume("Sara").next("apart")["price"] == -missed["unagreed"]["Sara"]
+    evening["Sara"].ask(do="rejoin")
+    assert evening["Sara"].next("hand")["money"] == missed["money"]
 
     # Minh is voted out, and can't stop the others.
     for name in ("An", "Linh", "Sara"):

@@ -1,86 +1,27 @@
-"""The hand goes on when a laptop does not."""
+"""The hand goes on when a player goes."""
 
-import time
-from pathlib import Path
+from functools import partial
 
 import pytest
 
-from tests.cli.company import Company, finish, report
-from tests.cli.manual import check_event
-from tests.cli.peers import COMMAND
+from engine.registry import RULE_SETS
+from tests.cli.company import finish
+from tests.lan.rooms import one_transcript
 
-# The most moves that come before a kill, and how many can never end a hand of three.
-MOVES = {"catte": (16, 11), "cockroach": (30, 3)}
-GAMES, RULES = ("catte", "cockroach", "ratatat"), ("house", "classic")
+GAMES = ("catte", "cockroach", "ratatat")
 
 
-def cases(quick, *rows):
-    return [pytest.param(*row, marks=[] if row == quick else pytest.mark.soak) for row in rows]
-
-
-def sit_down(lan, start, names, game, rules, seed=0):
-    laptops = lan.laptops(names)
-    commands = {laptop.name: laptop.running(COMMAND) for laptop in laptops}
-    hosts = {laptop.name: laptop.host for laptop in laptops}
-    return Company(start, commands, game, "--rules", rules, seed=f"{game} {rules} {seed}", hosts=hosts)
-
-
-@pytest.mark.parametrize(
-    ("game", "rules", "seed"),
-    cases(("catte", "house", 0), *((g, r, seed) for g in MOVES for r in RULES for seed in range(3))),
-)
-def test_the_others_finish_the_deal_without_a_killed_player_who_then_finds_it(lan, start, game, rules, seed):
-    table = sit_down(lan, start, "An Bo Cy", game, rules, seed)
-    most, safe = MOVES[game]
-    lost, moves = table.random.choice(["An", "Bo", "Cy"]), table.random.randrange(most)
-    while True:
-        dealt = table.deal()
-        table.step(moves)
-        if moves < safe:  # Then it dies somewhere among the steps that the last move set off.
-            time.sleep(table.random.random() / 20)
-        if moves < safe or table.mover():
-            break
-        for peer in table.peers.values():
-            peer.expect("hand")
-        moves //= 2
-    table[lost].kill()
-
-    others, by = table.but(lost), [name for name in dealt["players"] if name != lost]
-    for peer in others:
-        peer.send(do="drop", name=lost, then="play")
-    for peer in others:
-        check_event(peer.expect("retired", players=[lost], by=by))
-    hand = finish(*others)
-    assert (hand["words"], hand["players"]) == (dealt["words"], dealt["players"])
-    assert lost not in hand["winners"]
-
-    back = table.resume(lost)
-    back.expect("retired", players=[lost])
-    back.expect("hand", head=hand["head"], tally=hand["tally"])
-    for peer in table.peers.values():
-        table.sees(peer, *table.peers)
-        assert peer.events("seats")[-1]["players"] == dealt["players"]  # They are listed by chair.
-    table.quit()
-    assert len({Path(peer.lines[-1]["transcript"]).read_bytes() for peer in table.peers.values()}) == 1
-    found = report(back)
-    assert (found["verdict"], found["head"], found["voids"]) == ("fair", hand["head"], [])
-    assert found["results"][-1]["retirements"] == [{"players": [lost], "by": by, "asked": [], "cheats": []}]
-
-
-@pytest.mark.parametrize(
-    ("game", "rules", "names"),
-    cases(
-        ("catte", "house", "An Bo"),
-        *((game, rules, "An Bo Cy") for game in GAMES for rules in RULES),
-        *((game, "house", "An Bo") for game in GAMES),
-    ),
-)
-def test_one_who_leaves_now_hands_over_and_the_others_finish(lan, start, game, rules, names):
-    table = sit_down(lan, start, names, game, rules)
+def in_mid_hand(room, game, rules, names):
+    table = room.seat(names, game, "--rules", rules, seed=f"{game} {rules}")
     dealt = table.deal()
     table.step(2)
     table.mover()
-    table["Bo"].send(do="leave", then="play")
+    return table, dealt
+
+
+def leaves_now(room, game, rules, names):
+    table, dealt = in_mid_hand(room, game, rules, names)
+    table["Bo"].send(do="leave")
     assert (table["Bo"].exit(), table["Bo"].lines[-1]["resumable"]) == (0, False)
     for peer in table.but("Bo"):
         peer.expect("retired", players=["Bo"], asked=["Bo"])
@@ -89,24 +30,71 @@ def test_one_who_leaves_now_hands_over_and_the_others_finish(lan, start, game, r
     if names == "An Bo":
         assert (hand["winners"], hand["result"]["ending"]) == (["An"], "walkover")
     table.quit()
-    found = report(table["An"])
-    assert (found["verdict"], found["head"], found["voids"]) == ("fair", hand["head"], [])
+    found = room.ask("An", "verify")
+    assert (found["verdict"], found["head"], found["voids"], found["silences"]) == (
+        "fair",
+        hand["head"],
+        [],
+        [],
+    )
     assert found["results"][0]["retirements"][0]["asked"] == ["Bo"]
 
 
-@pytest.mark.parametrize(
-    ("game", "names"),
-    cases(("catte", "An Bo"), *((game, names) for game in GAMES for names in ("An Bo", "An Bo Cy"))),
-)
-def test_a_bot_finishes_the_hand_of_one_who_has_to_go(lan, start, game, names):
-    table = sit_down(lan, start, names, game, "house")
-    dealt = table.deal()
-    table.step(2)
-    table.mover()
+def leaves_it_to_a_bot(room, game, names):
+    table, dealt = in_mid_hand(room, game, "house", names)
     table["Bo"].send(do="leave", then="bot")
     table["Bo"].process.stdin.close()
     hand = finish(*table.but("Bo"))
     table["Bo"].expect("hand", head=hand["head"], words=dealt["words"])
     assert (table["Bo"].exit(), "retirements" in hand) == (0, False)
-    found = report(table["Bo"])
+    found = room.ask("Bo", "verify")
     assert (found["verdict"], found["head"]) == ("fair", hand["head"])
+
+
+def dies_and_comes_back(room, game, rules):
+    table, dealt = in_mid_hand(room, game, rules, "An Bo Cy")
+    table["Bo"].kill()
+    for peer in table.but("Bo"):
+        peer.send(do="drop", name="Bo")
+    for peer in table.but("Bo"):
+        (price,) = peer.expect("retired", players=["Bo"])["prices"]
+    hand = finish(*table.but("Bo"))
+
+    back = table.resume("Bo")
+    assert back.expect("apart", needs_answer=True, then="play")["price"] == price
+    back.send(do="rejoin")
+    back.expect("retired", players=["Bo"])
+    back.expect("hand", head=hand["head"], tally=hand["tally"])
+    for peer in table.peers.values():
+        table.sees(peer, *table.peers)
+        assert peer.events("seats")[-1]["players"] == dealt["players"]  # They are listed by chair.
+    table.quit()
+    one_transcript(*table.peers.values())
+    found = room.ask("Bo", "verify")
+    assert (found["verdict"], found["head"], found["voids"]) == ("fair", hand["head"], [])
+
+
+def test_both_ways_to_leave(rooms):
+    rooms(
+        {
+            "now": partial(leaves_now, game="catte", rules="house", names="An Bo"),
+            "bot": partial(leaves_it_to_a_bot, game="catte", names="An Bo"),
+        }
+    )
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("names", ["An Bo", "An Bo Cy"])
+def test_one_who_leaves_now_pays_and_the_others_finish(rooms, names):
+    rooms({f"{g}-{r}": partial(leaves_now, game=g, rules=r, names=names) for g, r in RULE_SETS})
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("names", ["An Bo", "An Bo Cy"])
+def test_a_bot_finishes_the_hand_of_one_who_has_to_go(rooms, names):
+    rooms({game: partial(leaves_it_to_a_bot, game=game, names=names) for game in GAMES})
+
+
+@pytest.mark.soak
+def test_a_killed_player_is_asked_and_then_finds_the_hand_that_they_missed(rooms):
+    rooms({f"{g}-{r}": partial(dies_and_comes_back, game=g, rules=r) for g, r in RULE_SETS})

@@ -1,0 +1,78 @@
+"""Tables that are played side by side, each on a network of its own, since most of their time is waiting."""
+
+import json
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+from tests.cli.company import Company
+from tests.cli.peers import COMMAND, ROOT, Script, run
+from tests.engine.packages import install_holdem
+from tests.lan.network import Network
+
+
+class Room(ExitStack):
+    """A network, and the profiles and processes on it."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self.lan, self.laptops, self.peers = self.enter_context(Network()), {}, []
+        self._folder, self._prefix = folder, []
+
+    def clear(self):
+        """Ends every process, and deletes all that they stored."""
+        for peer in self.peers:
+            peer.kill()
+        shutil.rmtree(self._folder)
+
+    def install_holdem(self):
+        self._prefix = ["env", f"PYTHONPATH={ROOT}{os.pathsep}{install_holdem(self._folder / 'site')}"]
+
+    def start(self, name, *arguments, command=COMMAND):
+        if name not in self.laptops:
+            self.laptops[name] = self.lan.laptop(name)
+        command = self.laptops[name].running([*self._prefix, *command])
+        self.peers.append(Script(self._folder / name, *arguments, "--name", name, command=command))
+        self.callback(self.peers[-1].close)
+        return self.peers[-1]
+
+    def seat(self, names, *flags, seed=0, **commands):
+        """`commands` are for those who do not run the usual one."""
+        self.laptops = {laptop.name: laptop for laptop in self.lan.laptops(names)}
+        hosts = {name: laptop.host for name, laptop in self.laptops.items()}
+        return Company(self.start, dict.fromkeys(hosts, COMMAND) | commands, *flags, seed=seed, hosts=hosts)
+
+    def ask(self, name, *arguments):
+        """What a command that needs no network prints for that profile."""
+        done = run(self._folder / name, *arguments, "--json", command=[*self._prefix, *COMMAND])
+        return json.loads(done.stdout)
+
+    def split(self, *sides):
+        one, other = (f"{{ {', '.join(self.laptops[name].port for name in side)} }}" for side in sides)
+        return self.lan.drop(f"iifname {one} oifname {other}", f"iifname {other} oifname {one}")
+
+
+def side_by_side(folder, scenes):
+    """Each scene is given a `Room`. All are played out, and each that fails is reported by its name."""
+
+    def play(name):
+        with Room(folder / name) as room:
+            try:
+                scenes[name](room)
+            except BaseException as error:
+                tails = (f"--- {peer.home.name}\n{peer._tail()}" for peer in room.peers)
+                error.add_note("\n".join([f"In the scene {name}.", *tails]))
+                return error
+        return None
+
+    with ThreadPoolExecutor(len(scenes)) as pool:
+        if errors := [error for error in pool.map(play, scenes) if error]:
+            raise BaseExceptionGroup("Scenes failed.", errors)
+
+
+def one_transcript(*peers):
+    """Of peers that have exited."""
+    (data,) = {Path(peer.lines[-1]["transcript"]).read_bytes() for peer in peers}
+    return data
