@@ -139,7 +139,7 @@ class Prompts:
             if keen < (least := rule_set_of(table.terms).seats[0]):
                 line = _("A hand needs {count} players. Wait for a friend, or add a bot.", count=least)
             elif table.records and table.me.name not in table.records[-1].players:
-                line = _("The table now plays {terms}.", terms=describe(table.terms))  # To deal is a yes.
+                line = _("This table plays {terms}.", terms=describe(table.terms))  # To deal is a yes.
             elif table.records:
                 line = _("Anyone seated can deal hand {number}.", number=table.hand + 1)
             else:

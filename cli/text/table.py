@@ -182,6 +182,8 @@ def apart_lines(table: Snapshot, offer: bool = False) -> list[str]:
 def apart_news(before: Snapshot | None, now: Snapshot) -> list[str]:
     """Not again for each hand that the other side plays."""
     old, new = before and before.apart, now.apart
+    if old and not new and any(each.name in old.players and each.silent_since is None for each in now.people):
+        return [_("The table is together again.")]
     is_known = old and new and (old.needs_answer, old.price) == (new.needs_answer, new.price)
     return [] if is_known else apart_lines(now)
 
@@ -198,7 +200,7 @@ def _effects(apart: Apart, me: str) -> Iterator[str]:
             apart.split_off,
         )
     if apart.changes and apart.changes != {me: apart.price}:
-        yield _("the scores change by {changes}", changes=changes_text(apart.changes, me))
+        yield _("the scores change: {changes}", changes=changes_text(apart.changes, me))
 
 
 def paragraph(*sentences: str) -> str:

@@ -141,7 +141,7 @@ def test_a_move_comes_before_silence_and_being_left_behind_before_both():
         ({}, "you pay 100."),
         ({"price": None, "changes": {}}, "no score changes."),
         ({"terms": POINTS, "price": 36, "changes": {"An": 36}}, "you score +36."),
-        ({"price": None, "changes": {"An": -60, "Bao": 60}}, "the scores change by you -60, Bao +60."),
+        ({"price": None, "changes": {"An": -60, "Bao": 60}}, "the scores change: you -60, Bao +60."),
         (
             {"replaces": 3, "split_off": 2},
             "you pay 100; their result for hand 3 replaces yours; "
@@ -189,6 +189,8 @@ def test_a_split_is_only_news_to_one_who_has_a_hand_to_play(changes, news):
     assert (table.due(), table.due(("play KS",))) == (None, None)
     assert apart_news(None, now) == ["The table has split. On the other side: Cy.", news]
     assert apart_news(now, replace(now, apart=replace(now.apart, changes={"Cy": 20}))) == []
+    assert apart_news(now, replace(now, apart=None)) == ["The table is together again."]
+    assert apart_news(now, replace(now, apart=None, people=PEOPLE[:2])) == []
     assert notes(table.prompts.leave())["now"] == "you pay 80"
     table.client.change(phase="between")
     assert ("rejoin" in keys(table.due())) == (not changes)
