@@ -97,6 +97,14 @@ class Reporter:
             self.records = records
 
 
+def tell_end(moment: Moment, seat: Seat | None, faces: Mapping[Card, Face]) -> Iterator[Event]:
+    """Of a hand that this player was in at a split, and that ended on the other line."""
+    record, view = moment.records[-1], moment.deal and moment.deal.view(seat, faces)
+    if view and not isinstance(record, Void):
+        yield from map(Retired, record.retirements)
+        yield Ended(record, view)
+
+
 def _shared(old: Sequence[object], new: Sequence[object]) -> int:
     """How long their common start is. It is nearly always the whole of `old`."""
     length = min(len(old), len(new))

@@ -68,7 +68,7 @@ class OwnHand:
         if not self.is_playing or self.is_lost:
             return False
         if not self._acceptor.is_due(self._signer.key):
-            return self.work_ahead(idle=False)
+            return self._may_work_ahead
         return self._chosen is not None or self._is_dealing
 
     def sight(self, moment: Moment) -> tuple[Seat | None, Mapping[Card, Face]]:
@@ -131,16 +131,13 @@ class OwnHand:
         self._acceptor.offer(self._signer.sign(replica.head, player.deal.kind, payload), me)
         return True
 
-    def work_ahead(self, idle: bool) -> bool:
-        """Whether more of its shuffle could be done ahead of its turn. If `idle`, it does a little."""
-        deal = self._line.replica.deal
-        if not (deal and isinstance(deal.step, ShuffleStep) and self.is_playing):
-            return False
-        if idle and self._prepared != self._line.tip:
-            player = self._player_at(self._line.moment())
-            if player is None or not player.prepare():
-                self._prepared = self._line.tip
-        return self._prepared != self._line.tip
+    def work_ahead(self) -> bool:
+        """Does a little of its shuffle ahead of its turn. Returns whether there is more."""
+        if self._may_work_ahead and not (
+            (player := self._player_at(self._line.moment())) and player.prepare()
+        ):
+            self._prepared = self._line.tip
+        return self._may_work_ahead
 
     def leave(self, price: int) -> None:
         """Agrees to retire at up to `price`. This peer writes no more in this hand, also after a restart."""
@@ -173,6 +170,12 @@ class OwnHand:
         self._save_faces()
         self._faces.sync()
         self._store.journal.sync()
+
+    @property
+    def _may_work_ahead(self) -> bool:
+        deal = self._line.replica.deal
+        is_shuffling = deal is not None and isinstance(deal.step, ShuffleStep)
+        return is_shuffling and self.is_playing and self._prepared != self._line.tip
 
     @property
     def _is_dealing(self) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from engine.text import Text
 from engine.view import why_not
 from p2p.core import view
-from p2p.core.events import Reporter
+from p2p.core.events import Reporter, tell_end
 from p2p.core.hand import OwnHand
 from p2p.core.log.acceptor import Acceptor
 from p2p.core.log.checks import SharedChecks
@@ -31,18 +31,17 @@ from p2p.core.sync.router import Router
 from p2p.core.sync.sides import Side, Sides, why_not_rejoin
 from p2p.core.sync.status import MAX_ADDRESSES, Status
 from p2p.core.table import prices, requests
-from p2p.core.table.derive import BEFORE_A_RESTART, derive, facts_of
-from p2p.core.table.inputs import Choices
+from p2p.core.table.inputs import Choices, facts_of
+from p2p.core.table.own_wishes import BEFORE_A_RESTART, settled_seating
 from p2p.core.table.proposer import Proposer
 from p2p.core.table.seating import Seating
 from p2p.core.table.stopping import Stopping
 from p2p.errors import ProfileError, Refused, TableError, Unreachable
-from p2p.snapshot import Changed, Ended, Event, Notice, Pending, Price, Retired, Said, Snapshot, Stopped
+from p2p.snapshot import Changed, Event, Notice, Pending, Price, Said, Snapshot, Stopped
 from p2p.storage.disk import Folder
 from protocol.identity import Entropy, Identity
 from protocol.log.calls import PackedTerms, Then
 from protocol.log.entries import START, Position, Step
-from protocol.records import Finished
 from protocol.wire import Malformed
 
 TICK = 0.2
@@ -88,6 +87,7 @@ class Peer:
         self.failure: TableError | None = None
         self._folder, self._review_at = folder, now
         self._seating: Seating | None = None
+        self._is_stale = False  # The snapshot may be.
         self._statuses_wait = False  # They come in bursts, and one review at the next tick does for all.
         self._drained = True  # No frame has come since the last tick.
         self._events: list[Event] = []
@@ -146,7 +146,7 @@ class Peer:
         if self.failure or key not in self._outbox.links:
             return
         self._drained = False
-        with self._turn(now, review=False, work=False):
+        with self._stopping_on_error():
             try:
                 frame = read_frame(data)
                 if isinstance(frame, StatusFrame):
@@ -162,12 +162,16 @@ class Peer:
                 names = self._seating.names if chat and self._seating else {}
                 if chat and chat.author in names and chat.author not in self.choices.muted:
                     self._events.append(Said(names[chat.author], chat.text))
+            self._settle(now)
+            seating = self._seating
+            self._tell(self._statuses_wait or bool(seating and (seating.plan or self._hand.has_work)), now)
 
     def tick(self, now: float) -> None:
         """Does what a frame has made due, so that the caller can pace it, or works ahead on a shuffle."""
-        with self._turn(now, review=False, idle=True):
+        with self._stopping_on_error():
             drained, self._drained = self._drained, True
             self._fetcher.ask(drained, now)
+            self._advance(now)
 
     def request(self, change: Callable[..., Choices], *arguments: object, now: float) -> None:
         """`change` is a function of table/requests.py. This and the next three may raise `Refused`."""
@@ -282,45 +286,56 @@ class Peer:
         return self._seating
 
     @contextmanager
-    def _turn(self, now: float, review: bool = True, work: bool = True, idle: bool = False) -> Iterator[None]:
-        """Every public method makes its change inside this, which then draws all the consequences."""
-        if review:
-            self._review_at = now
+    def _stopping_on_error(self) -> Iterator[None]:
         try:
             yield
-            if not self.failure:
-                self._advance(now, work, idle)
         except (ProfileError, Unreachable) as error:
             self.stop(error)
 
-    def _advance(self, now: float, work: bool, idle: bool) -> None:
-        if work and self._statuses_wait:
+    @contextmanager
+    def _turn(self, now: float) -> Iterator[None]:
+        """A request, or a change of links, is made inside this, which then draws all the consequences."""
+        self._review_at = now
+        with self._stopping_on_error():
+            yield
+            self._advance(now)
+
+    def _advance(self, now: float) -> None:
+        """Takes in what has changed, does one piece of work, and tells of both."""
+        if self.failure:
+            return
+        if self._statuses_wait:
             self._statuses_wait, self._review_at = False, now
+        self._settle(now)
+        if has_worked := self._work(now):
+            self._take_stock(now)
+        self._tell(has_worked, now)
+
+    def _settle(self, now: float) -> None:
         while self._acceptor.advance():
             pass
-        changed = self._take_stock(now)
-        if not work:
-            seating = self._seating
-            more = self._statuses_wait or bool(seating and (seating.plan or self._hand.has_work))
-        elif more := self._work(now, idle):
-            changed |= self._take_stock(now)
-        if self._router.spread():
-            self._review_at = now
-        self.deadline = now if more or self._fetcher.is_due else self._review_at
-        if changed and self._seating:
-            before, self.snapshot = self.snapshot, self._describe(self._seating)
-            if self.snapshot != before or self._events:
-                self._events.append(Changed())
+        self._take_stock(now)
 
-    def _take_stock(self, now: float) -> bool:
-        """Whether the snapshot may differ. A hand's own entries change only the cards, and need no review."""
+    def _take_stock(self, now: float) -> None:
+        """A hand's own entries, which are most frames, change only the cards and need no review."""
         self._report()  # Before the review, which may end the catching up or erase a secret.
         seating = self._seating
         may_wait = seating and ((seating.standing.playing and not seating.plan) or self._statuses_wait)
         if not (seating and may_wait and now < self._review_at and seating.standing is self._store.standing):
             self._review(now)
-            return True
-        return self.snapshot is None or self.snapshot.turn != self._reporter.turn or bool(self._events)
+            self._is_stale = True
+        elif self.snapshot is None or self.snapshot.turn != self._reporter.turn or self._events:
+            self._is_stale = True
+
+    def _tell(self, has_more_work: bool, now: float) -> None:
+        """Leaves the frames, the deadline and the snapshot for the caller."""
+        if self._router.spread():
+            self._review_at = now
+        self.deadline = now if has_more_work or self._fetcher.is_due else self._review_at
+        if self._is_stale and self._seating:
+            before, self.snapshot, self._is_stale = self.snapshot, self._describe(self._seating), False
+            if self.snapshot != before or self._events:
+                self._events.append(Changed())
 
     def _report(self) -> None:
         moments = self._acceptor.drain_moments()
@@ -330,19 +345,11 @@ class Peer:
         if not self._acceptor.frozen and self._store.line.tip != self._reporter.tip:
             moments.append(self._store.line.moment())
         if self._missed:
-            self._events += self._tell_missed(self._missed)
+            if ended := self._store.line.end_of_hand(self._missed):
+                self._events += tell_end(ended, *self._hand.sight(ended))
             self._missed = None
         for moment in moments:
             self._events += self._reporter.show(moment, *self._hand.sight(moment))
-
-    def _tell_missed(self, began: Position) -> Iterator[Event]:
-        """Old hands are not news, except the one that this player was in when the table split."""
-        moment = self._store.line.end_of_hand(began)
-        record = moment and moment.records[-1]
-        if moment and moment.deal and isinstance(record, Finished):
-            final = moment.deal.view(*self._hand.sight(moment))
-            yield from map(Retired, record.retirements)
-            yield from [Ended(record, final)] if final else ()
 
     def _review(self, now: float) -> None:
         self._review_at = now + TICK
@@ -398,13 +405,13 @@ class Peer:
             side=self._sides.side,
             has_open_call=self._proposer.has_open_call,
         )
-        seating = self._seating = derive(facts, self.choices, self._catch_up.guide, self._seating)
+        seating = self._seating = settled_seating(facts, self.choices, self._catch_up.guide, self._seating)
         self.choices = seating.choices
         self._catch_up.follow(seating.guide)
         self.contacts = Contacts(seating.seated, self._presence.addresses(seating.seated))
         return seating
 
-    def _work(self, now: float, idle: bool) -> bool:
+    def _work(self, now: float) -> bool:
         """Does one thing. Returns whether there may be more."""
         seating = self._seating
         if seating is None or self._catch_up.joining or self.choices.wishes.exiting:
@@ -414,7 +421,7 @@ class Peer:
             if len(self._store.line.replica.awaited) == 1:
                 self._acceptor.advance()
             return True
-        return self._hand.work_ahead(idle)
+        return self._hand.work_ahead()
 
     def _status(self) -> Status:
         store, started = self._store, self._store.line.tip != START

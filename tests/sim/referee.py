@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from p2p.core.events import LOST
 from p2p.core.peer import TICK
-from p2p.core.table.derive import next_seating
+from p2p.core.table.own_wishes import next_seating
 from p2p.snapshot import Caught, Notice, Stopped
 from p2p.storage.secrets import SECRETS, DiskVault
 from protocol.identity import SIGNATURE_SIZE

@@ -103,36 +103,41 @@ class Fetcher:
 
     def take(self, reply: Reply, source: bytes, now: float) -> None:
         neighbour, line = self._neighbours[source], self._line
-        if not neighbour.asked:
-            return
-        if line.tip == START and reply.steps and recall_step(reply.steps[0]).previous != START:
-            return  # It answers a Want from before this journal was lost.
-        tip, cursor, trusted = line.tip, neighbour.cursor, self._catch_up.trusts(source)
-        has_more = (trusted or source in self._store.players) and _stops_short(reply)
-        is_past = self._catch_up.following and source not in self._met and not self._catch_up.joining
-        records = line.records
         previous = recall_step(reply.steps[0]).previous if reply.steps else START
-        if source in self._forks.reached and not (line.holds(previous) or line.has_set_aside(previous)):
-            self._take_other_line(reply, source, neighbour, now)
-            return
-        stuck = self._take_steps(reply, source, neighbour, now)
+        if not neighbour.asked or (line.tip == START and previous != START):
+            return  # Nobody asked, or it answers a Want from before this journal was lost.
+        is_further_on = source in self._forks.reached and not (
+            line.holds(previous) or line.has_set_aside(previous)
+        )
+        if is_further_on or not self._take_own_line(reply, source, neighbour, now):
+            helped = self._forks.take(reply, source, self._catch_up.following, now)
+            neighbour.answered(helped, now)
+            if self._catch_up.joining and source == self._catch_up.guide and helped:
+                self._catch_up.join(now, reply.head.number)  # It may well move there.
+
+    def _take_own_line(self, reply: Reply, source: bytes, neighbour: _Neighbour, now: float) -> bool:
+        """Whether this line could take all the steps. Then it says, too, whether this peer is joining."""
+        line, catch_up = self._line, self._catch_up
+        tip, records, cursor, trusted = line.tip, line.records, neighbour.cursor, catch_up.trusts(source)
+        has_more = (trusted or source in self._store.players) and _stops_short(reply)
+        was_away = catch_up.following and source not in self._met and not catch_up.joining
+        is_stuck = self._take_steps(reply, source, neighbour, now)
         for data in reply.loose if line.tip != START else ():
             self._acceptor.offer(read_entry(data), source)
         for proof in reply.proofs:
             self.take_evidence(proof, source, now)
-        if stuck and self._take_other_line(reply, source, neighbour, now):
-            return
-        grew = not stuck and line.tip != tip
-        helped = grew or (not stuck and neighbour.cursor.number > cursor.number)
-        if not stuck:
-            neighbour.answered(helped, now)
+        grew = not is_stuck and line.tip != tip
+        helped = grew or (not is_stuck and neighbour.cursor.number > cursor.number)
         if has_more and (helped if trusted else grew):
-            self._catch_up.join(now, reply.head.number)
-        elif is_past and line.records != records:  # Hands that were played while this peer was away.
-            self._catch_up.join(now)
-            self._catch_up.expect_no_more(now)
-        elif trusted or not self._catch_up.following:
-            self._catch_up.expect_no_more(now)
+            catch_up.join(now, reply.head.number)
+        elif was_away and line.records != records:  # For a moment, so that those hands are not told as news.
+            catch_up.join(now)
+            catch_up.expect_no_more(now)
+        elif trusted or not catch_up.following:
+            catch_up.expect_no_more(now)
+        if not is_stuck:
+            neighbour.answered(helped, now)
+        return not is_stuck
 
     def take_evidence(self, frame: EvidenceFrame, source: bytes, now: float) -> None:
         evidence, finder = read_evidence(frame.evidence), self._acceptor.finder
@@ -140,14 +145,6 @@ class Fetcher:
             return
         if source in self._store.players or self._rates.allows(None, GUESTS_EVIDENCE, now):
             finder.examine(evidence, [read_step(data) for data in frame.path])
-
-    def _take_other_line(self, reply: Reply, source: bytes, neighbour: _Neighbour, now: float) -> bool:
-        """Whether it helped. A peer that is still joining goes on doing so, since it may move there."""
-        helped = self._forks.take(reply, source, self._catch_up.following, now)
-        neighbour.answered(helped, now)
-        if helped and self._catch_up.joining and source == self._catch_up.guide:
-            self._catch_up.join(now, reply.head.number)
-        return helped
 
     def _want(self, key: bytes, neighbour: _Neighbour) -> Want:
         """For the rest of the neighbour's own line, if that is another and is not all here."""

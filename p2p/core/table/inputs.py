@@ -6,9 +6,14 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
 
+from p2p.core.hand import OwnHand
+from p2p.core.log.store import Store
+from p2p.core.sync.catch_up import CatchUp
+from p2p.core.sync.forks import Forks
+from p2p.core.sync.presence import Presence
 from p2p.core.sync.sides import Side
-from p2p.core.sync.status import Wishes
-from protocol.log.entries import Position
+from p2p.core.sync.status import Status, Wishes
+from protocol.log.entries import START, Position
 from protocol.log.leaves import Leave
 from protocol.log.standing import Standing
 
@@ -81,3 +86,55 @@ class Facts(Struct, frozen=True):
     def is_moving(self) -> bool:
         """This peer is about to change lines, so nothing new is begun on this one."""
         return bool(self.side and self.side.leaves_now)
+
+
+def facts_of(
+    me: bytes,
+    store: Store,
+    presence: Presence,
+    forks: Forks,
+    catch_up: CatchUp,
+    hand: OwnHand,
+    *,
+    stopped: Stopped,
+    side: Side | None,
+    has_open_call: bool,
+) -> Facts:
+    standing = store.standing
+
+    def member(status: Status) -> Member:
+        on_line = status.call != START and store.line.holds(status.call)
+        current = on_line and status.call.number >= standing.began.number
+        return Member(
+            wishes=status.wishes,
+            current=current,
+            needs_call=status.wishes.needs_call and status.call == standing.call,
+            knows_deal=current or standing.began in status.opens,
+            on_line=on_line,
+        )
+
+    deal = store.replica.deal if standing.playing else None
+    return Facts(
+        me=me,
+        standing=standing,
+        dealt=bool(deal and deal.dealt),
+        others={
+            key: member(heard.status)
+            for key, heard in presence.heard.items()
+            if key in standing.roster or key not in presence.silent
+        },
+        cheats=store.evidence.cheats | standing.cheats,
+        unanswered=bool(store.evidence.unanswered()),
+        silent=dict(presence.silent),
+        apart=dict(forks.apart),
+        stopped=stopped,
+        side=side,
+        links=frozenset(catch_up.links),
+        joining=catch_up.joining,
+        follows=catch_up.following,
+        keeps_guide=catch_up.keeps_guide,
+        leave=store.leave,
+        is_lost=hand.is_lost,
+        needs_call=hand.needs_call and not hand.is_lost,
+        may_be_dealt_in=has_open_call or hand.has_later_secrets,
+    )

@@ -1,77 +1,23 @@
-"""Works out the seating from what a peer knows, and brings its user's choices up to date with it."""
+"""The wishes that a peer keeps up for its user: those that lapse, its place in the queue, and the clock.
+
+They follow from the seating, and the seating from everyone's wishes. So a change is followed round until it
+settles: a wish to sit gives a place in the queue, that gives a chair, and the chair becomes a wish.
+"""
 
 import math
 from dataclasses import replace
 
-from p2p.core.hand import OwnHand
-from p2p.core.log.store import Store
-from p2p.core.sync.catch_up import CatchUp
-from p2p.core.sync.forks import Forks
-from p2p.core.sync.presence import Presence
-from p2p.core.sync.sides import Side
-from p2p.core.sync.status import Status, next_turn
-from p2p.core.table.inputs import Choices, Facts, Member, Stopped
+from p2p.core.sync.status import next_turn
+from p2p.core.table.inputs import Choices, Facts
 from p2p.core.table.seating import Seating
 from protocol.log.calls import PackedTerms
 from protocol.log.entries import START, Position
 
-ROUNDS = 8  # A new wish can move this peer's chair, which is a wish too.
+ROUNDS = 8
 BEFORE_A_RESTART = (START, False)
 
 
-def facts_of(
-    me: bytes,
-    store: Store,
-    presence: Presence,
-    forks: Forks,
-    catch_up: CatchUp,
-    hand: OwnHand,
-    *,
-    stopped: Stopped,
-    side: Side | None,
-    has_open_call: bool,
-) -> Facts:
-    standing = store.standing
-
-    def member(status: Status) -> Member:
-        on_line = status.call != START and store.line.holds(status.call)
-        current = on_line and status.call.number >= standing.began.number
-        return Member(
-            wishes=status.wishes,
-            current=current,
-            needs_call=status.wishes.needs_call and status.call == standing.call,
-            knows_deal=current or standing.began in status.opens,
-            on_line=on_line,
-        )
-
-    deal = store.replica.deal if standing.playing else None
-    return Facts(
-        me=me,
-        standing=standing,
-        dealt=bool(deal and deal.dealt),
-        others={
-            key: member(heard.status)
-            for key, heard in presence.heard.items()
-            if key in standing.roster or key not in presence.silent
-        },
-        cheats=store.evidence.cheats | standing.cheats,
-        unanswered=bool(store.evidence.unanswered()),
-        silent=dict(presence.silent),
-        apart=dict(forks.apart),
-        stopped=stopped,
-        side=side,
-        links=frozenset(catch_up.links),
-        joining=catch_up.joining,
-        follows=catch_up.following,
-        keeps_guide=catch_up.keeps_guide,
-        leave=store.leave,
-        is_lost=hand.is_lost,
-        needs_call=hand.needs_call and not hand.is_lost,
-        may_be_dealt_in=has_open_call or hand.has_later_secrets,
-    )
-
-
-def derive(facts: Facts, choices: Choices, guide: bytes | None, last: Seating | None) -> Seating:
+def settled_seating(facts: Facts, choices: Choices, guide: bytes | None, last: Seating | None) -> Seating:
     """The seating that changes neither the choices nor the guide that it was made from."""
     if last and (last.facts, last.choices, last.guide) == (facts, choices, guide):
         return last
