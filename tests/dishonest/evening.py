@@ -9,7 +9,7 @@ from protocol.identity import SIGNATURE_SIZE
 from protocol.log.calls import TICKET_SIZE, Call, PackedTerms, Place
 from protocol.log.entries import CALL, pack_entries, recall_entry, sign_entry, step_point
 from protocol.log.evidence import Evidence
-from protocol.records import Finished, Retirement
+from protocol.records import Finished
 from protocol.wire import pack, unpack
 from tests.sim.game import LOW_CARD
 from tests.sim.referee import Referee
@@ -56,13 +56,14 @@ class Evening:
         steps = map(self.line.step, range(1, self.line.tip.number + 1))
         return [entry for step in steps for entry in step.entries if entry.author == laptop.key]
 
-    def call(self, *laptops, tallies=None, names=None, after=None):
+    def call(self, *laptops, tallies=None, names=None, after=None, outcome=None, hosts=None):
         """A call with their current tickets, and the signatures of those who are not honest."""
         after = after or self.line.tip
         standing, keys = self.line.standing_at(after.number), [laptop.key for laptop in laptops]
-        tallies = tallies or standing.tallies_for(keys, standing.terms, set())
+        tallies = tallies or standing.tallies_for(keys, standing.terms, outcome)
         names, tickets = names or map(str, laptops), [laptop.peer._status().ticket for laptop in laptops]
-        call = Call(tuple(map(Place, keys, names, tickets, tallies)), PackedTerms.of(standing.terms))
+        places, hosts = tuple(map(Place, keys, names, tickets, tallies)), hosts or (None,) * len(keys)
+        call = Call(places, PackedTerms.of(standing.terms), hosts=hosts, outcome=outcome)
         signers = [laptop for laptop in laptops if not laptop.honest]
         for laptop in signers:
             laptop.peer._signer.ticket = laptop.random.randbytes(TICKET_SIZE)
@@ -133,7 +134,15 @@ class Evening:
 
     @staticmethod
     def mal_was_retired(record):
-        return record.retirements == (Retirement(("Mal",), by=("An", "Bo"), asked=(), cheats=("Mal",)),)
+        """At a price, which needs no signature beside the evidence."""
+        last = record.retirements[-1]
+        is_named = (last.players, last.by, last.asked, last.cheats) == (("Mal",), ("An", "Bo"), (), ("Mal",))
+        return is_named and isinstance(record, Finished) and len(last.prices) == 1 and not last.silent
+
+    @staticmethod
+    def was_dealt_again_for_nothing(record):
+        told = (record.by, record.dropped, record.cheats, record.forfeits, record.retirements)
+        return told == (("An", "Bo"), ("Mal",), ("Mal",), (), ()) and not any(record.changes)
 
     def nobody_is_named(self, voids=0):
         """And the hand is played to its end, with Mal in it."""

@@ -11,7 +11,6 @@ import pytest
 from engine import make_terms
 from p2p.core.sync.frames import Push, read_frame
 from protocol.log.entries import recall_entry
-from protocol.records import Void
 from protocol.wire import pack
 from tests.dishonest.evening import Evening
 from tests.protocol.deal.cheat import FAULTS
@@ -42,15 +41,16 @@ def cheated(name, terms):
 
 
 @pytest.mark.parametrize(("name", "terms"), list(cases()))
-def test_a_false_entry_retires_its_author_or_before_the_deal_costs_them_a_forfeit(name, terms):
+def test_a_false_entry_retires_its_author_or_before_the_proofs_have_closed_costs_nothing(name, terms):
     evening, report = cheated(name, terms)
-    record = report.records[report.charges[0].hand - 1]
-    if FAULTS[name].kind in ("mix", "move"):
+    charge = report.charges[0]
+    record = report.records[charge.hand - 1]
+    if evening.line.replica_at(charge.step - 1).deal.dealt:
         assert evening.mal_was_retired(record)
         assert 2 not in record.result.winners
     else:
-        assert isinstance(record, Void)
-        assert (record.by, record.dropped, record.forfeits, record.cheats) == (("An", "Bo"), *[("Mal",)] * 3)
+        assert FAULTS[name].kind not in ("show", "mix", "move")
+        assert evening.was_dealt_again_for_nothing(record)
 
 
 def test_a_move_out_of_turn_is_named():
@@ -100,7 +100,7 @@ def test_the_verify_command_names_the_cheat_and_nobody_once_the_file_is_changed(
     status, line = verify("--json")
     found = json.loads(line)
     assert (status, found["verdict"], found["culprit"], found["hands"]) == (1, "cheated", "Mal", 1)
-    assert found["tally"]["Mal"] == -40
+    assert found["tally"]["Mal"] == 0
 
     path.write_bytes(data[:-1] + bytes([data[-1] ^ 1]))
     status, line = verify("--json")

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from p2p.core.sync.frames import EvidenceFrame, Push, StatusFrame
 from protocol.log.entries import entry_body, make_step, recall_entry
-from protocol.log.transcript import EVIDENCE, HEADER, SIDE, STEP
+from protocol.log.transcript import EVIDENCE, SIDE, STEP, header
 from protocol.wire import pack
 from tests.dishonest.evening import Evening
 from tests.protocol.log.cases import NEUTRAL
@@ -129,10 +129,10 @@ def test_a_stranger_cannot_cheat_on_a_line_of_their_own_under_a_friends_name(eve
         evening.serve(call, proofs=[[false]], by=zed)
     evening.nobody_is_named()
 
-    first, rest = record(STEP, evening.line.step(1)), record(EVIDENCE, [false])
-    assert verify(HEADER + first + record(SIDE, call) + rest).verdict == "damaged"
+    first, rest = header(3) + record(STEP, evening.line.step(1)), record(EVIDENCE, [false])
+    assert verify(first + record(SIDE, call) + rest).verdict == "damaged"
     # As a file of its own it holds, but against the stranger's key.
-    assert [charge.key for charge in verify(HEADER + first + record(STEP, call) + rest).charges] == [zed.key]
+    assert [charge.key for charge in verify(first + record(STEP, call) + rest).charges] == [zed.key]
 
 
 @pytest.mark.parametrize("what", ["status", "entry", "evidence"])

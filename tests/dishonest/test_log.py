@@ -3,6 +3,7 @@
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 
 from engine import make_terms
 from p2p.core.sync.frames import Push, StatusFrame, read_frame
@@ -12,6 +13,7 @@ from protocol.log.transcript import SIDE, STEP
 from protocol.offences import TWO_ENTRIES
 from protocol.wire import pack
 from tests.dishonest.evening import Evening, status_in
+from tests.p2p.meshes import identity
 from tests.protocol.log.scribe import record, verify
 from tests.sim.crook import sign_twice
 
@@ -33,8 +35,8 @@ def test_two_entries_sent_to_different_peers_are_found(kind):
     evening = Evening(bend=partial(sign_twice, chosen=kind.__eq__))
     evening.an.habits.hands = 1
     report = evening.only_mal_is_named(TWO_ENTRIES)
-    record = report.records[0]
-    assert evening.mal_was_retired(record) if kind == "move" else record.cheats == ("Mal",)
+    outcome = evening.mal_was_retired if kind in ("show", "move") else evening.was_dealt_again_for_nothing
+    assert outcome(report.records[0])
 
 
 def test_a_second_entry_sent_hands_later_to_one_peer_leaves_the_finished_hands_standing():
@@ -49,33 +51,24 @@ def test_a_second_entry_sent_hands_later_to_one_peer_leaves_the_finished_hands_s
     assert evening.mal_was_retired(report.records[2])
 
 
-def test_a_second_entry_before_the_next_call_has_the_hand_finished_again_without_its_author():
-    evening = Evening()
-    evening.play()
-    (ended,) = evening.line.records
-    evening.push(other_move(evening, mals_move(evening)))
-    report = evening.only_mal_is_named(TWO_ENTRIES)
-    assert ended not in report.records
-    assert (report.records[0].words, report.records[0].tally["Mal"]) == (ended.words, 1)
-    assert evening.mal_was_retired(report.records[0])
-
-
-def test_one_who_erased_a_finished_hands_secrets_is_not_put_out_when_evidence_voids_it():
+@pytest.mark.parametrize("erased", [False, True], ids=["secrets held", "secrets erased"])
+def test_a_second_entry_before_the_next_call_takes_no_finished_hand_back(erased):
     evening = Evening()
     an, world = evening.an, evening.world
     evening.play()
-    twin = other_move(evening, mals_move(evening))
-    an.exit()
-    world.until(lambda: not an.peer)
-    assert not an.disk.secrets
-    an.start()
-    world.run(3)
+    (ended,), twin = evening.line.records, other_move(evening, mals_move(evening))
+    if erased:
+        an.exit()
+        world.until(lambda: not an.peer)
+        assert not an.disk.secrets
+        an.start()
+        world.run(3)
     evening.push(twin)
-    report = evening.only_mal_is_named(TWO_ENTRIES)
-    assert (report.records[0].dropped, an.told(Notice)) == (("Mal",), [])
+    first, second = evening.only_mal_is_named(TWO_ENTRIES).records
+    assert (first, second.players, an.told(Notice)) == (ended, ("An", "Bo"), [])
 
 
-def test_a_cheat_who_is_caught_just_as_a_call_closes_splits_the_table_but_not_unnoticed():
+def test_a_cheat_who_is_caught_just_as_a_call_closes_splits_nobody():
     evening = Evening()
     an, bo, world = evening.an, evening.bo, evening.world
     bo.do("stand")
@@ -94,12 +87,11 @@ def test_a_cheat_who_is_caught_just_as_a_call_closes_splits_the_table_but_not_un
     assert evening.line.tip == before
     evening.push(twin)
     world.network.taps.remove(keep_the_call_from_an)
-    world.until(lambda: an.table.apart and bo.table.apart)
-    bo.do("rejoin")
     evening.play()
     assert an.transcript() == bo.transcript()
     assert [charge.culprit for charge in bo.verdict().charges] == ["Mal"]
     assert bo.verdict().records[-1].players == ("An", "Bo")
+    assert [laptop.table.split_off for laptop in evening.honest] == [()] * 3
 
 
 def test_evidence_off_the_line_is_kept_with_the_steps_that_lead_to_it():
@@ -133,8 +125,13 @@ def test_a_second_entry_for_another_table_does_not_spoil_the_transcript():
 
 @pytest.mark.parametrize(
     ("lie", "signed"),
-    [({}, True), ({"tallies": [0, 5, 0]}, False), ({"names": ["An", "ＡN", "Bo"]}, False)],
-    ids=["no lie", "a wrong tally", "a friend's name"],
+    [
+        ({}, True),
+        ({"tallies": [0, 5, 0]}, False),
+        ({"names": ["An", "ＡN", "Bo"]}, False),
+        ({"hosts": (None, None, identity("Zed").key)}, False),
+    ],
+    ids=["no lie", "a wrong tally", "a friend's name", "a friend as a bot"],
 )
 def test_nobody_signs_a_false_call(lie, signed):
     evening = Evening()
@@ -144,31 +141,32 @@ def test_nobody_signs_a_false_call(lie, signed):
     assert [entry.payload in laptop.disk.read("journal") for laptop in evening.friends] == [signed] * 2
 
 
-@pytest.mark.parametrize("invented", [True, False], ids=["with a forfeit", "without"])
-def test_a_minority_moves_nobodys_line_and_can_invent_no_forfeit(invented):
+@pytest.mark.parametrize("way", ["deals again", "plays on", "invents a price"])
+def test_one_who_goes_on_alone_moves_nobodys_line(way):
     evening = Evening(CATTE)
     evening.hold(evening.mal)
-    call = evening.call(evening.mal, tallies=[40 * invented])
+    outcome = evening.line.replica.outcome([evening.mal.key], way != "deals again", {})
+    if way == "invents a price":
+        outcome = replace(outcome, stops=tuple(replace(stop, price=stop.price - 1) for stop in outcome.stops))
+    call, head = evening.call(evening.mal, outcome=outcome), evening.line.tip
     own = verify(evening.an.transcript() + record(STEP, call))
-    head = evening.line.tip
     evening.push(*call)
     evening.serve(call)
+    evening.world.run(10)
     assert {laptop.peer._store.head for laptop in evening.honest} == {head}
     for laptop in evening.friends:
         laptop.do("drop", "Mal")
+    evening.mal.kill()
     evening.play()
     for report in (laptop.verdict() for laptop in evening.honest):
-        assert (report.verdict, report.records[0].forfeits, report.tally["Mal"]) == ("fair", ("Mal",), -40)
-    if invented:
+        assert (report.verdict, report.records[0].retired) == ("fair", ("Mal",))
+    if way == "invents a price":
         assert (own.verdict, own.charges) == ("damaged", ())
+    elif way == "plays on":
+        assert (own.verdict, sorted(own.unagreed)) == ("fair", ["An", "Bo"])
     else:
         (void,) = own.records
-        assert (void.dropped, void.by, void.forfeits, set(void.tally.values())) == (
-            ("An", "Bo"),
-            ("Mal",),
-            (),
-            {0},
-        )
+        assert (void.dropped, void.by, set(void.tally.values())) == (("An", "Bo"), ("Mal",), {0})
 
 
 def test_an_old_wish_to_leave_does_not_put_a_player_out():
@@ -203,7 +201,7 @@ def test_an_old_wish_to_leave_does_not_put_a_player_out():
 
     world.network.heal()
     world.network.taps[:] = [tap for tap in world.network.taps if tap not in (mute, old)]
-    evening.nobody_is_named(voids=1)
+    evening.nobody_is_named()
 
 
 def only_the_old(laptop, heard, sender, receiver, data):
