@@ -5,7 +5,7 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 
 from cli.model.scores import Night
-from cli.model.settle_up import Money, between_people, total
+from cli.model.settle_up import Amounts, between_people, total
 from engine.matching import skeleton
 from engine.terms import rule_set_of
 from p2p.archive import Archive, PastNight
@@ -31,7 +31,7 @@ class AllNights:
         played = [past for past in archive.nights if past.records]
         self.nights = [(past, Night.of(past)) for past in played if past.is_practice == practice]
         self.games: dict[str, str] = {}  # Their titles.
-        self.gains: dict[str, list[Money]] = {}  # What counts of each hand for money, by night.
+        self.gains: dict[str, list[Amounts]] = {}  # What counts of each hand for money, by night.
         self._practice = practice
         self._players: dict[bytes, PlayerTotals] = {}
         known = {past.keys[name] for past in played for record in past.records for name in record.bots}

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, groupby, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from cli.model.settle_up import Debt, Money, settle_up, silent_in, total
+from cli.model.settle_up import Amounts, Debt, settle_up, silent_in, total
 from engine import Terms
 from engine.match import Match
 from engine.terms import rule_set_of
@@ -165,7 +165,7 @@ def ranked(tally: Mapping[str, int], lowest_wins: bool = False) -> list[tuple[st
     return sorted(tally.items(), key=lambda item: item[1], reverse=not lowest_wins)
 
 
-def running(hands: Sequence[Money]) -> dict[str, list[int]]:
+def running(hands: Sequence[Amounts]) -> dict[str, list[int]]:
     """Each player's money at the start, and after each hand."""
     return {name: [*accumulate((gains.get(name, 0) for gains in hands), initial=0)] for name in total(hands)}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from protocol.log.calls import VERSION
 from protocol.records import Record, counts
 
-Money = Mapping[str, int]
+Amounts = Mapping[str, int]
 
 
 class Debt(NamedTuple):
@@ -17,7 +17,7 @@ class Debt(NamedTuple):
     unagreed: bool = False
 
 
-def settle_up(hands: Sequence[tuple[Record, Money]], unagreed: Collection[str]) -> list[Debt]:
+def settle_up(hands: Sequence[tuple[Record, Amounts]], unagreed: Collection[str]) -> list[Debt]:
     """Each hand keeps every payment that names someone who was not dealt in, and settles the rest anew.
 
     `unagreed` marks the price of those players' last hand, and changes nothing else.
@@ -47,7 +47,7 @@ def settle_up(hands: Sequence[tuple[Record, Money]], unagreed: Collection[str]) 
     return sorted([*kept, *settle(unsettled)], key=lambda debt: debt.unagreed)
 
 
-def between_people(gains: Money, bots: Collection[str]) -> dict[str, int]:
+def between_people(gains: Amounts, bots: Collection[str]) -> dict[str, int]:
     """The lesser of the people's losses and their gains, in proportion. Remainders go in seat order."""
     passed = {name: 0 for name in gains if name not in bots}
     sides = {
@@ -61,7 +61,7 @@ def between_people(gains: Money, bots: Collection[str]) -> dict[str, int]:
     return passed
 
 
-def settle(money: Money) -> list[Debt]:
+def settle(money: Amounts) -> list[Debt]:
     """Few payments that clear every debt: equal amounts pair off first, and then the largest."""
     owed = {name: amount for name, amount in money.items() if amount > 0}
     owing = {name: -amount for name, amount in money.items() if amount < 0}
@@ -79,7 +79,7 @@ def settle(money: Money) -> list[Debt]:
     return payments
 
 
-def total(hands: Sequence[Money]) -> Counter[str]:
+def total(hands: Sequence[Amounts]) -> Counter[str]:
     """Of everyone in those hands, also at 0."""
     money: Counter[str] = Counter()
     for gains in hands:

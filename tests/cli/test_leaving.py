@@ -61,7 +61,8 @@ def test_leaving_at_cattes_first_move_costs_what_retiring_does(start, seats, pri
     leaver = table.mover()
     name = leaver.home.name
     leaver.send(do="leave")
-    assert (leaver.exit(), leaver.expect("closed")["resumable"]) == (0, False)
+    closed = leaver.expect("closed")
+    assert (leaver.exit(), closed["resumable"], closed["pending"]) == (0, False, {"hand": 1, "most": -price})
     others = table.but(name)
     check_event(others[0].expect("retired", players=[name], asked=[name], prices=[price]))
     assert finish(*others)["money"][name] == price

@@ -183,8 +183,23 @@ async def test_leaving_a_table_shows_the_nights_debts_on_the_way_to_the_lobby(he
             await player.choose(label)
         await play_out(player, partial(player.type, "1"))
         await player.choose("Leave")
-        await player.see("How the night stands", "Money:", "To settle up:")
+        await player.see("How the night stands", "Money:", "Nobody owes anything.")
         await player.choose("All right")
+        await player.see("Open a table")
+
+
+@pytest.mark.soak
+async def test_a_list_of_payments_that_is_too_long_for_the_window_scrolls(hears, monkeypatch):
+    monkeypatch.setattr("cli.ui.tui.run.parting_lines", lambda _session: [f"Debt {n}." for n in range(30)])
+    async with in_lobby() as player:
+        for label in ("Catte", "Bots  ", "1 bot", "Start playing"):
+            await player.choose(label)
+        await play_out(player, partial(player.type, "1"))
+        await player.choose("Leave")
+        await player.see("How the night stands", "Debt 0.")
+        await player.choose("Page down")
+        await player.see("Debt 29.")
+        await player.choose("Back")
         await player.see("Open a table")
 
 

@@ -67,7 +67,7 @@ async def test_a_whole_hand_by_mouse():
 
             await play_out(player, move)
             await player.click("Score sheet")
-            await player.see("To settle up")
+            await player.see("Nobody owes anything.")
         await check_fair(session)
 
 

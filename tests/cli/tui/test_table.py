@@ -336,7 +336,9 @@ async def test_money_carries_over_another_game_and_its_one_total_and_payments_ar
     async with at_table(table) as player:
         await player.see(*(f"{amount:+}" for amount in night.values()))
         await player.choose("Score sheet")
-        await player.see("The whole night", *(f"{a} pays {b} {amount}" for a, b, amount in settle(night)))
+        await player.see(
+            "The whole night", *(f"{a} pays {b} {amount}" for a, b, amount, _mark in settle(night))
+        )
         assert player.screen.count("Money") == player.screen.count("To settle up") == 1
 
 
