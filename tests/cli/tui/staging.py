@@ -30,6 +30,7 @@ class Recorder:
     """Stands for the client, and notes what is asked of it."""
 
     local, code, addresses = False, None, (Address("192.168.1.23", 47811),)
+    pending = None
 
     def __init__(self):
         self.calls = []
@@ -51,7 +52,7 @@ def person(name, chair, **changes):
 class Staged:
     is_on_no_network = Session.is_on_no_network
     price_of_leaving = Session.price_of_leaving
-    has_company = True
+    has_company, over, earlier = True, False, ()
 
     def __init__(self, game="catte", rules="house", names=FRIENDS, me=1, seed=1, **options):
         self.profile, self.client, self.rng = Profile(), Recorder(), Random(seed)
