@@ -62,7 +62,12 @@ def test_leaving_at_cattes_first_move_costs_what_retiring_does(start, seats, pri
     name = leaver.home.name
     leaver.send(do="leave")
     closed = leaver.expect("closed")
-    assert (leaver.exit(), closed["resumable"], closed["pending"]) == (0, False, {"hand": 1, "most": -price})
+    assert (leaver.exit(), closed["resumable"]) == (0, False)
+    seen_to_end = (price, None)  # At a walkover, the leaver may still be there.
+    assert (closed["money"].get(name), closed["pending"]) in (
+        seen_to_end,
+        (None, {"hand": 1, "most": -price}),
+    )
     others = table.but(name)
     check_event(others[0].expect("retired", players=[name], asked=[name], prices=[price]))
     assert finish(*others)["money"][name] == price
