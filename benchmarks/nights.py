@@ -22,7 +22,8 @@ COMMAND = [sys.executable, "-m", "cli"]
 def copy_night(profile: Profile, nights: int) -> None:
     (table,) = profile.tables()
     for number in range(1, nights):
-        shutil.copytree(profile.table(table).path, profile.table(number.to_bytes(32, "big")).path)
+        copy = shutil.copytree(profile.table(table).path, profile.table(number.to_bytes(32, "big")).path)
+        (copy / "notes.json").unlink()  # They mark it as practice, which the standings leave out.
 
 
 def measure(name: str, work: Callable[..., None], *arguments: str) -> None:
