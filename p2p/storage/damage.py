@@ -63,7 +63,7 @@ def likely_cause(data: bytes) -> Text | None:
 def _changed_inside(data: bytes) -> Text | None:
     """Keys and signatures are random bytes, so a real transcript has every value, and is never UTF-8."""
     start = data[:_SAMPLE]
-    if b"=00=01" in start[: len(transcript.HEADER) + 4]:
+    if b"=00=0" in start[: len(transcript.HEADER) + 4]:
         return _WRAPPED  # Mail's quoted-printable.
     is_utf8 = len(start.decode(errors="ignore").encode()) >= len(start) - 3
     if len(set(start)) > 64 and (is_utf8 or 0 not in start):

@@ -13,6 +13,8 @@ from random import Random
 from typing import Any
 from unittest.mock import patch
 
+from msgspec.structs import replace as replace_field
+
 from engine import IllegalMove, PlainDealer, best_move, make_terms
 from engine.registry import RULE_SETS
 from engine.scenario import run_scenario
@@ -20,15 +22,17 @@ from engine.scenario_file import BadScenario
 from engine.view import why_not
 from p2p.address import Address
 from p2p.core.peer import Peer
-from p2p.core.sync.frames import EvidenceFrame, Push
-from p2p.core.sync.status import Wishes
+from p2p.core.sync.frames import EvidenceFrame, Push, Reply, StatusFrame
+from p2p.core.sync.status import Wishes, sign_statement
 from p2p.core.table.inputs import Choices
 from p2p.errors import ProfileError
 from p2p.net.discovery import datagrams as beacon
+from p2p.storage.journal import Left, Moved, open_journal
 from p2p.storage.record_file import RecordFile
 from protocol import identity
 from protocol.audit import audit
-from protocol.log.entries import pack_entries
+from protocol.log.entries import make_step, pack_entries
+from protocol.log.leaves import sign_leave
 from protocol.log.replica import Fault
 from protocol.text import MAX_TITLE, is_clean, is_safe
 from protocol.wire import pack
@@ -39,6 +43,7 @@ from tests.protocol.log.scribe import verify
 from tests.protocol.log.vectors import stored
 from tests.sim.game import low_card
 from tests.sim.memo import shared_checks
+from tests.sim.scenes import vote
 
 ROOT = Path(__file__).parents[2]
 GAP = b"\n--\n"  # Between the frames, or the moves, of one input.
@@ -57,6 +62,7 @@ def anyone_signs(but=None):
 
     with (
         patch("protocol.log.entries.is_signed", is_signed),
+        patch("protocol.log.leaves.is_signed", is_signed),
         patch("p2p.core.sync.status.is_signed", is_signed),
     ):
         yield
@@ -96,6 +102,15 @@ def frames():
             Push(false.data),
             *(EvidenceFrame(path, pack_entries([false])) for path in ((), (pack_entries(side.entries),))),
         ]
+        alone = evening.call(mal, outcome=evening.line.replica.outcome([mal.key], True, {}))
+        end, status = make_step(alone).point, mal.peer._status()
+        leave = sign_leave(mal.identity, evening.line.standing.began.hash, 1)
+        leaving = replace_field(status, wishes=replace_field(status.wishes, leave=leave, cannot_play=True))
+        told = [
+            pack(StatusFrame(sign_statement(mal.identity, each), 0))
+            for each in (leaving, replace_field(status, call=end, head=end))
+        ]
+        told[1] += GAP + pack(Reply((pack_entries(alone),), (), (), end, end, ()))
         world.network.taps.append(lambda _, receiver, data: heard.append(data) if receiver is an else None)
         an.kill()
         an.start()
@@ -124,7 +139,7 @@ def frames():
                 assert an.key not in [charge.key for charge in report.charges]
 
         with anyone_signs(but=an.key):
-            yield [*map(pack, made), *(GAP.join(heard[at : at + 3]) for at in range(len(heard)))], run
+            yield [*map(pack, made), *told, *(GAP.join(heard[at : at + 3]) for at in range(len(heard)))], run
 
 
 @target
@@ -148,6 +163,9 @@ def payloads():
         scribe = next(line for line in lines if line.replica.awaited)
         scenes.append((scribe.replica, scribe.write()[0]))
 
+    remaking = dealt("An", "Bo", "Cy", terms=make_terms("ratatat", "classic")).until("move").without("Cy")
+    scenes.append((remaking.until("blind").replica, remaking.write()[0]))
+
     def run(data):
         replica, sound = scenes[data[0] % len(scenes) if data else 0]
         with suppress(Fault):
@@ -164,6 +182,22 @@ def spans(disk, name):
     return pairwise((*starts, file.size))
 
 
+def moved_and_left():
+    """An's disk at the same table, where An was played on without, rejoined, and then left a hand."""
+    evening = Evening()
+    an, world = evening.an, evening.world
+    evening.hold(an)
+    an.kill()
+    vote(world, [evening.bo, evening.mal], "An")
+    an.habits.rejoins = True
+    an.start()
+    world.until(lambda: an.table.records and an.table.me.chair)
+    evening.hold(an)
+    an.exit(leave=True)
+    assert {Left, Moved} <= {type(kept) for _, kept in open_journal(an.disk).scan()}
+    return an.disk.backup()
+
+
 @target
 def journals():
     """One record of a journal, or of the secrets or faces, is replaced, with or without a true checksum."""
@@ -175,6 +209,7 @@ def journals():
         disks.append(an.disk.backup())
         evening.push(evening.entry(evening.mal))
         disks.append(an.disk.backup())
+        disks.append(moved_and_left())
         places = [(disk, name, *span) for disk in disks for name in disk.files for span in spans(disk, name)]
 
         def run(data):

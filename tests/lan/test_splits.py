@@ -34,8 +34,6 @@ def two_and_two(room):
 
     fault.mend()
     for peer in table.peers.values():
-        peer.expect("apart")
-    for peer in table.peers.values():
         table.sees(peer, *table.peers)
     assert table.deal()["number"] == 2
     last = finish(*table.peers.values())

@@ -64,10 +64,11 @@ MANGLED = {
 }
 
 
+@pytest.mark.parametrize("file", [FILE, STORED.parents[1] / "3/transcripts/leave.transcript"], ids="13")
 @pytest.mark.parametrize("how", MANGLED)
-def test_the_cause_is_named(tmp_path, how):
+def test_the_cause_is_named(tmp_path, how, file):
     mangle, cause = MANGLED[how]
-    (path := tmp_path / "copy").write_bytes(mangle(FILE.read_bytes()))
+    (path := tmp_path / "copy").write_bytes(mangle(file.read_bytes()))
     report, _ = verify_file(path, Profile())
     assert (report.verdict, report.charges) == ("damaged", ())
     assert cause in report.reason
