@@ -83,5 +83,5 @@ def test_the_line_that_it_left_still_has_a_fair_transcript(profile):
 async def test_the_profile_still_resumes_as_one_who_has_left_the_hand(profile, friends):
     (client,) = (await resume(friends, [FACTS["name"]])).values()
     await until(lambda: client.snapshot.phase != "joining")
-    assert (client.snapshot.leaving, client.snapshot.split_off) == ((FACTS["name"],), (SPLIT_OFF["id"],))
+    assert (client.snapshot.retired, client.snapshot.split_off) == ((FACTS["name"],), (SPLIT_OFF["id"],))
     assert client.pending.most == NIGHT["pending"]["most"]
