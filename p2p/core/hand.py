@@ -28,6 +28,7 @@ class OwnHand:
         self._lost: Position | None = None  # The hand whose secret is missing.
         self._prepared: Position | None = None
         self._player: Player | None = None
+        self._saved = self._line.records
         self._unsaved: tuple[bytes, Mapping[Card, Face]] | None = None
 
     @property
@@ -149,8 +150,9 @@ class OwnHand:
         Erasing waits for the disk, so it is not done in the middle of a deal.
         """
         standing = self._line.standing
-        if not standing.playing and self._signer.key in standing.seats:
-            self.save()  # A result that is on show must outlive a power cut.
+        if self._saved is not self._line.records or (self._unsaved and not standing.playing):
+            self._saved = self._line.records
+            self.save()  # A result must outlive a power cut.
         if self._store.leave and not self.has_later_secrets:
             self.erase()
         elif not (self.is_playing and self._is_dealing):

@@ -53,7 +53,7 @@ class Books:
     def check_disk(self, laptop):
         """A later command reads the same books."""
         books = self._books[laptop]
-        self._check_kept(laptop, _own(books.results, laptop), laptop.store(), laptop.answered)
+        self._check_kept(laptop, books.results, laptop.store(), laptop.answered)
 
     def deals(self, laptop, call):
         """Rule 4."""
@@ -66,9 +66,8 @@ class Books:
         )
 
     def _restart(self, laptop, books):
-        """A power cut may lose the end of a hand that it only watched, which it then fetches again."""
         last = laptop.peer._store.line.last_mark_of(laptop.key)
-        books.peer, books.tip, books.results = laptop.peer, START, _own(books.results, laptop)
+        books.peer, books.tip = laptop.peer, START
         books.left = len(laptop.peer._store.left_lines._left)
         books.accepted, books.is_new = last and last.standing.terms, laptop.began_empty
 
@@ -92,9 +91,7 @@ class Books:
             self._check_kept(laptop, books.results, store, answer or laptop.host)
         if not laptop.peer._acceptor.frozen:
             books.results |= {
-                each.hand: (each.record, each.standing)
-                for each in store.line.marks
-                if each.record and counts(each.record)
+                each.hand: each.record for each in store.line.marks if each.record and counts(each.record)
             }
 
     def _check_kept(self, laptop, results, store, answer):
@@ -107,18 +104,9 @@ class Books:
         require(max(deals.values(), default=1) == 1, "no hand twice", f"{laptop} counts one twice")
         self.split_off.update(night.id for night in store.left_lines.nights())
         ended = {mark.hand for mark in store.line.marks if mark.record}
-        for hand, (record, _) in list(results.items()):
+        for hand, record in list(results.items()):
             if record not in records:
                 is_unagreed = any(each.silent for each in record.retirements)
                 may_go = answer and hand in ended and (is_unagreed or laptop.host)
                 require(may_go, "hands kept", f"{laptop} lost hand {record.number}")
                 del results[hand]
-
-
-def _own(results, laptop):
-    """Those that it played to the end."""
-    return {hand: each for hand, each in results.items() if _has_played(laptop, *each)}
-
-
-def _has_played(laptop, record, standing):
-    return laptop.key in standing.roster and standing.names[laptop.key] in record.players

@@ -1,12 +1,16 @@
-"""Ways to switch off each rule for signing, to show that the simulator would notice."""
+"""Ways to switch off each rule for signing and for the books, to show that the simulator would notice."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from p2p.core.hand import OwnHand
 from p2p.core.log.acceptor import Acceptor
+from p2p.core.log.left_lines import LeftLines
 from p2p.core.log.signer import Signer
+from p2p.core.log.two_lines import _Part
+from p2p.core.table import stopping
 from p2p.core.table.proposer import Proposer
+from p2p.core.table.seating import Seating
 from p2p.storage.journal import Signed
 from protocol.log.entries import sign_entry
 from tests.sim import mishaps, whims
@@ -22,6 +26,7 @@ CRASHES = [
     whims.race_a_move,
 ]
 ARGUMENTS = [mishaps.weather, mishaps.slow_calls, whims.race_a_move, whims.race_deals, whims.drop]
+SPLITS = [whims.split_and_go_on, whims.go_on_without, whims.rejoin_anyway]
 
 _sign_call, _recall, _closed, _tidy = Signer.sign_call, Signer.recall, Signer.closed, OwnHand.tidy
 _may_sign, _is_time_to_write = Signer.may_sign, Proposer._is_time_to_write
@@ -98,7 +103,7 @@ RULES = {
         Signer, "recall", _stay_live_after_a_restart, "signs once", 6
     ),
     "only your own calls move your line": Switch(
-        Acceptor, "_was_signed_elsewhere", _always, "nothing taken back", 2
+        Acceptor, "_was_signed_elsewhere", _always, "no charge unasked", 0, SPLITS
     ),
     "show nothing under an open call": Switch(
         Signer, "may_be_replaced", lambda *_: False, "nothing taken back", 18, ARGUMENTS
@@ -112,4 +117,11 @@ RULES = {
         Signer, "sign_call", _withdraw_older_calls, "no needless split", 3, ARGUMENTS
     ),
     "sync before sending": Switch(Signer, "_record", _send_before_syncing, "durable first", 0),
+    "a charge needs a yes": Switch(_Part, "charge_to", lambda *_: None, "no charge unasked", 0, SPLITS),
+    "a finished hand is not replaced unasked": Switch(_Part, "has_result", False, "hands kept", 0, SPLITS),
+    "a left line's hands are kept": Switch(LeftLines, "nights", lambda _: (), "hands kept", 0, SPLITS),
+    "other terms need a yes": Switch(
+        Seating, "accepts", _always, "accepted terms", 0, [whims.come_back_to_other_terms]
+    ),
+    "wait for the countdown": Switch(stopping, "_has_come", _always, "consent", 0, ARGUMENTS),
 }

@@ -43,6 +43,7 @@ EVENTS = {
     whims.walk_out_after_the_hand: 1,
     mishaps.vanish: 0.3,
     whims.change_seat: 1.5,
+    whims.come_back_to_other_terms: 0.4,
     whims.drop: 1.5,
     whims.race_a_move: 3,
     whims.race_deals: 2,

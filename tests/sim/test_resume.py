@@ -6,7 +6,7 @@ from p2p.errors import ProfileError
 from p2p.snapshot import Notice, Stopped, Voided
 from p2p.storage.secrets import SECRETS, DiskVault
 from tests.sim.disk import FULL, Crash
-from tests.sim.scenes import person, play_on, sit_down, stop_in_mid_hand, vote
+from tests.sim.scenes import add_bot, person, play_on, sit_down, stop_in_mid_hand, vote
 from tests.sim.world import CATTE
 
 
@@ -170,6 +170,30 @@ def test_a_backup_without_the_hands_secret_counts_as_silent_and_plays_the_next(w
     play_on(world, laptops)
     world.play()
     assert (bo.table.roster, bo.verdict().verdict) == (("An", "Bo", "Cy"), "fair")
+
+
+def test_a_host_who_has_lost_a_secret_does_not_wait_for_their_own_bot(world):
+    (an,) = sit_down(world, 1, terms=CATTE)
+    bot, backup = add_bot(world, an), an.disk.backup()
+    stop_in_mid_hand(world, [an, bot])
+    assert an.peer.pending is None
+    restore(world, an, backup)
+    world.until(lambda: an.told(Voided) and bot.table.records, within=10)
+    assert an.table.records == bot.table.records
+
+
+def test_a_leave_that_a_backup_has_undone_holds_nobody_up(world):
+    an, bo, cy = laptops = sit_down(world)
+    stop_in_mid_hand(world, laptops)
+    backup = cy.disk.backup()
+    bo.kill()
+    cy.exit(leave=True)
+    world.until(lambda: an.table.leaving)
+    restore(world, cy, backup)
+    world.run(1)
+    bo.start()
+    play_on(world, laptops)
+    assert an.table.records[0].retired == ()
 
 
 def test_two_copies_that_move_differently_make_no_cheat(world):

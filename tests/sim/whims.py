@@ -38,6 +38,21 @@ def change_seat(storm, laptop):
     storm.later(_ask, laptop, "sit", storm.random.randint(1, MAX_SEATS))
 
 
+def come_back_to_other_terms(storm, laptop):
+    """They sit down again, and say nothing for a while."""
+    world, habits = storm.world, laptop.habits
+    with suppress(Stalled):
+        laptop.do("rest")
+        laptop.habits = replace(habits, agrees=False, auto=False, hands=0)
+        world.until(lambda: any(map(_is_between, world.running)), within=5.0)
+        for other in filter(_is_between, world.running):
+            _ask(other, "deal", SHORTER)
+        world.run(2.0)
+        _ask(laptop, "sit")
+        world.run(9.0)
+    laptop.habits = habits
+
+
 def drop(storm, laptop, chance=None):
     """All the others say yes, or only some."""
     name, chance = laptop.table.me.name, chance or storm.random.choice((0.5, 1.0))
@@ -177,8 +192,13 @@ def race_a_move(storm, laptop):
         mover = next(filter(_is_to_move, world.running))
         weather, world.network.weather = world.network.weather, Weather(0.05, 0.6, reorders=True)
         world.at(world.now + random.uniform(0.0, 0.5), _move, storm, mover)
-        if (victim := random.choice((mover, laptop))).is_awake and victim.table:
-            drop(storm, victim, chance=1.0)
+        victim = random.choice([each for each in world.running if each is not mover] or [laptop])
+        if victim.is_awake and victim.table and not victim.peer.choices.wishes.exiting:
+            if random.random() < 0.5:
+                victim.exit(leave=True)
+            else:
+                victim.kill()
+            world.at(world.now + random.uniform(0.0, 0.2), storm.restart_when_off, victim)
         world.run(1.5)
         world.network.weather = weather
 

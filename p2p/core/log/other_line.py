@@ -12,7 +12,7 @@ from protocol.log.evidence import Evidence
 from protocol.log.read_calls import closed_call
 from protocol.log.replica import Fault
 
-Proof = tuple[Evidence, Sequence[Step]]
+Exhibited = tuple[Evidence, Sequence[Step]]
 """Evidence, and the steps off the line that lead to it."""
 
 
@@ -30,7 +30,7 @@ class OtherLine:
     def copy(self) -> "OtherLine":
         return OtherLine(self.draft, self.line, self._evidence)
 
-    def take(self, step: Step, proofs: Iterable[Proof]) -> bool:
+    def take(self, step: Step, proofs: Iterable[Exhibited]) -> bool:
         """Whether `step` holds. Of `proofs`, only those that it names are judged."""
         try:
             named = closed_call(step, self.line.standing.table).evidence if step.is_call else ()

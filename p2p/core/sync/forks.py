@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from p2p.core.log.other_line import OtherLine, Proof
+from p2p.core.log.other_line import Exhibited, OtherLine
 from p2p.core.log.store import Store
 from p2p.core.sync.frames import Reply
 from p2p.core.sync.presence import Presence
@@ -117,6 +117,6 @@ class Forks:
         return any(map(self._store.line.holds, steps))
 
 
-def _proofs(reply: Reply) -> Iterator[Proof]:
+def _proofs(reply: Reply) -> Iterator[Exhibited]:
     for proof in reply.proofs:
         yield read_evidence(proof.evidence), [read_step(data) for data in proof.path]

@@ -47,7 +47,7 @@ class Member(NamedTuple):
     on_line: bool  # Their own last call is on this line.
 
 
-class Stopped(NamedTuple):
+class Stops(NamedTuple):
     """Who has stopped playing the running hand, other than by silence or cheating."""
 
     leaves: Mapping[bytes, Leave] = {}  # Those that cover their price.
@@ -67,7 +67,7 @@ class Facts(Struct, frozen=True):
     unanswered: bool  # There is evidence that no call has named.
     silent: Mapping[bytes, float]  # Since when.
     apart: Mapping[bytes, float]  # Who is on another line, and since when.
-    stopped: Stopped
+    stopped: Stops
     side: Side | None  # Those on another line whom the user is told of.
     links: Set[bytes]
     joining: bool
@@ -96,7 +96,7 @@ def facts_of(
     catch_up: CatchUp,
     hand: OwnHand,
     *,
-    stopped: Stopped,
+    stopped: Stops,
     side: Side | None,
     has_open_call: bool,
 ) -> Facts:

@@ -26,6 +26,8 @@ def pending(store: Store, key: bytes) -> Pending | None:
     standing = store.standing
     if not (standing.playing and key in standing.seats and rule_set_of(standing.terms).money):
         return None
+    if all(standing.hosts.get(other) for other in standing.seats if other != key):
+        return None  # Nobody pays a bot.
     name = standing.names[key]
     paid = (
         each.prices[each.players.index(name)]

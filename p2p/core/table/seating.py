@@ -299,10 +299,14 @@ class Seating:
         return Plan(going_on, terms) if asked or facts.unanswered else None
 
     def _plan_to_give_up(self) -> Plan | None:
-        """Somebody must end a hand that nobody can finish: the first of its players who is still here."""
+        """Somebody must end a hand that nobody can finish: the first of its players who is still here.
+
+        A bot can't go on without its host, since it has no vote of its own.
+        """
         facts, dropped = self.facts, self.drops(self.me)
         unable = {self.me, *facts.stopped.unable, *facts.stopped.leaves}
-        if any(key not in unable and not (key in dropped and key in facts.absent) for key in self.staying):
+        able = (key for key in self.staying if key not in unable and self.host_of(key) != self.me)
+        if not all(key in dropped and key in facts.absent for key in able):
             return None
         gone = {*facts.silent, *facts.apart, *facts.cheats, *dropped}
         here = [key for key in self.standing.roster if key in unable and key not in gone]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from p2p.core.log.store import Store
 from p2p.core.sync.presence import SILENT_AFTER, Presence
 from p2p.core.sync.status import Status
-from p2p.core.table.inputs import Stopped
+from p2p.core.table.inputs import Stops
 from p2p.core.table.seating import Seating
 from protocol.log.entries import START
 from protocol.log.leaves import Leave
@@ -61,7 +61,7 @@ class Stopping:
         """When the hand goes on without each, unless they play or the votes are taken back."""
         return {key: at for key, timer in self._timers.items() if (at := timer.due_at) is not None}
 
-    def review(self, now: float) -> Stopped:
+    def review(self, now: float) -> Stops:
         standing = self._store.standing
         slept = self._reviewed is not None and now - self._reviewed > SILENT_AFTER
         if slept or standing.began != self._began or not standing.playing:
@@ -70,12 +70,12 @@ class Stopping:
             self._began, self._clock, self._leaves = standing.began, None, {}
         self._reviewed = now
         if not standing.playing:
-            return Stopped()
+            return Stops()
         statuses = list(filter(None, map(self._presence.status, standing.roster)))
         unable = (each.author for each in statuses if each.wishes.cannot_play and self._is_in_hand(each))
         self._unable = {key: self._unable.get(key, now) for key in unable}
         timers = {key: timer for key, timer in self._timers.items() if key != self._me}
-        return Stopped(
+        return Stops(
             leaves=(leaves := self._covering_leaves(statuses)),
             unable={key: since for key, since in self._unable.items() if key not in leaves},
             stalling={key for key, timer in timers.items() if _has_come(timer.stalls_at, now)},
@@ -109,7 +109,9 @@ class Stopping:
         """A leave counts once all that its author sent is here, since that may have ended the hand."""
         store, hand = self._store, self._began.hash
         for status in statuses:
-            if (leave := status.wishes.leave) and leave.hand == hand and not self._lacks(status):
+            if not ((leave := status.wishes.leave) and leave.hand == hand):
+                self._leaves.pop(status.author, None)  # They have gone back to a backup.
+            elif not self._lacks(status):
                 self._leaves[status.author] = leave
         if store.leave:
             self._leaves[self._me] = store.leave
