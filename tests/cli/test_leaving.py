@@ -128,7 +128,7 @@ def test_one_who_has_folded_goes_for_nothing_and_the_hand_goes_on(start, tmp_pat
     for peer in others:
         peer.expect("retired", players=[name], prices=[0])
     while peer := table.mover():
-        move(table, "check" if "check" in peer.turn["legal"] else "call")
+        move(table, next(each for each in ("check", "call", "show") if each in peer.turn["legal"]))
     hand = others[0].expect("hand")
     assert (hand["money"][name], hand["result"]["ending"], others[0].events("void")) == (0, "showdown", [])
     table.quit()

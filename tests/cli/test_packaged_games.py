@@ -119,4 +119,4 @@ def test_a_game_for_four_deals_no_hand_to_the_three_who_are_left(laptop, tmp_pat
     assert an.exit() == 0
     report = verify(an.home, site=tmp_path / "An-site")[1]
     assert (report["verdict"], report["voids"][0]["forfeits"]) == ("fair", ["Bo"])
-    assert (report["tally"]["Bo"], sum(report["tally"].values())) == (-3, 0)
+    assert (report["tally"]["Bo"], sum(report["tally"].values())) == (-2, 0)  # To each of the other team.

@@ -14,6 +14,7 @@ import pytest
 from cli.model.lobby import Lobby
 from cli.model.past_nights import which_night
 from cli.model.replay import hands_of
+from cli.model.scores import Night
 from cli.right_to_left import arranged, unmarked
 from cli.ui.tui.screens.dialogs import Busy, TextDialog
 from cli.ui.tui.screens.lesson import lesson_page
@@ -189,7 +190,7 @@ async def test_a_score_sheet_of_several_games(watcher):
     table.void(CATTE, NAMES[:5], NAMES[5:])
     table.hand(CATS, dict(zip(NAMES[:2], (2, 0), strict=True)))
     table.hand(make_terms("catte", "classic"), dict(zip(NAMES[:2], (-40, 40), strict=True)))
-    async with in_app(lambda app: app.show(score_sheet(lambda: table.records))) as player:
+    async with in_app(lambda app: app.show(score_sheet(lambda: Night(table.records)))) as player:
         await watcher.explore(player)
         assert player.sees(NAMES[5])
 
