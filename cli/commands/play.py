@@ -17,7 +17,7 @@ from cli.model.typed_terms import read_terms
 from cli.session.habits import Habits
 from cli.session.session import Session, join, open_for_friends, practise, resume, usual_name
 from cli.terminal import console, loop, streams
-from cli.text.prices import farewell_lines
+from cli.text.farewell import farewell_lines
 from cli.text.score_data import night_json
 from engine import Terms, rule_set_of
 from engine.spelling import listed, quoted

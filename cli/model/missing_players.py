@@ -6,7 +6,8 @@ from functools import partial
 from cli.model.people import unwanted
 from cli.model.question import Answer, Question
 from cli.text.retiring import cost
-from cli.text.table import apart_lines, drop_line, paragraph, votes_line, waiting_line
+from cli.text.split import apart_lines
+from cli.text.table import drop_line, paragraph, votes_line, waiting_line
 from engine.text import _
 from engine.wording import joined
 from p2p.client import Client

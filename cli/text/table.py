@@ -1,17 +1,17 @@
 """Sentences about the table, which are the same for every game. Each is empty if there is nothing to say."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from cli.model.deal_words import with_english
 from cli.model.people import unwanted
-from cli.text.retiring import changes_text, cost
+from cli.text.retiring import changes_text
 from engine import Terms
 from engine.spelling import series
 from engine.terms import describe
 from engine.text import _, ngettext, shown
 from engine.wording import company, joined
-from p2p.snapshot import Apart, Dealt, Person, Snapshot, Then
+from p2p.snapshot import Dealt, Person, Snapshot, Then
 from protocol.records import Charge, Void
 
 
@@ -62,16 +62,8 @@ def void_line(record: Void, me: str | None = None) -> str:
     )
 
 
-def went_on_line(by: Sequence[str], then: Then) -> str:
-    if then == "play":
-        return _("{names} played on without you.", names=joined(by))
-    if then == "redeal":
-        return _("{names} chose to deal again without you.", names=joined(by))
-    return _("{names} went on without you.", names=joined(by))
-
-
 def charge_line(charge: Charge) -> str:
-    # Translators: {charge} is a sentence that starts with a name, as in "An signed a false hand-over."
+    # Translators: {charge} is a sentence that starts with a name, as in "An signed an illegal move."
     return _("In hand {number}, {charge}", number=charge.hand, charge=charge.sentence)
 
 
@@ -161,46 +153,6 @@ def ask_line(table: Snapshot) -> str:
     if mine:
         return _("You asked for a deal, for {players}.", players=roster)
     return _("{name} asked for a deal, for {players}.", name=ask.by, players=roster)
-
-
-def apart_lines(table: Snapshot, offer: bool = False) -> list[str]:
-    """With what rejoining would do, if this player must decide on that or is to be made the `offer`."""
-    if not (apart := table.apart):
-        return []
-    if apart.left_behind:
-        news = went_on_line(apart.players, apart.then)
-    else:
-        news = _("The table has split. On the other side: {names}.", names=joined(apart.players))
-    if offer or apart.needs_answer:
-        effects = _("; ").join(_effects(apart, table.me.name)) or _("no score changes")
-        return [news, _("If you rejoin them: {effects}.", effects=effects)]
-    if apart.unasked:
-        return [news, _("You are rejoining them.")]
-    return [news, shown(apart.why_not) if apart.preferred and apart.why_not else _("They can rejoin you.")]
-
-
-def apart_news(before: Snapshot | None, now: Snapshot) -> list[str]:
-    """Not again for each hand that the other side plays."""
-    old, new = before and before.apart, now.apart
-    if old and not new and any(each.name in old.players and each.silent_since is None for each in now.people):
-        return [_("The table is together again.")]
-    is_known = old and new and (old.needs_answer, old.price) == (new.needs_answer, new.price)
-    return [] if is_known else apart_lines(now)
-
-
-def _effects(apart: Apart, me: str) -> Iterator[str]:
-    if apart.price:
-        yield cost({me: apart.price}, apart.terms, me)
-    if apart.replaces:
-        yield _("their result for hand {number} replaces yours", number=apart.replaces)
-    if apart.split_off:
-        yield ngettext(
-            "your last hand becomes a night of its own",
-            "your last {count} hands become a night of their own",
-            apart.split_off,
-        )
-    if apart.changes and apart.changes != {me: apart.price}:
-        yield _("the scores change: {changes}", changes=changes_text(apart.changes, me))
 
 
 def paragraph(*sentences: str) -> str:

@@ -15,7 +15,7 @@ from cli.session.session import Session
 from cli.terminal import loop
 from cli.terminal.streams import Keyboard, Printer, typed
 from cli.text.doctor import finding_lines
-from cli.text.prices import farewell_lines
+from cli.text.farewell import farewell_lines
 from cli.ui.line_face import whole
 from cli.ui.plain.dialogue import BACK, Dialogue, question_lines, rules_text, word_of
 from cli.ui.plain.face import PlainFace

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from cli.model.people import activity, bot_mark, marks
-from cli.text.table import apart_news, ask_line, clock_line, remaking_line, votes_line, waiting_line
+from cli.text.split import apart_news
+from cli.text.table import ask_line, clock_line, remaking_line, votes_line, waiting_line
 from engine.spelling import series
 from engine.terms import describe
 from engine.text import _, ngettext

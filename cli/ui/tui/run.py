@@ -10,7 +10,7 @@ from cli.model.replay import hands_of
 from cli.model.settings import Settings
 from cli.session.session import Session
 from cli.terminal import console, loop
-from cli.text.prices import farewell_lines, parting_lines
+from cli.text.farewell import farewell_lines, parting_lines
 from cli.text.title import table_title
 from cli.ui.tui.app import Flow, TuiApp
 from cli.ui.tui.screens.dialogs import Busy, notice

@@ -10,7 +10,8 @@ from cli.model.prompts import Prompts
 from cli.session.habits import Habits
 from cli.session.session import Session
 from cli.text.retiring import retirement_lines
-from cli.text.table import apart_news, countdown_line, void_line
+from cli.text.split import apart_news
+from cli.text.table import countdown_line, void_line
 from engine import make_terms
 from p2p.errors import Refused
 from p2p.snapshot import Apart, Ask

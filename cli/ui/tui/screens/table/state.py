@@ -14,7 +14,8 @@ from cli.session.autoplay import Seen
 from cli.session.session import Session
 from cli.text.friends import FriendLine, table_lines
 from cli.text.retiring import retirement_line
-from cli.text.table import apart_news, charge_line, clock_line, paragraph, void_line, went_on_line
+from cli.text.split import apart_news, went_on_line
+from cli.text.table import charge_line, clock_line, paragraph, void_line
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene

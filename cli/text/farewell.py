@@ -6,7 +6,7 @@ from cli.session.session import Session
 from cli.terminal.quoting import argument
 from cli.text.retiring import cost, retirement_lines
 from cli.text.scores import last_result_lines
-from cli.text.table import apart_lines
+from cli.text.split import apart_lines
 from engine.text import _
 
 
