@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -13,6 +14,7 @@ import pytest
 from cli.model.lobby import Lobby
 from cli.model.past_nights import which_night
 from cli.model.replay import hands_of
+from cli.model.scores import Night
 from cli.right_to_left import arranged, unmarked
 from cli.ui.tui.screens.dialogs import Busy, TextDialog
 from cli.ui.tui.screens.lesson import lesson_page
@@ -31,6 +33,7 @@ from p2p.address import Address
 from p2p.discovery import Listing
 from p2p.net.discovery.datagrams import Summary
 from p2p.profile import Profile
+from p2p.snapshot import Apart
 from tests.cli.nights import CATS, CATTE, Table
 from tests.cli.tui.driving import at_table, in_app
 from tests.cli.tui.staging import Staged
@@ -187,7 +190,7 @@ async def test_a_score_sheet_of_several_games(watcher):
     table.void(CATTE, NAMES[:5], NAMES[5:])
     table.hand(CATS, dict(zip(NAMES[:2], (2, 0), strict=True)))
     table.hand(make_terms("catte", "classic"), dict(zip(NAMES[:2], (-40, 40), strict=True)))
-    async with in_app(lambda app: app.show(score_sheet(lambda: table.records))) as player:
+    async with in_app(lambda app: app.show(score_sheet(lambda: Night(table.records)))) as player:
         await watcher.explore(player)
         assert player.sees(NAMES[5])
 
@@ -261,7 +264,17 @@ async def test_a_table_s_menus_and_troubles(watcher):
             for above in player.app.screen_stack[2:3]:
                 player.app.close(above)
         before = table.client.snapshot
-        for change in ({"paused_by": NAMES[0]}, {"waiting": NAMES[:1]}, {"phase": "dealing"}):
+        apart = Apart(
+            NAMES[2:], True, table.terms, False, False, None, dict.fromkeys(NAMES, 20), "play", -100, 3, 2
+        )
+        for change in (
+            {"paused_by": NAMES[0]},
+            {"waiting": NAMES[:1], "view": table.dealer.view(None)},
+            {"countdowns": {NAMES[1]: time.monotonic() + 300}},
+            {"apart": replace(apart, left_behind=True)},
+            {"remaking": True},
+            {"phase": "dealing"},
+        ):
             table.client.snapshot = replace(before, **change)
             table.change()
             await player.settle()

@@ -6,7 +6,7 @@ from cli.session.session import Session
 from cli.terminal.quoting import argument
 from cli.text.retiring import cost, retirement_lines
 from cli.text.scores import last_result_lines
-from cli.text.table import apart_lines
+from cli.text.split import apart_lines
 from engine.text import _
 
 
@@ -24,7 +24,8 @@ def farewell_lines(session: Session, path: Path | None = None) -> list[str]:
 
 def parting_lines(session: Session) -> list[str]:
     """The night's result and debts, and what the last hand may still cost."""
-    return [*last_result_lines(session), *_last_hand(session)]
+    result, last_hand = last_result_lines(session), _last_hand(session)
+    return [*last_hand, *result] if session.client.pending else [*result, *last_hand]
 
 
 def _last_hand(session: Session) -> list[str]:
