@@ -1,6 +1,14 @@
 import pytest
 
+from cli.ui.tui import games
 from tests.cli.peers import Peer, Script
+
+
+@pytest.fixture(autouse=True)
+def _own_drawings_unguarded(monkeypatch):
+    """For a player the general drawing would take over, and so hide a fault in one of ours."""
+    guard = games._Guarded
+    monkeypatch.setattr(games, "_Guarded", lambda it: it if it.__module__.startswith("cli.") else guard(it))
 
 
 @pytest.fixture

@@ -6,8 +6,11 @@ from itertools import groupby
 from engine import (
     Face,
     Happening,
+    Layout,
+    Marker,
     Narrator,
     Payment,
+    Pile,
     Result,
     Seat,
     Text,
@@ -130,6 +133,16 @@ class CatteNarrator(Narrator):
     def table(self) -> list[str]:
         lines = [_("The pot is {amount}.", amount=self.cards.pot), *map(self._standing, self.seats)]
         return [*lines, *(self._trick(*each) for each in enumerate(self.cards.tricks, 1)), *self.holding()]
+
+    def layout(self) -> Layout:
+        cards = self.cards
+        items: list[Pile | Marker] = [Marker(_("The pot"), cards.pot)]
+        items.append(Pile(_("Hand"), cards.hand, self.view.seat, "hand"))
+        for seat in self.seats:
+            plays = [play for trick in cards.tricks for play in trick.plays if play.seat == seat]
+            faces = (*(play.face if play.up else None for play in plays), *cards.shown[seat - 1])
+            items += [Pile(_("Cards"), faces, seat), Marker(_("Tricks won"), cards.won[seat - 1], seat)]
+        return Layout.of([*items, *(Marker(_("OUT"), "", seat) for seat in cards.out)])
 
     def _standing(self, seat: Seat) -> str:
         won = self.cards.won[seat - 1]

@@ -3,10 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from engine import WALKOVER, Face, Happening, MenuStep, Narrator, Result, Seat, _, joined, ngettext
+from engine import (
+    WALKOVER,
+    CardLook,
+    Face,
+    Happening,
+    Layout,
+    Marker,
+    MenuStep,
+    Narrator,
+    Pile,
+    Result,
+    Seat,
+    _,
+    joined,
+    ngettext,
+)
 from engine.games.cockroach import hints, menu
 from engine.games.cockroach.cards import SPECIALS
-from engine.games.cockroach.names import counted, in_sentence
+from engine.games.cockroach.names import counted, in_sentence, on_button, on_card
 from engine.games.cockroach.table import Claim, CockroachTable, Column
 
 
@@ -169,17 +184,31 @@ class CockroachNarrator(Narrator):
             )
         return lines + self.holding()
 
+    def layout(self) -> Layout:
+        cards = self.cards
+        items: list[Pile | Marker] = [Pile(_("Hand"), cards.hand, self.view.seat, "hand")]
+        for seat, spread in enumerate(cards.spreads, 1):
+            items.append(Marker(_("Hand"), cards.held[seat - 1], seat))
+            items += [Marker(on_button(column.kind), column.count, seat) for column in spread.counted]
+        if cards.penalty:
+            items.append(Pile(_("Penalty pile of {count}", count=cards.pile), (cards.penalty,)))
+        if cards.chain:
+            items.append(Pile(self._claim(cards.chain[-1]), (cards.card,)))
+        return Layout.of(items)
+
+    def look(self, face: Face) -> CardLook:
+        return CardLook(on_card(face))
+
     def _claim(self, claim: Claim) -> str:
         told = {"other": self.name(claim.receiver), "claim": self.card(claim.claim)}
         return self.sentence("told", claim.giver, **told)
 
     def _spread(self, seat: Seat) -> str:
         spread = self.cards.spreads[seat - 1]
-        counting = [*map(_column, spread.columns), *([counted("king", spread.kings)] if spread.kings else [])]
-        if not counting:
+        if not spread.counted:
             # Translators: no cards lie face up before this player.
             return _("nothing yet")
-        told = {"cards": joined(counting), "best": spread.best, "goal": self.cards.goal}
+        told = {"cards": joined(map(_column, spread.counted)), "best": spread.best, "goal": self.cards.goal}
         if spread.beside:
             others = joined(map(_column, spread.beside))
             return _("{cards}, so {best} of {goal}; not counted, {others}", others=others, **told)

@@ -36,6 +36,11 @@ class Spread:
     kings: int
     best: int  # The longest column, with the Kings. At `goal` the seat wins (house) or loses (classic).
 
+    @property
+    def counted(self) -> tuple[Column, ...]:
+        """The columns, and the Kings as one more."""
+        return (*self.columns, Column("king", self.kings, False)) if self.kings else self.columns
+
 
 @dataclass(frozen=True, slots=True)
 class Claim:

@@ -5,10 +5,14 @@ from dataclasses import replace
 
 from engine import (
     WALKOVER,
+    CardLook,
     Face,
     Happening,
+    Layout,
+    Marker,
     MenuStep,
     Narrator,
+    Pile,
     Result,
     Seat,
     Text,
@@ -184,6 +188,19 @@ class RatatatNarrator(Narrator):
             said.append(_("The top discard is {card}.", card=self._worth(cards.discards[-1])))
         said.append(self.sentence("caller", cards.caller) if cards.caller else _("Nobody has called."))
         return [*map(self._seat_line, self.seats), " ".join(said)]
+
+    def layout(self) -> Layout:
+        cards = self.cards
+        piles = [
+            Pile(_("Pile"), (None,) * cards.pile, kind="stack"),
+            Pile(_("Discards"), cards.discards, kind="stack"),
+            *([Pile(self.who(cards.held.seat), (cards.held.face,))] if cards.held else []),
+            *(Pile(_("Cards"), (*map(self._known, cards.slots[seat - 1]),), seat) for seat in self.seats),
+        ]
+        return Layout.of([*piles, *([Marker(_("CALLED"), "", cards.caller)] if cards.caller else [])])
+
+    def look(self, face: Face) -> CardLook:
+        return CardLook(on_card(face))
 
     def label(self, move: str) -> str:
         told = self._named(move)

@@ -11,8 +11,10 @@ from cli.ui.tui.games import drawing_for, ratatat
 from cli.ui.tui.games.base import Scene
 from cli.ui.tui.games.generic import GenericDrawing
 from cli.ui.tui.screens.table import state
+from cli.ui.tui.widgets.canvas import Canvas
 from engine import PlainDealer, best_move, make_terms
 from engine.cards import symbol
+from engine.languages import use_language
 from tests.cli.tui.driving import at_table
 from tests.cli.tui.staging import FRIENDS, HOSTILE, Staged
 from tests.rule_sets import RULE_SETS
@@ -64,6 +66,35 @@ async def test_every_choice_is_on_the_screen_whatever_the_names(game, rules, sea
             if game != "catte":
                 assert len(numbers) == len(page.state.drawing.offer(page.state.scene()))
             await player.type(str(rng.choice(numbers[:-1] or numbers)))
+
+
+@pytest.mark.parametrize(("game", "rules"), RULE_SETS)
+def test_without_its_drawing_a_game_is_drawn_from_its_layout_and_played_to_the_end(game, rules):
+    table, drawing = Staged(game, rules, FRIENDS[:3]), GenericDrawing()
+    while not table.play_until(lambda view: view.legal).dealer.result:
+        view = table.dealer.view(1)
+        scene = Scene(view, FRIENDS, len(table.moves), view.legal)
+        drawing.felt(Canvas(80, 15), scene)
+        drawing.hand(canvas := Canvas(80, 7), scene)
+        assert canvas.spots
+        mine = [face for pile in scene.narrator.layout().piles if pile.seat == 1 for face in pile.cards]
+        held = [slot.face for slot in view.table.slots[0]] if game == "ratatat" else [*view.table.hand]
+        assert mine[: len(held)] == held
+        table.step()
+
+
+def test_a_layout_leaves_a_face_down_card_to_memory():
+    view = Staged("ratatat", "classic").dealer.view(1)
+    for notes, known in (True, 2), (False, 0):
+        piles = Scene(view, FRIENDS, notes=notes).narrator.layout().piles
+        assert len([face for pile in piles if pile.seat for face in pile.cards if face]) == known
+
+
+def test_a_menu_is_worded_again_when_the_language_changes():
+    view, drawing = Staged("ratatat").dealer.view(1), ratatat.RatatatDrawing()
+    for code, label in ("en", "Draw from the pile"), ("vi", "Rút từ nọc"):
+        use_language(code)
+        assert drawing.offer(Scene(view, FRIENDS, 1, view.legal))[0].label == label
 
 
 @pytest.mark.parametrize("game", ["catte", "cockroach", "ratatat"])

@@ -12,17 +12,14 @@ from engine.guard import guarded
 
 
 def drawing_for(rule_set: RuleSet) -> Drawing:
-    name = rule_set.drawing
-    if name and name.startswith(f"{__name__}."):
-        return cast(Drawing, resolve_name(name)())
     with suppress(Exception):
-        if name:
-            return cast(Drawing, _Guarded(resolve_name(name)()))
+        if rule_set.drawing:
+            return cast(Drawing, _Guarded(resolve_name(rule_set.drawing)()))
     return GenericDrawing()
 
 
 class _Guarded:
-    """A package's drawing. If it fails, the generic one takes over, and the hand goes on."""
+    """A game's own drawing. If it fails, the generic one takes over, and the hand goes on."""
 
     def __init__(self, drawing: Drawing) -> None:
         self._drawing = drawing

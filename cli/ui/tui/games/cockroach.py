@@ -14,7 +14,7 @@ from engine import rule_set_of
 from engine.cards import Face, Seat
 from engine.games.cockroach.cards import ROYALS, is_true, kind_of
 from engine.games.cockroach.names import on_card
-from engine.games.cockroach.table import CockroachTable, Column, Spread
+from engine.games.cockroach.table import CockroachTable, Spread
 from engine.spelling import series
 from engine.text import _, isolated, own_digits
 
@@ -144,17 +144,13 @@ def _meter(canvas: Canvas, scene: Scene, seat: Seat) -> None:
     canvas.text(x + 1, 0, own_digits(f"{best}/{table.goal}"))
 
 
-def _counted(spread: Spread) -> list[Column]:
-    return [*spread.columns, *([Column("king", spread.kings, False)] if spread.kings else [])]
-
-
 def _spread(canvas: Canvas, spread: Spread, everyone: Sequence[Spread]) -> None:
     """Cards grow with the room, but are the same size at every seat."""
-    room = min((canvas.height - len(each.beside)) // max(len(_counted(each)), 3) for each in everyone)
+    room = min((canvas.height - len(each.beside)) // max(len(each.counted), 3) for each in everyone)
     tall, y = max(min(room, 4), 1), 0
-    if not _counted(spread):
+    if not spread.counted:
         cards.outline(canvas.area(rows=3)).centre(0, _("none yet"), "dim")
-    for column in _counted(spread):
+    for column in spread.counted:
         ink, *picture = _CREATURES[column.kind]
         card = canvas.area(0, y, rows=tall - (tall > 3)).fill("card")
         card.area(rows=1).fill(ink)
