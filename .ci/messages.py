@@ -128,8 +128,6 @@ def template(entries: Iterable[polib.POEntry]) -> dict[Key, polib.POEntry]:
     """One entry for each message, with all of its places and notes."""
     found: dict[Key, polib.POEntry] = {}
     for entry in entries:
-        if entry.msgid == "{words}":
-            continue
         first = found.setdefault((entry.msgctxt, entry.msgid), entry)
         first.msgid_plural = first.msgid_plural or entry.msgid_plural
         first.occurrences = [*dict.fromkeys([*first.occurrences, *entry.occurrences])]

@@ -33,8 +33,11 @@ _KEPT_WHOLE = re.compile(
     r"`[ -_a-~]*`|(?<!\w)(?:(?:10|[2-9AKQJ])[♠♥♦♣]|[-+−]\d+(?:[,.]\d+)*)"
     r"|(?<![!-~])(?<![A-Za-z0-9,] )[-$/~]+[A-Za-z](?:(?:, )?[ ]?[-A-Za-z0-9./:=_|]*[A-Za-z0-9])*"
 )
-_TAGS, _HALF = 0xE0020, 48  # Two runs of characters that Unicode's rules pass over.
-_LONGEST = _HALF**2
+# Unicode's tag characters are invisible, and are moved with the letter before them.
+_FIRST_TAGS, _SECOND_TAGS = range(0xE0020, 0xE0050), range(0xE0050, 0xE0080)
+_LABELS = [chr(first) + chr(second) for first in _FIRST_TAGS for second in _SECOND_TAGS]
+_TAG = "[\U000e0020-\U000e007f]"
+_INDEX = {label: index for index, label in enumerate(_LABELS)}
 
 _order: str | None = None
 
@@ -120,7 +123,7 @@ def arrange(cells: Sequence[str], order: str) -> list[Placed]:
         return [Placed(index, cell.translate(_SENDABLE)) for index, cell in enumerate(cells)]
     plain = [Placed(index, unmarked(cell)) for index, cell in enumerate(cells)]
     turns = has_right_to_left(line) or BACKWARDS in line or is_backwards(line)
-    if order == TYPED or not turns or len(cells) > _LONGEST:
+    if order == TYPED or not turns or len(cells) > len(_LABELS):
         return plain
     letters = _shaped([each.text for each in plain]) if order == SHAPED else [each.text for each in plain]
     placed = []
@@ -146,27 +149,25 @@ def _by_words(placed: list[Placed]) -> Iterator[Placed]:
 def _visual_order(cells: Sequence[str]) -> list[tuple[int, bool]]:
     """Each cell's index, and whether it runs backwards.
 
-    The library gives only the reordered text. So each letter is sent with its index, in two tags that move
-    with it, and these come back swapped where the text was reversed.
+    The library gives only the reordered text, so each letter is followed by an invisible label. The labels
+    come back in the order to draw, and each is spelled backwards where the text was reversed.
     """
     from bidi import get_display  # English starts without it.
 
     letters = "".join(unmarked(cell)[:1] or "\0" for cell in cells)
+    letters = re.sub(_TAG, " ", letters)  # One in a player's text must not pass for a part of a label.
     spans = [found.span() for found in _KEPT_WHOLE.finditer(letters)]
     starts, ends = {start for start, _ in spans}, {end - 1 for _, end in spans}
     sent = ""
     for index, cell in enumerate(cells):
         if letters[index] != "\0":
-            tags = chr(_TAGS + index // _HALF) + chr(_TAGS + _HALF + index % _HALF)
             sent += "".join(each for each in cell if each in STARTS) + FORWARDS * (index in starts)
-            sent += letters[index] + tags + END * ((index in ends) + cell.count(END))
+            sent += letters[index] + _LABELS[index] + END * ((index in ends) + cell.count(END))
     backwards = is_backwards("".join(cells))
-    # Without a letter at the end, the last tags would count as trailing space, and be moved.
+    # Without a letter at the end, the last label would count as trailing space, and be moved.
     sent += _LINE_BACKWARDS if backwards else _LINE_FORWARDS
-    got = [ord(each) - _TAGS for each in get_display(sent, base_dir="R" if backwards else "L")]
-    got = [tag for tag in got if 0 <= tag < 2 * _HALF]
-    pairs = zip(got[::2], got[1::2], strict=False)
-    return [(min(pair) * _HALF + max(pair) - _HALF, pair[0] > pair[1]) for pair in pairs]
+    labels = re.findall(_TAG * 2, get_display(sent, base_dir="R" if backwards else "L"))
+    return [(_INDEX[label], False) if label in _INDEX else (_INDEX[label[::-1]], True) for label in labels]
 
 
 def _shaped(cells: list[str]) -> list[str]:

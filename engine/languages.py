@@ -49,11 +49,6 @@ def use_language(code: str) -> None:
     use_catalogue(_current.catalogue, _current.digits, _current.right_to_left)
 
 
-def own_name(context: str, name: str) -> str:
-    """The player's word for a rule set, an option or a deal word. It is no template: a peer may send it."""
-    return _current.catalogue.pgettext(context, name)
-
-
 def add_package(folder: str) -> None:
     """A game's package, whose catalogues supply what those of Dealerless lack."""
     if (own := os.path.join(folder, "locale")) not in _package_folders and os.path.isdir(own):

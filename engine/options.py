@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.amounts import explained, read_amount
 from engine.matching import matching
 from engine.spelling import quoted
-from engine.text import Text, _
+from engine.text import Text, _, option_name
 
 Options = Mapping[str, int]  # A switch is a bool.
 
@@ -71,7 +71,7 @@ class Option:
         # Translators: {allowed} is such as "true or false", or "a whole number from 1 to 99".
         refusal = Text(
             "The option {option} must be {allowed}, not {given}.",
-            option=self.name,
+            option=option_name(self.name),
             allowed=self.allowed,
             given=Text("so large a number") if huge else quoted(given),
         )

@@ -39,7 +39,7 @@ def load_packages(taken: Collection[str]) -> Installed:
     for entry in entries:
         package = entry.dist.name if entry.dist else entry.name
         try:
-            rule_sets = _prepared(entry.load(), entry.module)
+            rule_sets = _prepared(declared(entry.load()), entry.module)
         except (Exception, SystemExit) as error:
             problem = Text(
                 "The package {package} is left out, as it failed to load ({error}).",
@@ -105,14 +105,30 @@ def _is_sound(option: Option) -> bool:
     )
 
 
-def _prepared(offered: Sequence[RuleSet], module: str) -> list[RuleSet]:
-    from engine.checksum import checksum_of  # A built-in game does without its imports.
-
+def declared(offered: RuleSet | Sequence[RuleSet]) -> list[RuleSet]:
+    """The rule sets that a game offers, built in or installed: checked, and with words to translate."""
     rule_sets = [offered] if isinstance(offered, RuleSet) else list(offered)
     for each in rule_sets:
         check_declaration(each)
     if not 0 < len({(each.game, each.rules, each.version) for each in rule_sets}) == len(rule_sets):
         raise ValueError("it must list at least one rule set, and each version of one only once")
+    return [
+        replace(
+            each,
+            title=translatable(each.title),
+            summary=translatable(each.summary),
+            unit=translatable(each.unit),
+            warning=each.warning and translatable(each.warning),
+            short_title=each.short_title and translatable(each.short_title),
+        )
+        for each in rule_sets
+    ]
+
+
+def _prepared(rule_sets: list[RuleSet], module: str) -> list[RuleSet]:
+    """Only a package has a checksum and guards. A built-in game's terms have none, and its faults show."""
+    from engine.checksum import checksum_of  # A built-in game does without its imports.
+
     homes = {module, *(kind.__module__ for each in rule_sets for kind in (each.play, type(each.scoring)))}
     checksum = checksum_of(name for name in homes if name.partition(".")[0] != "engine")
     return [_guarded(replace(each, checksum=checksum)) for each in rule_sets]
@@ -125,11 +141,6 @@ def _guarded(rule_set: RuleSet) -> RuleSet:
         easy_bot=rule_set.easy_bot and _guarded_bot(rule_set.easy_bot),
         on_timeout=rule_set.on_timeout and _guarded_bot(rule_set.on_timeout),
         scoring=_guarded_scoring(rule_set.scoring),
-        title=translatable(rule_set.title),
-        summary=translatable(rule_set.summary),
-        unit=translatable(rule_set.unit),
-        warning=rule_set.warning and translatable(rule_set.warning),
-        short_title=rule_set.short_title and translatable(rule_set.short_title),
     )
 
 

@@ -7,10 +7,10 @@ from pkgutil import resolve_name
 
 from engine.games import BUILT_IN
 from engine.options import BadTerms
-from engine.packages import Installed, load_packages
+from engine.packages import Installed, declared, load_packages
 from engine.rule_set import RuleSet
 from engine.spelling import listed, quoted
-from engine.text import Text
+from engine.text import Text, rules_name
 
 _registered: list[RuleSet] = []
 
@@ -27,7 +27,7 @@ def registered(rule_set: RuleSet) -> Iterator[None]:
 
 @cache
 def _built_in(game: str) -> tuple[RuleSet, ...]:
-    return tuple(resolve_name(BUILT_IN[game]))
+    return tuple(declared(resolve_name(BUILT_IN[game])))
 
 
 @cache
@@ -89,7 +89,7 @@ def find_rule_set(game: str, rules: str | None = None, version: int | None = Non
                 "Everyone should install the same release.",
                 known=listed(sorted({each.version for each in named}), "and"),
                 title=named[0].title,
-                rules=rules,
+                rules=rules_name(rules),
                 version=quoted(version),
             )
         )

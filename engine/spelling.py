@@ -4,10 +4,11 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, Self
+from functools import partial
+from typing import Literal
 
 from engine.cards import Face, is_standard, symbol
-from engine.text import Text, own_spelling
+from engine.text import Text, Verbatim, own_spelling
 
 MAX_MOVE = 200  # Characters. The longest move of a built-in game has 35.
 
@@ -75,34 +76,14 @@ class Spelling:
         return word[:1] + word[1:].replace("-", " ")
 
     def cited(self, move: str, *, quote: bool = False) -> Text:
-        """A move or a card inside a message."""
-        return _Cited(self, move, quote)
+        """A move or a card inside a message. Scripts get the rules' spelling, TS, and people 10♠."""
+        return Text.of(quoted(move) if quote else move, partial(self._shown, move, quote))
 
-    def shown(self, word: str) -> str:
-        """As `printed`, or the word in the player's language."""
-        own = own_spelling(self._game, word)
-        return self.printed(word) if own == word else own
-
-
-class _Cited(Text):
-    """Scripts get the rules' spelling, TS, and `shown` gives people 10♠."""
-
-    code = "{words}"
-    _source: tuple[Spelling, str, bool]
-
-    def __new__(cls, spelling: Spelling, move: str, quote: bool, /) -> Self:
-        text = str.__new__(cls, quoted(move) if quote else move)
-        text._source = spelling, move, quote
-        return text
-
-    @property
-    def values(self) -> dict[str, object]:  # type: ignore[override]
-        spelling, move, quote = self._source
-        words = " ".join(map(spelling.shown, move.split(" ")))
-        return {"words": quoted(words) if quote else words}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Cited, self._source
+    def _shown(self, move: str, quote: bool) -> str:
+        """Each word in the player's language, or else as it is `printed`."""
+        own = {word: own_spelling(self._game, word) for word in move.split(" ")}
+        words = " ".join(self.printed(word) if own[word] == word else own[word] for word in move.split(" "))
+        return Verbatim(quoted(words) if quote else words)
 
 
 def quoted(value: object) -> str:

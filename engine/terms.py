@@ -6,13 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
-from engine.languages import own_name
 from engine.matching import matching, without_marks
 from engine.options import BadTerms, MissingGame, Terms
 from engine.registry import find_rule_set, games, problem_of, rules_of, versions_of
 from engine.rule_set import RuleSet, TimedClaim
 from engine.spelling import decoded, plain_text, quoted, series
-from engine.text import OPTION, RULE_SET, Text, shown
+from engine.text import OPTION, RULE_SET, Text, Verbatim, option_name, own_name, rules_name, shown
 from engine.view import View
 
 
@@ -44,13 +43,13 @@ def describe(terms: Terms, options: bool = True) -> str:
     """As in "Catte, house rules, stake 20": the leading option, and any that is not at its default."""
     rule_set = rule_set_of(terms)
     values = dict(terms.options)
-    parts = [rule_set.title, Text("{rules} rules", rules=terms.rules)]
+    parts = [rule_set.title, Text("{rules} rules", rules=rules_name(terms.rules))]
     for option in rule_set.options if options else ():
         value = values.get(option.name)
         usual = option.usual(values)
         if value is not None and (value != usual or option is rule_set.options[0]):
             spelled = Text("true") if value is True else Text("false") if value is False else value
-            parts.append(Text("{option} {value}", option=option.name, value=spelled))
+            parts.append(Text("{option} {value}", option=option_name(option.name), value=spelled))
     return series(parts)
 
 
@@ -134,8 +133,8 @@ def what_to_install(terms: Terms) -> Text:
     wanted = Text(
         "{game} ({rules} rules, version {version}, checksum {checksum})",
         game=terms.game,
-        rules=terms.rules,
-        version=terms.version,
+        rules=rules_name(terms.rules),
+        version=Verbatim(terms.version),
         checksum=terms.checksum,
     )
     if alike := versions.get((terms.rules, terms.version)):
@@ -194,7 +193,7 @@ def read_options(rule_set: RuleSet, options: Mapping[str, object]) -> dict[str, 
 
 
 def _no_such_option(rule_set: RuleSet, typed: str) -> Text:
-    values = {"title": rule_set.title, "rules": rule_set.rules, "name": quoted(typed)}
+    values = {"title": rule_set.title, "rules": rules_name(rule_set.rules), "name": quoted(typed)}
     if not rule_set.options:
         return Text("{title} with {rules} rules has no option {name}. It has no options.", **values)
     known = (Text("{name} ({allowed})", name=each.name, allowed=each.allowed) for each in rule_set.options)

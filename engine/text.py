@@ -1,18 +1,17 @@
 """Messages for players. Each is a whole sentence with named blanks, so that it can be translated."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from gettext import NullTranslations
 from string import Formatter
-from typing import Any, Self
+from typing import Any
 
 # Unicode's isolates. What lies between a start and the end is laid out by itself, in that direction.
 FORWARDS, BACKWARDS, END = "\u2066", "\u2067", "\u2069"
 RULE_SET, OPTION = "rule set", "option"
 TYPED = "typed: {}"  # The context of the words that can be typed in a game.
-_NAMES = {"rules": RULE_SET, "option": OPTION}  # What fills these blanks is looked up in that context.
 
-_COPIED = ("port", "version", "move", "word", "words", "code")  # Blanks whose digits stay as they are.
 _NUMBER = r"[-+]?(0|[1-9][0-9,]*)([.:][0-9]+)?"  # 007 is a name.
 _RIGHT_TO_LEFT = "[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"  # Without digits.
 
@@ -22,24 +21,35 @@ _right_to_left = _isolating = False
 
 
 class Text(str):
-    """A code and its values. The code is the English template, and as a `str` this is the English sentence.
+    """English that can be translated later. Errors, events and constants hold these.
 
-    Errors, events and constants hold these, so they are the same in every language until they are `shown`.
+    As a `str` it is the English sentence, and so the same in every language until it is `shown`.
     """
 
-    code: str
-    values: dict[str, object]
+    code: str  # The template.
+    in_own_words: Callable[[], str]
 
-    def __new__(cls, code: str, /, **values: object) -> Self:
-        text = super().__new__(cls, code.format_map(values))
-        text.code, text.values = code, values
+    def __new__(cls, code: str, /, **values: object) -> "Text":
+        text = cls.of(code.format_map(values), partial(_, code, **values))
+        text.code = code
+        return text
+
+    @classmethod
+    def of(cls, english: str, in_own_words: Callable[[], str]) -> "Text":
+        """For words that are no template, such as a move or a name that a peer has sent."""
+        text = str.__new__(cls, english)
+        text.in_own_words = in_own_words
         return text
 
     def __str__(self) -> str:
-        return self  # So that `str(error)` keeps the code.
+        return self  # So that `str(error)` can still be translated.
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Text, self.code, **self.values), ()
+        return Text.of, (self[:], self.in_own_words), vars(self)
+
+
+class Verbatim(str):
+    """To be typed or compared, as a port is. Any other number in a blank gets the language's digits."""
 
 
 def _(code: str, /, **values: object) -> str:
@@ -60,7 +70,7 @@ def pgettext(context: str, code: str, /, **values: object) -> str:
 
 def shown(text: str) -> str:
     """A `Text` in the player's language. Any other string, such as a name, stays as it is."""
-    return _(text.code, **text.values) if isinstance(text, Text) else text
+    return text.in_own_words() if isinstance(text, Text) else text
 
 
 def translatable(text: str) -> str:
@@ -80,6 +90,19 @@ def use_isolates(wanted: bool) -> None:
     """Only for text that is laid out before anyone sees it, since a pipe would get the marks too."""
     global _isolating
     _isolating = wanted
+
+
+def own_name(context: str, name: str) -> str:
+    """The player's word for a rule set, an option or a deal word."""
+    return _catalogue.pgettext(context, name)
+
+
+def rules_name(name: str) -> Text:
+    return Text.of(name, partial(own_name, RULE_SET, name))
+
+
+def option_name(name: str) -> Text:
+    return Text.of(name, partial(own_name, OPTION, name))
 
 
 def own_spelling(game: str, move: str) -> str:
@@ -126,8 +149,6 @@ def isolated(text: str) -> str:
 
 def _fill(template: str, values: dict[str, object]) -> str:
     values = {name: shown(v) if isinstance(v, str) else v for name, v in values.items()}
-    for blank in _NAMES.keys() & values.keys():
-        values[blank] = _catalogue.pgettext(_NAMES[blank], str(values[blank]))
     if not (_digits or _isolating):
         return template.format_map(values)
     filled = ""
@@ -135,9 +156,11 @@ def _fill(template: str, values: dict[str, object]) -> str:
         filled += literal
         if name is not None:
             value = format(Formatter().convert_field(values[name], conversion), spec or "")
-            if filled.count("`") % 2 or filled.rpartition("\n")[2].lstrip().startswith("dealerless "):
-                filled += value  # A part of a command.
-            else:
-                is_number = name not in _COPIED and re.fullmatch(_NUMBER, value)
-                filled += isolated(own_digits(value) if is_number else value)
+            is_number = re.fullmatch(_NUMBER, value) and not isinstance(values[name], Verbatim)
+            filled += value if _in_command(filled) else isolated(own_digits(value) if is_number else value)
     return filled
+
+
+def _in_command(before: str) -> bool:
+    """Whether what follows is a part of a command, which must stay as it is to be pasted."""
+    return before.count("`") % 2 == 1 or before.rpartition("\n")[2].lstrip().startswith("dealerless ")

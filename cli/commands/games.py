@@ -4,10 +4,9 @@ from typing import Any
 from cli.errors import DONE
 from cli.terminal import console
 from engine import RuleSet, games, package_problems
-from engine.languages import own_name
 from engine.registry import versions_of
 from engine.spelling import series
-from engine.text import RULE_SET, _, shown
+from engine.text import RULE_SET, Verbatim, _, own_name, shown
 
 
 def run(arguments: Namespace) -> int:
@@ -32,7 +31,7 @@ def _about(rule_set: RuleSet, default: bool) -> str:
     if rule_set.teams:
         facts.append(_("in {count} teams", count=rule_set.teams))
     if rule_set.checksum:
-        facts.append(_("version {version}", version=rule_set.version))
+        facts.append(_("version {version}", version=Verbatim(rule_set.version)))
         facts.append(_("checksum {checksum}", checksum=rule_set.checksum))
     name = rule_set.rules
     if (own := own_name(RULE_SET, name)) != name:

@@ -21,7 +21,7 @@ from cli.text.prices import farewell_lines
 from cli.text.score_data import night_json
 from engine import Terms, rule_set_of
 from engine.spelling import listed, quoted
-from engine.text import Text, _
+from engine.text import Text, Verbatim, _
 from p2p.archive import TRANSCRIPT
 from p2p.errors import NeedsCode, ProfileError
 from p2p.profile import Profile
@@ -128,8 +128,8 @@ async def _attend(arrive: Arrival, arguments: Namespace) -> int:
             console.warn(
                 _(
                     "Port {wanted} is not free, so this table is on {port}.",
-                    wanted=arguments.port,
-                    port=session.client.port,
+                    wanted=Verbatim(arguments.port),
+                    port=Verbatim(session.client.port),
                 )
             )
         printer = streams.Printer(unread=session.finish)

@@ -3,10 +3,10 @@
 import re
 from functools import cache
 
-from engine.languages import DEAL_WORD, codes, language, own_name
+from engine.languages import DEAL_WORD, codes, language
 from engine.matching import letters_of, matching
 from engine.spelling import series
-from engine.text import _, shown
+from engine.text import _, own_name, shown
 from p2p.net.links.table_code import CODE_WORDS, MAX_TYPED, find_code
 from protocol.words import WORDS
 

@@ -10,7 +10,7 @@ from engine import Happening, Terms, View, games, make_terms, rule_set_of
 from engine.lesson import BLANK, LessonHand, NoLesson, as_advised, start_lesson
 from engine.narration import narrator
 from engine.narrator import Narrator
-from engine.text import Text, _, shown
+from engine.text import Text, _, rules_name, shown
 from engine.view import why_not
 from p2p.errors import Refused
 
@@ -191,7 +191,7 @@ def which_rules(topic: Literal["rules", "lesson"], title: str = "") -> Question:
     answers = [
         Answer(
             f"{each.game} {each.rules}",
-            _("{game}, {rules} rules", game=each.title, rules=each.rules),
+            _("{game}, {rules} rules", game=each.title, rules=rules_name(each.rules)),
             partial(Topic, topic, make_terms(each.game, each.rules)),
         )
         for rule_sets in games().values()

@@ -9,10 +9,9 @@ from cli.model.question import Answer, Outcome, Question, Topic
 from cli.model.typed_terms import options_after
 from engine import Terms, games, make_terms, package_problems
 from engine.bots import LEVELS
-from engine.languages import own_name
 from engine.options import Option
 from engine.terms import rule_set_of
-from engine.text import OPTION, RULE_SET, Text, _, ngettext, own_digits, shown
+from engine.text import OPTION, RULE_SET, Text, _, ngettext, own_digits, own_name, shown
 from engine.wording import capital
 from p2p.text_limits import checked_title
 from p2p.titles import PRIVATE

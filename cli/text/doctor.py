@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from typing import assert_never
 
-from engine.text import _
+from engine.text import Verbatim, _
 from p2p.net.diagnose import Finding
 from p2p.net.discovery.udp import PORTS
 from p2p.net.links.listener import USUAL_PORTS
@@ -98,10 +98,11 @@ def _sentences(finding: Finding) -> list[str]:
                 _("Allow Python in your security software."),
             ]
         case "usual tcp port":
-            return [_("A table opened here would listen on TCP port {port}.", **values)]
+            return [_("A table opened here would listen on TCP port {port}.", port=Verbatim(values["port"]))]
         case "other tcp port":
+            ports = {name: Verbatim(port) for name, port in values.items()}
             return [
-                _("TCP port {usual} is in use or forbidden, so another, such as {port}, is used.", **values)
+                _("TCP port {usual} is in use or forbidden, so another, such as {port}, is used.", **ports)
             ]
         case "older table":
             return [

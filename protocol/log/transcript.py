@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from engine.text import Text
+from engine.text import Text, Verbatim
 from protocol.log.entries import MAX_ENTRY, MAX_SEATS
 from protocol.wire import Malformed
 
@@ -39,7 +39,7 @@ def check_header(read: Read) -> int:
         raise Malformed(
             Text(
                 "This transcript is of format version {version}, which this release does not know.",
-                version=version,
+                version=Verbatim(version),
             )
         )
     return version

@@ -25,7 +25,7 @@ from cli.terminal import console
 from cli.ui.tui.run import LobbyFlow
 from cli.ui.tui.widgets.canvas import Canvas
 from engine.languages import current_language, use_language
-from engine.text import _
+from engine.text import Verbatim, _
 from p2p.profile import Profile
 from tests.cli.tui.driving import at_table, in_app
 from tests.cli.tui.staging import Staged
@@ -54,7 +54,7 @@ def persian():
         ("{name} برد.", {"name": "007"}, f".{back('برد')} 007"),
         ("کارت 10♠ (بد)", {}, f"({back('بد')}) 10♠ {back('کارت')}"),
         ("با --ui plain برو", {}, f"{back('برو')} --ui plain {back('با')}"),
-        ("در {port} و {at}", {"port": 478, "at": "10.0.0.1:80"}, f"10.0.0.1:80 و 478 {back('در')}"),
+        ("در {port} و {at}", {"port": Verbatim(478), "at": "10.0.0.1:80"}, f"10.0.0.1:80 و 478 {back('در')}"),
         ("بزن `go {count}`.", {"count": 12}, f".`go 12` {back('بزن')}"),
     ],
 )
@@ -66,6 +66,12 @@ def test_persian_names_keep_their_places_in_english():
     use_order(SHAPED)
     line = _("{a}, {b} 5 and Sam.", a="آرش", b="بهار")
     assert letters(arranged(line)) == f"{back('آرش')}, {back('بهار')} 5 and Sam."
+
+
+@pytest.mark.parametrize("tag", ["\U000e0020", "\U000e007f"])
+def test_a_tag_character_in_the_text_moves_no_letter(tag):
+    use_order(SHAPED)
+    assert letters(arranged(f"{tag}یک دو")).replace(tag, "") == back("یک دو")
 
 
 def test_letters_join_except_across_a_half_space():

@@ -14,7 +14,7 @@ from cli.ui.tui.widgets.canvas_view import DrawRow
 from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import wrap
 from engine import RuleSet, games, make_terms
-from engine.text import _
+from engine.text import _, rules_name
 
 _KEY_COLUMN = 14
 
@@ -36,7 +36,10 @@ def every_rulebook(app: TuiApp) -> list[Button]:
         app.open(rules_of(make_terms(rule_set.game, rule_set.rules)))
 
     return [
-        Button(_("How to play {game}, {rules} rules", game=each.title, rules=each.rules), partial(read, each))
+        Button(
+            _("How to play {game}, {rules} rules", game=each.title, rules=rules_name(each.rules)),
+            partial(read, each),
+        )
         for rule_sets in games().values()
         for each in rule_sets
     ]

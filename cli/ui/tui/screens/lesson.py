@@ -25,7 +25,7 @@ from cli.ui.tui.widgets.layout import lay_out
 from cli.ui.tui.widgets.text import wrap
 from engine import Terms, rule_set_of
 from engine.narration import told
-from engine.text import Text, _, shown
+from engine.text import Text, _, rules_name, shown
 
 
 def lesson_page(
@@ -49,7 +49,7 @@ class LessonPage(Page):
 
     def heading(self) -> Heading:
         terms = self.tutor.terms
-        about = _("a lesson in the {rules} rules", rules=terms.rules)
+        about = _("a lesson in the {rules} rules", rules=rules_name(terms.rules))
         return Heading(shown(rule_set_of(terms).short).upper(), about, self.tutor.progress)
 
     def announcement(self) -> str:

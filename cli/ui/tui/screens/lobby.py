@@ -30,7 +30,7 @@ from cli.ui.tui.widgets.canvas import Canvas, Paragraph, Spot
 from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import fit, is_mirrored
 from engine import BadTerms, RuleSet, Terms, find_rule_set
-from engine.text import Text, _, ngettext, own_digits, shown
+from engine.text import Text, _, ngettext, own_digits, rules_name, shown
 from p2p.discovery import Listing
 from p2p.net.diagnose import Finding, examine
 
@@ -157,7 +157,11 @@ class LobbyPage(Page):
         ink = "black" if lit else "gold"
         line.write(line.write(0, 0, "><"[is_mirrored()] if lit else " ", ink), 0, own_digits(number), ink)
         rule_set = _rule_set(listing)
-        game = _("{game}, {rules}", game=rule_set.short, rules=summary.rules) if rule_set else summary.about
+        game = (
+            _("{game}, {rules}", game=rule_set.short, rules=rules_name(summary.rules))
+            if rule_set
+            else summary.about
+        )
         seats, now = _("{taken} of {chairs}", taken=len(summary.players), chairs=CHAIRS), _("waiting")
         if not (listing.compatible and rule_set):
             seats, now = "", _("can't join")

@@ -24,7 +24,7 @@ from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import fit
 from engine import Terms, rule_set_of
 from engine.spelling import series
-from engine.text import _, shown
+from engine.text import _, rules_name, shown
 from engine.wording import joined
 from p2p.snapshot import Dealt, Person
 
@@ -72,7 +72,9 @@ def show_help(state: ScreenState) -> None:
     table = state.table
     terms, label = (table.ask or table).terms, _("How to play this game")
     if terms != table.terms:
-        label = _("How to play {game}, {rules} rules", game=rule_set_of(terms).title, rules=terms.rules)
+        label = _(
+            "How to play {game}, {rules} rules", game=rule_set_of(terms).title, rules=rules_name(terms.rules)
+        )
     first = [Button(label, lambda: state.app.open(rules_of(terms)))]
     first += (
         [Button(_("Give me a hint"), hint, _("what a bot would do in your place"))] if state.moves else []

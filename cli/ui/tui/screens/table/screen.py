@@ -28,7 +28,7 @@ from cli.ui.tui.widgets.layout import Regions, lay_out
 from cli.ui.tui.widgets.text import fit, minutes
 from engine import rule_set_of, timed_claim
 from engine.narration import told
-from engine.text import Text, _, shown
+from engine.text import Text, _, rules_name, shown
 from engine.wording import joined
 from p2p.snapshot import Snapshot
 from protocol.records import Finished, Void
@@ -68,9 +68,9 @@ class TablePage(Page):
 
     def heading(self) -> Heading:
         table = self.state.table
-        about = _("{rules} rules", rules=table.terms.rules)
+        about = _("{rules} rules", rules=rules_name(table.terms.rules))
         if table.hand:
-            about = _("{rules} rules, hand {number}", rules=table.terms.rules, number=table.hand)
+            about = _("{rules} rules, hand {number}", rules=rules_name(table.terms.rules), number=table.hand)
         title = shown(rule_set_of(table.terms).short).upper()
         if not (table.words and self.state.scene()):
             return Heading(title, about, table_title(table.title))
