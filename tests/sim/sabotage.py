@@ -93,35 +93,35 @@ class Switch(NamedTuple):
 
 
 RULES = {
-    "a call must follow your head": Switch(Signer, "may_sign", _sign_off_the_head, "nothing taken back", 15),
-    "a call must bear your ticket": Switch(Signer, "may_sign", _sign_any_ticket, "signs once", 23),
-    "a ticket is good for one call": Switch(Signer, "sign_call", _keep_the_ticket, "play goes on", 13),
+    "a call must follow your head": Switch(Signer, "may_sign", _sign_off_the_head, "nothing taken back", 3),
+    "a call must bear your ticket": Switch(Signer, "may_sign", _sign_any_ticket, "signs once", 3),
+    "a ticket is good for one call": Switch(Signer, "sign_call", _keep_the_ticket, "play goes on", 5),
     "write only under your last call": Switch(
-        Signer, "closed", _stay_live_under_older_calls, "signs once", 6
+        Signer, "closed", _stay_live_under_older_calls, "signs once", 1
     ),
     "write only under a call of this run": Switch(
-        Signer, "recall", _stay_live_after_a_restart, "signs once", 6
+        Signer, "recall", _stay_live_after_a_restart, "signs once", 1
     ),
     "only your own calls move your line": Switch(
-        Acceptor, "_was_signed_elsewhere", _always, "no charge unasked", 0, SPLITS
+        Acceptor, "_was_signed_elsewhere", _always, "no charge unasked", 4, SPLITS
     ),
     "show nothing under an open call": Switch(
-        Signer, "may_be_replaced", lambda *_: False, "nothing taken back", 18, ARGUMENTS
+        Signer, "may_be_replaced", lambda *_: False, "nothing taken back", 0, [whims.come_back_too_late]
     ),
-    "erase nothing under an open call": Switch(OwnHand, "tidy", _erase_under_an_open_call, "secrets kept", 6),
-    "people decide first": Switch(Proposer, "_fits", _always, "consent", 11, ARGUMENTS),
+    "erase nothing under an open call": Switch(OwnHand, "tidy", _erase_under_an_open_call, "secrets kept", 3),
+    "people decide first": Switch(Proposer, "_fits", _always, "accepted terms", 3, ARGUMENTS),
     "write another if a call fails": Switch(
-        Proposer, "_is_time_to_write", _write_only_once, "play goes on", 0
+        Proposer, "_is_time_to_write", _write_only_once, "play goes on", 1
     ),
     "a call is never withdrawn": Switch(
         Signer, "sign_call", _withdraw_older_calls, "no needless split", 3, ARGUMENTS
     ),
     "sync before sending": Switch(Signer, "_record", _send_before_syncing, "durable first", 0),
-    "a charge needs a yes": Switch(_Part, "charge_to", lambda *_: None, "no charge unasked", 0, SPLITS),
-    "a finished hand is not replaced unasked": Switch(_Part, "has_result", False, "hands kept", 0, SPLITS),
-    "a left line's hands are kept": Switch(LeftLines, "nights", lambda _: (), "hands kept", 0, SPLITS),
+    "a charge needs a yes": Switch(_Part, "charge_to", lambda *_: None, "no charge unasked", 1, SPLITS),
+    "a finished hand is not replaced unasked": Switch(_Part, "has_result", False, "hands kept", 1, SPLITS),
+    "a left line's hands are kept": Switch(LeftLines, "nights", lambda _: (), "hands kept", 1, SPLITS),
     "other terms need a yes": Switch(
-        Seating, "accepts", _always, "accepted terms", 0, [whims.come_back_to_other_terms]
+        Seating, "accepts", _always, "accepted terms", 1, [whims.come_back_to_other_terms]
     ),
-    "wait for the countdown": Switch(stopping, "_has_come", _always, "consent", 0, ARGUMENTS),
+    "wait for the countdown": Switch(stopping, "_has_come", _always, "consent", 1, ARGUMENTS),
 }

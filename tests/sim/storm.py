@@ -51,6 +51,7 @@ EVENTS = {
     whims.think_long: 1,
     whims.leave_together: 2,
     whims.go_on_without: 2,
+    whims.come_back_too_late: 1.5,
     whims.split_and_go_on: 2,
     whims.rejoin_anyway: 0.7,
     whims.outstay_a_countdown: 0.25,

@@ -106,6 +106,20 @@ def go_on_without(storm, _):
             storm.random.choice((mishaps.kill, mishaps.sleep, mishaps.partition))(storm, missing)
 
 
+def come_back_too_late(storm, _):
+    """A player is cut off and moves. They are heard again just as the others sign to go on without them."""
+    world = storm.world
+    with suppress(Stalled):
+        world.until(lambda: any(map(_is_to_move, world.running)), within=5.0)
+        mover = next(filter(_is_to_move, world.running))
+        world.network.cut([mover], world.laptops)
+        _move(storm, mover)
+        drop(storm, mover, chance=1.0)
+        mishaps.slow_calls(storm, mover)
+        world.until(lambda: any(each.peer._signer.opens for each in world.running), within=7.0)
+    world.network.heal()
+
+
 def split_and_go_on(storm, laptop):
     """Each side, or only one, goes on without the other, and plays for a while before they meet."""
     world, random = storm.world, storm.random
