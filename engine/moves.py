@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import product
 from typing import Any, NamedTuple
 
 from engine.cards import Card, Face
@@ -84,11 +84,6 @@ class Choice:
         self.shows = tuple(shows)
         self.when = when
         self.otherwise = otherwise
-
-    def __iter__(self) -> Iterator[Move]:
-        for cards in combinations(self.cards, self.count):
-            for args in self.endings():
-                yield self.move(cards, args)
 
     def __contains__(self, move: Move) -> bool:
         verb, cards, args, shows = move

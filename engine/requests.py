@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from engine.cards import Card, Face, Seat
-from engine.moves import Choice, Move
+from engine.moves import Choice
 
 
 class Shuffle(NamedTuple):
@@ -39,11 +39,6 @@ class Choose(NamedTuple):
 
     seat: Seat
     choices: Sequence[Choice]
-
-    @property
-    def moves(self) -> Sequence[Move]:
-        """Every move on offer, with those whose condition will fail. There may be hundreds."""
-        return [move for choice in self.choices for move in choice]
 
 
 class Remake(NamedTuple):

@@ -129,15 +129,18 @@ class Deal:
 
     def check(self, seat: Seat, payload: bytes, context: Context) -> None:
         """Raises `Breach` unless this is a sound entry for the step awaited."""
-        self._checked(seat, payload, context)
+        if seat not in self.awaited:
+            raise Breach(seat, OUT_OF_TURN)
+        self._checked({seat: payload}, context)
 
     def advance(self, payloads: Mapping[Seat, bytes], context: Context) -> None:
         """Closes the step, or raises `Breach` for the lowest seat that `check` would refuse."""
         if not payloads or sorted(payloads) != list(self.awaited):
             raise ValueError("A step closes on one payload from each seat awaited.")
-        values = self._read_batch(payloads, context)
-        if values is None:
-            values = {seat: self._checked(seat, payloads[seat], context) for seat in self.awaited}
+        try:
+            values = self._checked(payloads, context)
+        except Breach:
+            values = {seat: self._checked({seat: payloads[seat]}, context)[seat] for seat in self.awaited}
         self._run_on(values)
 
     def goes_after(self, seat: Seat) -> tuple[Seat, ...]:
@@ -200,37 +203,22 @@ class Deal:
         else:
             self.kind, self.awaited = self.step.kind, self.step.awaited
 
-    def _read_batch(self, payloads: Mapping[Seat, bytes], context: Context) -> dict[Seat, Any] | None:
-        """None if anything is wrong. Neighbours' proofs share points, so one batch costs about half."""
+    def _checked(self, payloads: Mapping[Seat, bytes], context: Context) -> dict[Seat, Any]:
+        """Neighbours' proofs share points, so one batch costs about half. It can't tell whose is false."""
+        keys = {seat: (self.binding(seat, context), payloads[seat], self._steps) for seat in payloads}
         values: dict[Seat, Any] = {}
         batch: list[Equation] = []
-        for seat in self.awaited:
-            if (key := self._key(seat, payloads[seat], context)) in self._passed.values:
+        for seat, key in keys.items():
+            if key in self._passed.values:
                 values[seat] = self._passed.values[key]
-                continue
-            try:
+            else:
                 values[seat], equations = self._read(seat, payloads[seat], context)
-            except Breach:
-                return None
-            batch += equations
-        if batch and not hold(batch, self._entropy):
-            return None
-        for seat, value in values.items():
-            self._passed.add(self._key(seat, payloads[seat], context), value)
+                batch += equations
+        if not hold(batch, self._entropy):
+            raise self._false(min(payloads))
+        for seat, key in keys.items():
+            self._passed.add(key, values[seat])
         return values
-
-    def _checked(self, seat: Seat, payload: bytes, context: Context) -> Any:
-        if seat not in self.awaited:
-            raise Breach(seat, OUT_OF_TURN)
-        if (key := self._key(seat, payload, context)) not in self._passed.values:
-            value, equations = self._read(seat, payload, context)
-            if not hold(equations, self._entropy):
-                raise self._false(seat)
-            self._passed.add(key, value)
-        return self._passed.values[key]
-
-    def _key(self, seat: Seat, payload: bytes, context: Context) -> Checked:
-        return self.binding(seat, context), payload, self._steps
 
     def _read(self, seat: Seat, payload: bytes, context: Context) -> tuple[Any, list[Equation]]:
         assert self.step

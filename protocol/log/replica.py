@@ -9,7 +9,7 @@ from protocol.log.calls import VERSION, BadCall, Call, Leave, Outcome, Stop
 from protocol.log.entries import CALL, Entry, Position, Step
 from protocol.log.old_calls import Call2, open_old_leave, play_on
 from protocol.log.read_calls import closed_call
-from protocol.log.standing import HandEnd, Standing, judged_under
+from protocol.log.standing import Standing, judged_under
 from protocol.records import FALSE_HAND_OVER, OUT_OF_TURN, WRONG_KIND, Record
 from protocol.wire import Malformed
 
@@ -183,9 +183,9 @@ class Replica:
         deal = self.deal
         assert deal
         self.played.append(step)
-        if deal.result is None:
+        if not (deal.hand and deal.result):
             return None
-        assert deal.first
-        end = HandEnd(deal.first, deal.result, deal.words or "", deal.shuffles, deal.unplayed(()))
-        self.standing, finished = self.standing.after_hand(end, step.point.hash)
-        return finished
+        self.standing, record = self.standing.after_hand(
+            deal.hand, deal.words or "", deal.shuffles, step.point.hash
+        )
+        return record

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from engine import BadTerms, MissingGame, Result, Terms
-from engine.cards import Seat
+from engine import BadTerms, MissingGame, Terms
+from engine.hand import Hand
 from engine.match import Match
 from engine.terms import check_terms, is_own, rule_set_of, what_to_install
 from engine.text import Text
@@ -19,17 +19,6 @@ from protocol.text import outline
 MAX_NAMES = 256
 
 _NO_HAND = "a call with an outcome for no hand"
-
-
-@dataclass(frozen=True, slots=True)
-class HandEnd:
-    """How a hand ended."""
-
-    first: Seat
-    result: Result
-    words: str
-    shuffles: int
-    unplayed: tuple[int, ...]  # By seat, what the retired seats' prices come to if the rules have failed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,22 +110,25 @@ class Standing:
             return replace(after, retirements=retirements), None
         return replace(after, retirements=(), began=point, playing=_fills(roster, terms)), void
 
-    def after_hand(self, end: HandEnd, head: bytes) -> tuple["Standing", Record]:
-        if end.result.error:
-            changes, paying = (end.unplayed, self._gone(self.roster)) if self.version == VERSION else ((), [])
+    def after_hand(self, hand: Hand, words: str, shuffles: int, head: bytes) -> tuple["Standing", Record]:
+        result = hand.result
+        assert result
+        if result.error:
+            changes = hand.unplayed(()) if self.version == VERSION else ()
+            paying = self._gone(self.roster) if changes else []
             match = self.match.give_up(changes) if changes else self.match.void(self.roster, ())
-            void = replace(self._void(match, self.roster, paying), by=(), error=end.result.error)
+            void = replace(self._void(match, self.roster, paying), by=(), error=result.error)
             return replace(self, match=match, playing=False), replace(void, changes=changes)
-        match = self.match.finish(end.result, end.first)
+        match = self.match.finish(result, hand.first)
         after = replace(self, match=match, playing=False, hands=self.hands + 1)
-        totals = zip(self.seats, end.result.tally, strict=True)
+        totals = zip(self.seats, result.tally, strict=True)
         return after, Finished(
             number=after.hands,
             terms=self.terms,
             players=self.named(self.seats),
-            words=end.words,
-            shuffles=end.shuffles,
-            result=end.result,
+            words=words,
+            shuffles=shuffles,
+            result=result,
             gains=tuple(total - self.match.tally[key] for key, total in totals),
             tally=after.tally,
             champions=self.named(match.champions),

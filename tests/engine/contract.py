@@ -7,6 +7,7 @@ import pytest
 from engine import IllegalMove
 from engine.requests import Choose, Mix, Reveal, Show, Shuffle
 from engine.view import as_json, why_not
+from tests.engine.playing import moves_of
 
 MAX_REQUESTS = 5000
 NONSENSE = (
@@ -82,7 +83,7 @@ def check_moves(stepper, view, vocabulary):
     hand, faces = stepper.hand, stepper.faces
     assert list(view.legal) == sorted(set(view.legal))
     accepted = {}
-    for move in hand.request.moves:
+    for move in moves_of(hand.request):
         if hand.allows(move, [faces[card] for card in move.shows]):
             accepted[move.spelled([faces[card] for card in move.cards])] = move
     assert sorted(accepted) == list(view.legal)

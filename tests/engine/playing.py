@@ -1,5 +1,6 @@
 """A dealer that stops at every request, and tracks by itself who has been shown what."""
 
+from itertools import combinations
 from pathlib import Path
 from random import Random
 
@@ -77,3 +78,13 @@ class Stepper:
         for face in top:
             faces.remove(face)
         self.faces.update(zip(cards, top + sorted(faces, key=lambda _: self.rng.random()), strict=True))
+
+
+def moves_of(request):
+    """Every move that a Choose offers, with those whose condition will fail."""
+    return [
+        choice.move(cards, args)
+        for choice in request.choices
+        for cards in combinations(choice.cards, choice.count)
+        for args in choice.endings()
+    ]

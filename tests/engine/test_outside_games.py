@@ -37,6 +37,7 @@ from engine.saved_file import BadFile
 from engine.scenario import run_scenario
 from engine.view import as_json
 from tests.engine.packages import changed, importable, install
+from tests.engine.playing import moves_of
 from tests.rule_sets import RULE_SETS
 
 NAMES = ["An", "Bo", "Cy", "Di"]
@@ -142,7 +143,7 @@ def test_an_amount_is_never_listed_and_has_one_name_in_the_log(dealer):
     assert [move for move in view.legal if move.startswith(("raise", "lend"))] == ends
     assert as_json(view)["amounts"][0] == {"start": "raise", "least": 40, "most": 10**15, "step": 10}
     assert "amounts" not in as_json(dealer.view(2))
-    assert len(dealer.hand.request.moves) < 100
+    assert len(moves_of(dealer.hand.request)) < 100
     assert dealer.hand.find("raise 5550").args == (5550,)
     for name in ("raise 05550", "raise +5550", "raise 5_550", "raise ۵۵۵۰", "raise 5555", "raise 30"):
         with pytest.raises(IllegalMove):

@@ -21,6 +21,7 @@ from engine.games.ratatat.bot import ClassicCount
 from engine.narration import narrator
 from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
 from tests.engine.packages import importable, install_holdem
+from tests.engine.playing import moves_of
 
 NAMES = ["An", "Bo", "Cy", "Di", "Em", "Fa"]
 RULES = [(game, rules) for game in ("catte", "cockroach", "ratatat") for rules in ("house", "classic")]
@@ -53,9 +54,9 @@ class SlowDealer(PlainDealer):
     def step(self):
         match request := self.hand.request:
             case Choose():
-                moves = [m for m in request.moves if m.verb != "concede" or self._rng.random() < 0.1]
+                moves = [m for m in moves_of(request) if m.verb != "concede" or self._rng.random() < 0.1]
                 self._rng.shuffle(moves)
-                moves = [*moves, *request.moves]
+                moves = [*moves, *moves_of(request)]
                 self.make(next(m for m in moves if self.hand.allows(m, [*map(self.faces.get, m.shows)])))
                 return
             case Reveal():

@@ -16,7 +16,7 @@ from protocol.log.entries import START, Position, Step, pack_entries, recall_ste
 from protocol.log.read_calls import closed_call
 from protocol.log.replay import answers_of, retell
 from protocol.log.replica import Fault, Replica
-from protocol.log.standing import HandEnd, Standing, judged_under
+from protocol.log.standing import Standing, judged_under
 from protocol.records import Record
 from protocol.wire import Malformed
 
@@ -269,5 +269,4 @@ def _after_ending(standing: Standing, kept: Taken) -> tuple[Standing, Record]:
     *_, hand = retell(standing, ending.first, ending.answers)
     if hand.result is None:
         raise Malformed("a hand that does not end")
-    end = HandEnd(ending.first, hand.result, ending.words, ending.shuffles, hand.unplayed(()))
-    return standing.after_hand(end, kept.point.hash)
+    return standing.after_hand(hand, ending.words, ending.shuffles, kept.point.hash)

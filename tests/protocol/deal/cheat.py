@@ -32,6 +32,7 @@ from protocol.deal.phases import Played, Proof, Proved
 from protocol.deal.player import Player
 from protocol.identity import digest
 from protocol.wire import pack, unpack
+from tests.engine.playing import moves_of
 
 FIELD = 2**256 - 2**32 - 977
 ERROR = hashed_point("test/error", 0)
@@ -216,7 +217,7 @@ def edited_show(edit, cheat, context):
 
 def discarding(choose, cheat, context):
     """Discards a card that it does not hold, at a turn when it may discard."""
-    if any(move.verb == "discard" for move in cheat.deal.step.hand.request.moves) and (
+    if any(move.verb == "discard" for move in moves_of(cheat.deal.step.hand.request)) and (
         cards := choose(cheat)
     ):
         return pack(Played(f"discard #{cards[0]}", None))
@@ -229,7 +230,7 @@ def anothers_cards(cheat):
 def forbidden_play(lie, cheat, context):
     """Plays a card that is too low or of the wrong suit. The `lie` is a share that opens it as a good one."""
     step, deck, faces = cheat.deal.step, cheat.deal.deck, cheat.faces
-    for move in step.hand.request.moves:
+    for move in moves_of(step.hand.request):
         good = [
             point
             for point, face in deck.faces.items()
@@ -245,7 +246,7 @@ def forbidden_play(lie, cheat, context):
 
 def wrong_shares(opens, cheat, context):
     """A move that opens a card and has no shares, or one that opens none and has some."""
-    for move in cheat.deal.step.hand.request.moves:
+    for move in moves_of(cheat.deal.step.hand.request):
         if bool(move.shows) == opens:
             return pack(Played(move.name, None if opens else Proved(b"", Proof(b"", b""))))
 

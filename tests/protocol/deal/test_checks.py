@@ -30,7 +30,7 @@ MUTANTS = [
     *mutants(equations.Challenges._append, replaced("to_bytes", "lambda size: b''")),
     *mutants(equations.hold, replaced("entropy", "bytes")),
     *mutants(shuffle.ShuffleClaim.equations, last_yields_merged),
-    *mutants(Deal._read_batch, replaced("hold", "lambda *_: True")),
+    *mutants(Deal._checked, replaced("hold", "lambda *_: True")),
     *mutants(phases.BlindStep.read, replaced("RevealClaim", NO_CLAIM)),
     *mutants(Deal._remake, conditions)[1:2],  # That the seen cards are struck out.
     *mutants(Deck.hidden_points, conditions),
@@ -98,9 +98,9 @@ WITNESSES = {
     "Hand.stop": [test_prices.test_where_a_needed_card_can_not_be_made_again_the_seats_still_pay],
     "MoveStep.reveal": [test_deal.test_rules_that_let_a_move_open_an_unseen_card_do_not_crash_the_checker],
     "MoveStep.read": [*map(fault, ["move with needless shares", "lie about a face", "forbidden face"])],
-    "Deal._checked": [test_cheats.test_a_move_out_of_turn_or_after_the_end_is_refused, fault("rogue key")],
+    "Deal.check": [test_cheats.test_a_move_out_of_turn_or_after_the_end_is_refused],
     "Deal.advance": [test_deal.test_a_step_closes_only_on_every_seat_awaited],
-    "Deal._read_batch": [fault("duplicated card")],
+    "Deal._checked": [fault("rogue key"), fault("duplicated card")],
     "Deal._read": [*map(fault, ["identity key", "lie about a face", "another's card"])],
     "Deal._shuffled": [test_deal.test_no_card_is_shown_before_every_shuffle_is_proved],
 }
@@ -110,6 +110,7 @@ CRASHES = {
     "RevealClaim.equations": [KeyError],  # The shares open to no card.
     "ShowStep.read": [KeyError],  # A seat's pair is missing.
     "MoveStep.read": [IllegalMove],  # The rules refuse it, too late to name anyone.
+    "Deal.advance": [IndexError],  # There is no such seat.
     "Deal._remake": [ValueError],  # More cards are left than were locked.
     "Deck.hidden_points": [ValueError],  # Likewise.
     "Deal._read": [TypeError],  # The error is swallowed, and nothing is read.

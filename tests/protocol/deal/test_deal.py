@@ -18,6 +18,7 @@ from protocol.deal.phases import MoveStep, Played, Proved
 from protocol.deal.player import LostSecret, Player, _key_name
 from protocol.wire import pack, unpack
 from protocol.words import WORDS
+from tests.engine.playing import moves_of
 from tests.protocol.deal.dealing import Dealing, MemoryVault, blame, seeded, to_a_mix
 from tests.rule_sets import RULE_SETS
 
@@ -296,7 +297,7 @@ def test_a_garbled_move_passes_only_if_it_spells_a_move_on_offer(game, rules):
         ((seat, payload),) = dealing.write().items()
         honest, offered = (
             unpack(payload, Played),
-            [move.name for move in dealing.deal.step.hand.request.moves],
+            [move.name for move in moves_of(dealing.deal.step.hand.request)],
         )
         for _ in range(20):
             words = honest.name.split(" ")

@@ -13,6 +13,7 @@ from protocol.log.entries import CALL, MAX_ENTRY, NOTHING, START, Position, entr
 from protocol.log.evidence import Evidence
 from protocol.log.transcript import EVIDENCE, SIDE, STEP
 from protocol.wire import pack
+from tests.engine.playing import moves_of
 from tests.protocol.deal.cheat import FAULTS, Cheat
 from tests.protocol.log.scribe import HEADER, Scribe, first_call, identity, place, record, signed
 
@@ -235,7 +236,7 @@ def discard_with_a_needless_reveal():
     """The reveal is a true one, of the card that is discarded."""
     scribe = with_bo_to_lead().steps(1)
     deal = scribe.replica.deal
-    move = next(move for move in deal.step.hand.request.moves if move.verb == "discard")
+    move = next(move for move in moves_of(deal.step.hand.request) if move.verb == "discard")
     reveal = deal.step.reveal(1, move._replace(shows=move.cards))
     shares = scribe.players["An"]._reveal(reveal, deal.binding(1, scribe.replica.context))
     return scribe.accuse(scribe.entry("An", "move", pack(Played(move.name, shares)))).file()
