@@ -1,6 +1,6 @@
 """Finds the narrator of a view's game. narrator.py has the class, and a game's folder its sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from inspect import isfunction
@@ -35,10 +35,16 @@ def _named(name: type | str | None) -> type[Narrator]:
 
 @cache
 def _guarded(name: type | str | None) -> type[Narrator]:
-    """A package's narrator. Where one of its methods raises, the general words stand in."""
+    """A package's narrator. Where a method or a sentence of its own fails, the general words stand in."""
     kind = _named(name)
-    general = {name: each for name, each in vars(Narrator).items() if isfunction(each) and name[0] != "_"}
-    own = {name: getattr(kind, name) for name in general}
-    return type(
-        kind.__name__, (kind,), {n: guarded(own[n], general[n]) for n in own if own[n] is not general[n]}
-    )
+    public = {name for name, each in vars(Narrator).items() if isfunction(each) and name[0] != "_"}
+    own = {name for name in public if getattr(kind, name) is not getattr(Narrator, name)}
+    risky = (own | {"tell", "ending"}) - {"sentence"}  # The general narrator has no sentence to give instead.
+    return type(kind.__name__, (kind,), {n: guarded(getattr(kind, n), _general(n)) for n in risky})
+
+
+def _general(method: str) -> Callable[..., object]:
+    def call(own: Narrator, *arguments: object) -> object:
+        return getattr(Narrator(own.view, own.roster, own.symbols, own.recall), method)(*arguments)
+
+    return call

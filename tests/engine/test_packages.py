@@ -232,6 +232,24 @@ def test_rules_that_fail_void_the_hand(tmp_path, old, new, moves):
         assert run_scenario(scenario.encode()).error == result.error
 
 
+def test_a_sentence_that_cannot_be_filled_in_gives_way_to_the_general_one(tmp_path):
+    faulty = """
+from dataclasses import replace
+from engine import Narrator
+
+class Words(Narrator):
+    sentences = {"bet": "{nme} bet.", "fold": "{name} folded.", "all folded": "{name} won {pot}."}
+RULE_SETS = (replace(STANDARD, narrator=Words),)
+"""
+    with importable(install(tmp_path, HIGH_CARD + faulty)):
+        dealer = PlainDealer(make_terms("highcard"), 2)
+        for move in ("bet 5", "fold"):
+            dealer.play(move)
+        teller = narrator(dealer.view(2), ["An", "Bo"])
+        told = [*map(teller.tell, teller.history()), teller.ending(dealer.result)[0]]
+        assert told == ["An: bet 5.", "You folded.", "An won the hand."]
+
+
 def test_a_fault_outside_the_rules_leaves_the_hand_going(tmp_path):
     faulty = """
 from dataclasses import replace

@@ -4,10 +4,10 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
-from engine.standard_deck import symbol
 
 from cli.ui.tui.games.base import Drawing
 from engine import STANDARD_DECK, Amount, Choice, Game, Layout, Marker, Pile, RuleSet
+from engine.cards import symbol
 from engine.registry import registered
 from tests.cli.tui.driving import at_table
 from tests.cli.tui.staging import FRIENDS, HOSTILE, Staged

@@ -1,12 +1,12 @@
 """Whole hands against real peers on loopback."""
 
 import pytest
-from engine.standard_deck import symbol
 
 from cli.right_to_left import arranged
 from cli.session.habits import Habits
 from cli.session.session import join, open_for_friends, practise
 from engine import make_terms
+from engine.cards import symbol
 from p2p.address import Address
 from p2p.archive import verify_file
 from p2p.profile import Profile
