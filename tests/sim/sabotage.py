@@ -106,7 +106,7 @@ RULES = {
         Acceptor, "_was_signed_elsewhere", _always, "no charge unasked", 4, SPLITS
     ),
     "show nothing under an open call": Switch(
-        Signer, "may_be_replaced", lambda *_: False, "nothing taken back", 0, [whims.come_back_too_late]
+        Signer, "may_be_replaced", lambda *_: False, "nothing taken back", 3, [whims.come_back_too_late]
     ),
     "erase nothing under an open call": Switch(OwnHand, "tidy", _erase_under_an_open_call, "secrets kept", 3),
     "people decide first": Switch(Proposer, "_fits", _always, "accepted terms", 3, ARGUMENTS),
