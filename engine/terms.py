@@ -36,7 +36,7 @@ def check_terms(terms: Terms) -> None:
         if _terms_of(rule_set, dict(terms.options)).options != terms.options:
             raise BadTerms(Text("The options must be complete, sorted by name and each given once."))
     except BadTerms as error:
-        raise error if is_own(terms) else MissingGame(what_to_install(terms)) from None
+        raise error if is_same_code(terms) else MissingGame(what_to_install(terms)) from None
 
 
 def describe(terms: Terms, options: bool = True) -> str:
@@ -87,7 +87,7 @@ def rule_set_of(terms: Terms) -> RuleSet:
     raise BadTerms(Text("The terms of {title} lack its package's checksum.", title=title))
 
 
-def is_own(terms: Terms) -> bool:
+def is_same_code(terms: Terms) -> bool:
     """Whether the code here is what they name. If not, it may replay their hands, but not play or blame."""
     if terms.checksum is None:
         return True
@@ -97,7 +97,7 @@ def is_own(terms: Terms) -> bool:
 
 def own_terms(terms: Terms) -> Terms:
     """The same, but for a checksum under which this program may play."""
-    return terms if is_own(terms) else replace(terms, checksum=rule_set_of(terms).checksum)
+    return terms if is_same_code(terms) else replace(terms, checksum=rule_set_of(terms).checksum)
 
 
 def game_names() -> list[tuple[str, str]]:

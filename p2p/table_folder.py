@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from engine.terms import is_own, rule_set_of
+from engine.terms import is_same_code, rule_set_of
 from engine.text import Text
 from p2p.core.log.store import Store
 from p2p.core.table.prices import pending
@@ -57,7 +57,7 @@ def read_night(folder: DiskFolder) -> NightCache:
         ],
     )
     # What other code than the players' made of a hand must not outlast that code.
-    if all(is_own(record.terms) for record in store.line.records):
+    if all(is_same_code(record.terms) for record in store.line.records):
         with suppress(ProfileError):  # A full or read-only profile is only slower.
             write_cache(folder, cache)
     return cache

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from engine.terms import is_own
+from engine.terms import is_same_code
 from engine.text import Text
 from protocol.identity import Entropy
 from protocol.log import transcript
@@ -157,7 +157,7 @@ class _Auditor:
                 return
         if record:
             self._records.append(record)
-        if (record or step.is_call) and is_own(self.replica.standing.terms):
+        if (record or step.is_call) and is_same_code(self.replica.standing.terms):
             self._checked = self.report("unchecked", None)
         if self._watcher:
             self._watcher(self.replica, record)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from engine import Terms, View
 from engine.cards import Card, Face, Seat
-from engine.terms import is_own
+from engine.terms import is_same_code
 from engine.text import Text
 from p2p.core.log.line import Moment
 from p2p.core.table.seating import Seating
@@ -81,7 +81,7 @@ class Reporter:
         is_running = all(key in seating.current or key in facts.silent for key in standing.roster)
         if facts.is_lost and is_running and not facts.joining and self._lost_under != standing.began:
             self._lost_under = standing.began
-            yield Notice(LOST if is_own(standing.terms) else _other_package(standing.terms))
+            yield Notice(LOST if is_same_code(standing.terms) else _other_package(standing.terms))
 
     def warn_once(self, text: str) -> Iterator[Event]:
         if text not in self._warned:

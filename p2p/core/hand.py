@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from engine import IllegalMove
 from engine.cards import Card, Face, Seat
-from engine.terms import is_own
+from engine.terms import is_same_code
 from p2p.core.log.acceptor import Acceptor
 from p2p.core.log.line import Moment
 from p2p.core.log.signer import Signer
@@ -50,7 +50,7 @@ class OwnHand:
     def is_lost(self) -> bool:
         """Whether it lacks a secret of the running hand, or the code that it was dealt under."""
         standing = self._store.standing
-        return self.is_playing and (self._lost == standing.began or not is_own(standing.terms))
+        return self.is_playing and (self._lost == standing.began or not is_same_code(standing.terms))
 
     @property
     def has_secrets(self) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.terms import is_own, what_to_install
+from engine.terms import is_same_code, what_to_install
 from protocol.identity import digest
 from protocol.log.calls import CannotJudge
 from protocol.log.entries import CALL, Entry, Position, read_signed, split_entries
@@ -66,7 +66,7 @@ def judge(evidence: Evidence, replica: Replica) -> Charge:
     """What `evidence` proves to a replica at its anchor. Raises `Malformed` or `CannotJudge` if nothing."""
     entry, standing = evidence.entries[0], replica.standing
     if len(evidence.entries) == 1:
-        if not is_own(standing.terms):  # Whether one entry breaks a rule depends on the rules.
+        if not is_same_code(standing.terms):  # Whether one entry breaks a rule depends on the rules.
             raise CannotJudge(what_to_install(standing.terms))
         try:
             replica.check(entry)

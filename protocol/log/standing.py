@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from engine import BadTerms, MissingGame, Terms
 from engine.hand import Hand
 from engine.match import Match
-from engine.terms import check_terms, is_own, rule_set_of, what_to_install
+from engine.terms import check_terms, is_same_code, rule_set_of, what_to_install
 from engine.text import Text
 from protocol.log import old_calls
 from protocol.log.calls import VERSION, AnyCall, BadCall, Call, CannotJudge, NewerCall, Outcome
@@ -264,7 +264,7 @@ def judged_under(terms: Terms) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if isinstance(error, CannotJudge) or is_own(terms):
+        if isinstance(error, CannotJudge) or is_same_code(terms):
             raise
         reason = Text(
             "The play does not fit the rules installed here. {advice}", advice=what_to_install(terms)

@@ -26,7 +26,7 @@ from engine.bots import modest_move
 from engine.match import Match
 from engine.narration import narrator
 from engine.scenario import run_scenario
-from engine.terms import check_terms, is_own, own_terms
+from engine.terms import check_terms, is_same_code, own_terms
 from protocol.log.calls import PackedTerms
 from protocol.wire import pack, unpack
 from tests.engine.packages import HIGH_CARD, changed, importable, install, install_holdem
@@ -103,7 +103,7 @@ def test_other_code_reads_the_terms_but_plays_under_its_own(tmp_path):
     theirs = terms_of(tmp_path / "theirs", HIGH_CARD.replace("staying", "left_in"))
     with importable(install(tmp_path / "mine")):
         check_terms(theirs)
-        assert not is_own(theirs)
+        assert not is_same_code(theirs)
         assert own_terms(theirs) == make_terms("highcard") != theirs
     with importable(install(tmp_path / "other", changed('Option("limit"', 'Option("most"'))):  # noqa: SIM117
         with pytest.raises(MissingGame, match=r"highcard \(standard rules, version 1.*a different package"):
@@ -300,4 +300,4 @@ def test_a_night_of_release_1_1_0_is_fair_with_nobody_to_vouch_for_its_checksum(
     source.write_text(changed('plays_like=("a2492338",),', "", source.read_text("utf-8")), "utf-8")
     with importable(tmp_path):
         report = verify((ROOT / "examples/holdem/tests/stored/no-limit-1.transcript").read_bytes())
-        assert (report.verdict, report.hands, is_own(report.records[0].terms)) == ("fair", 4, False)
+        assert (report.verdict, report.hands, is_same_code(report.records[0].terms)) == ("fair", 4, False)

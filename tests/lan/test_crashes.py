@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
-from engine.registry import RULE_SETS
 from tests.cli.company import finish, until
 from tests.lan.mortal import MARK
 from tests.lan.rooms import one_transcript
+from tests.rule_sets import RULE_SETS
 
 GAMES = [*RULE_SETS, ("holdem", "no-limit")]
 STEPS = {"catte": 20, "cockroach": 30, "ratatat": 40, "holdem": 18}  # About as many as a hand of three has.

@@ -4,9 +4,9 @@ from functools import partial
 
 import pytest
 
-from engine.registry import RULE_SETS
 from tests.cli.company import finish
 from tests.lan.rooms import one_transcript
+from tests.rule_sets import RULE_SETS
 
 GAMES = ("catte", "cockroach", "ratatat")
 

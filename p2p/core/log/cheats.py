@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.terms import is_own
+from engine.terms import is_same_code
 from p2p.core.log.evidence import EvidenceStore
 from p2p.core.log.line import Line
 from protocol.log.calls import CannotJudge
@@ -76,7 +76,7 @@ class CheatFinder:
     def _note(self, evidence: Evidence, reason: str) -> None:
         """Under other code than the players', an honest entry may look false. Two entries never do."""
         standing = self._line.standing_at(evidence.anchor.number)
-        if self._evidence.wants(evidence) and (reason == TWO_ENTRIES or is_own(standing.terms)):
+        if self._evidence.wants(evidence) and (reason == TWO_ENTRIES or is_same_code(standing.terms)):
             self._add(evidence, evidence.charge(reason, standing))
 
     def _add(self, evidence: Evidence, charge: Charge) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from copy import copy
 from typing import NamedTuple
 
-from engine.terms import is_own
+from engine.terms import is_same_code
 from p2p.errors import ProfileError
 from p2p.storage.journal import Aside, Draft, Ending, Journal, Taken
 from protocol.deal.deal import Deal, Passed
@@ -179,7 +179,7 @@ class Line:
             assert deal is not None
             ending = Ending(deal.first or 0, deal.words or "", deal.shuffles, answers_of(deal))
         taken = Taken(step.point, pack_entries(step.entries), step.is_call, ending)
-        if step.is_call or is_own(replica.standing.terms):
+        if step.is_call or is_same_code(replica.standing.terms):
             self.confirm()
             self._index(step.point, self._journal.append(taken))
         else:

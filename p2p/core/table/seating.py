@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from engine import BadTerms, MissingGame, Terms, Text, rule_set_of
-from engine.terms import check_terms, is_own, what_to_install
+from engine.terms import check_terms, is_same_code, what_to_install
 from p2p.core.sync.status import Asking, Wishes
 from p2p.core.table.inputs import Choices, Facts, Member
 from protocol.log.calls import PackedTerms, Then
@@ -194,7 +194,7 @@ class Seating:
     def lacks_their_package(self) -> bool:
         """The players go on under code that is not installed here, so a chair would only hold them up."""
         terms, roster = self.standing.terms, self.standing.roster
-        if is_own(terms) or self.me in roster or self.facts.joining:
+        if is_same_code(terms) or self.me in roster or self.facts.joining:
             return False
         return any(self.accepts(key, terms) for key in roster if key not in self.facts.absent)
 
@@ -336,7 +336,7 @@ class Seating:
 def _why_not(terms: Terms) -> str | None:
     try:
         check_terms(terms)
-        if not is_own(terms):
+        if not is_same_code(terms):
             raise MissingGame(what_to_install(terms))
     except MissingGame as error:
         return Text("A player asks for another game. {advice}", advice=str(error))

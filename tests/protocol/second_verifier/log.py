@@ -14,7 +14,7 @@ import msgpack
 
 from engine import BadTerms, MissingGame, Terms
 from engine.match import Match
-from engine.terms import check_terms, is_own, rule_set_of
+from engine.terms import check_terms, is_same_code, rule_set_of
 from tests.protocol.second_verifier.deal import (
     PROOF,
     HandVerifier,
@@ -293,7 +293,7 @@ class Verifier:
             self.excusing(lambda: (self.call if entries[0].kind == "call" else self.step)(entries))
 
     def need_the_same_package(self):
-        if not is_own(self.match.terms):
+        if not is_same_code(self.match.terms):
             raise MissingGame
 
     def excusing(self, check):
@@ -478,7 +478,7 @@ def verify(data):
                 verifier.take(label, entries)
             else:
                 verifier = Verifier(label, entries)
-            if is_own(verifier.match.terms):
+            if is_same_code(verifier.match.terms):
                 checked = deepcopy(verifier.summary("unchecked"))
         need(verifier and verifier.side is None and data[len(HEADER)] == verifier.version)
     except Unreadable:
