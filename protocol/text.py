@@ -56,7 +56,7 @@ def distinct(name: str, taken: Iterable[str]) -> str:
 def fold(name: str) -> str:
     """A name's outline, when case and width are ignored too. It may differ from one Python to the next.
 
-    A peer signs no call whose new names fold alike. To fold more would stall a table with release 1.0.0.
+    A peer signs no call whose new names fold alike.
     """
     return " ".join(unicodedata.normalize("NFKC", outline(name)).casefold().split())
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.lan.network import Network, has_ipv6, way_in
 from tests.lan.players import Friends
-from tests.lan.rooms import Room, side_by_side
+from tests.lan.rooms import side_by_side
 
 
 @pytest.fixture
@@ -17,12 +17,6 @@ def namespaces():
 def lan(namespaces):
     with Network() as network:
         yield network
-
-
-@pytest.fixture
-def room(namespaces, tmp_path):
-    with Room(tmp_path) as made:
-        yield made
 
 
 @pytest.fixture
@@ -39,8 +33,5 @@ def ipv6():
 
 @pytest.fixture
 def friends(lan, tmp_path):
-    made = Friends(tmp_path)
-    yield made
-    for process in made.processes:
-        process.close()
-        print(process.tail())
+    with Friends(tmp_path) as made:
+        yield made

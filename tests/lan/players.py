@@ -151,6 +151,14 @@ class Friends:
     def __init__(self, folder):
         self._folder, self.processes = folder, []
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes:
+            process.close()
+            print(process.tail())
+
     def start(self, laptop, *arguments, profile=None, kind=Process):
         self.processes.append(kind(laptop, self._folder / (profile or laptop.name), arguments))
         return self.processes[-1]

@@ -5,12 +5,14 @@ import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 
 from tests.cli.company import Company
 from tests.cli.peers import COMMAND, ROOT, Script, run
 from tests.engine.packages import install_holdem
 from tests.lan.network import Network
+from tests.lan.players import Friends
 
 
 class Room(ExitStack):
@@ -20,6 +22,10 @@ class Room(ExitStack):
         super().__init__()
         self.lan, self.laptops, self.peers = self.enter_context(Network()), {}, []
         self._folder, self._prefix = folder, []
+
+    @cached_property
+    def friends(self):
+        return self.enter_context(Friends(self._folder))
 
     def clear(self):
         """Ends every process, and deletes all that they stored."""
@@ -54,22 +60,27 @@ class Room(ExitStack):
         return self.lan.drop(f"iifname {one} oifname {other}", f"iifname {other} oifname {one}")
 
 
-def side_by_side(folder, scenes):
+def side_by_side(folder, named):
     """Each scene is given a `Room`. All are played out, and each that fails is reported by its name."""
 
     def play(name):
         with Room(folder / name) as room:
             try:
-                scenes[name](room)
+                named[name](room)
             except BaseException as error:
                 tails = (f"--- {peer.home.name}\n{peer._tail()}" for peer in room.peers)
                 error.add_note("\n".join([f"In the scene {name}.", *tails]))
                 return error
         return None
 
-    with ThreadPoolExecutor(len(scenes)) as pool:
-        if errors := [error for error in pool.map(play, scenes) if error]:
+    with ThreadPoolExecutor(len(named)) as pool:
+        if errors := [error for error in pool.map(play, named) if error]:
             raise BaseExceptionGroup("Scenes failed.", errors)
+
+
+def scenes(*functions):
+    """Of functions that take a network and its `Friends`."""
+    return {each.__name__: lambda room, each=each: each(room.lan, room.friends) for each in functions}
 
 
 def one_transcript(*peers):

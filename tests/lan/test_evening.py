@@ -7,9 +7,10 @@ from collections import Counter
 import pytest
 
 from tests.lan.players import Player, agree, timed, until
+from tests.lan.rooms import scenes
 
 
-def test_four_friends_find_the_table_and_play_three_fair_hands(lan, friends):
+def four_friends_find_the_table_and_play_three_fair_hands(lan, friends):
     """With no default route, no internet and no DNS."""
     laptops = lan.laptops("An Linh Minh Sara", ipv6="fe80::{}/64")
     assert laptops[0].sh("ip route show default; ip -6 route show default") == ""
@@ -26,7 +27,7 @@ def test_four_friends_find_the_table_and_play_three_fair_hands(lan, friends):
         ]
 
 
-def test_two_profiles_on_one_laptop_are_two_players_and_one_profile_is_one(lan, friends):
+def two_profiles_on_one_laptop_are_two_players_and_one_profile_is_one(lan, friends):
     shared, other = lan.laptops("An Linh")
     opener = friends.open(shared, 3)
     refused = friends.run(shared, "open", "catte", "--ui", "json", status=2)
@@ -52,7 +53,7 @@ def test_the_openers_bots_play_with_friends_on_other_laptops(lan, friends):
     assert len(agree(friends.open(an, 4, "--bots", 2), friends.join(linh))["tally"]) == 4
 
 
-def test_the_table_goes_on_and_is_listed_when_the_opener_has_left(lan, friends):
+def the_table_goes_on_and_is_listed_when_the_opener_has_left(lan, friends):
     an, linh, minh, sara = lan.laptops("An Linh Minh Sara")
     opener = friends.open(an, 3)
     held, other = friends.join(linh, hands=3, auto=False), friends.join(minh, hands=3)
@@ -67,6 +68,16 @@ def test_the_table_goes_on_and_is_listed_when_the_opener_has_left(lan, friends):
     last = agree(held, other)
     assert sorted(last["players"]) == ["Linh", "Minh", "Sara"]
     newcomer.until(lambda: last["head"] in [hand["head"] for hand in newcomer.events("hand")])
+
+
+def test_friends_come_and_go(rooms):
+    rooms(
+        scenes(
+            four_friends_find_the_table_and_play_three_fair_hands,
+            two_profiles_on_one_laptop_are_two_players_and_one_profile_is_one,
+            the_table_goes_on_and_is_listed_when_the_opener_has_left,
+        )
+    )
 
 
 @pytest.mark.soak

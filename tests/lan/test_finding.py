@@ -9,6 +9,7 @@ import pytest
 from p2p.net.discovery.udp import PORTS
 from p2p.net.links.listener import USUAL_PORTS
 from tests.lan.players import agree, timed, until
+from tests.lan.rooms import scenes
 
 SQUAT = """
 import socket, sys
@@ -34,14 +35,14 @@ def is_found_and_played(friends, an, linh):
     return agree(opener, friends.join(linh))
 
 
-def test_the_default_route_leaves_by_a_dead_end(lan, friends):
+def the_default_route_leaves_by_a_dead_end(lan, friends):
     laptops = lan.laptops("An Linh", before={"tun0": "10.8.0.2/24"})
     for laptop in laptops:
         laptop.sh("ip route add default via 10.8.0.1")
     assert is_found_and_played(friends, *laptops)
 
 
-def test_every_laptop_has_the_same_container_bridge(lan, friends):
+def every_laptop_has_the_same_container_bridge(lan, friends):
     laptops = lan.laptops("An Linh Minh", before={"docker0": "172.17.0.1/16"})
     own_calls = [
         each.block("inet", "output", "ip daddr 172.17.0.1 tcp flags syn", verdict="accept")
@@ -51,7 +52,7 @@ def test_every_laptop_has_the_same_container_bridge(lan, friends):
     assert [each.hits for each in own_calls] == [0, 0, 0]
 
 
-def test_the_lan_is_the_last_of_25_interfaces_and_one_fails_every_send(lan, friends):
+def the_lan_is_the_last_of_25_interfaces_and_one_fails_every_send(lan, friends):
     laptops = lan.laptops("An Linh", device="eth24", before={f"eth{n}": f"10.{n}.0.1/24" for n in range(24)})
     lan.drop_broadcast()  # Linux lets a socket join only 20 multicast groups.
     faults = [each.block("inet", "output", "oifname eth0") for each in laptops]
@@ -59,12 +60,9 @@ def test_the_lan_is_the_last_of_25_interfaces_and_one_fails_every_send(lan, frie
     assert all(fault.hits for fault in faults)
 
 
-@pytest.mark.parametrize(
-    "addresses",
-    [("10.0.4.9/22", "10.0.6.9/22"), pytest.param(("10.0.0.17/28", "10.0.0.30/28"), marks=pytest.mark.soak)],
-    ids=["22", "28"],
-)
-def test_with_multicast_dropped_broadcast_uses_the_real_netmask(lan, friends, addresses):
+def with_multicast_dropped_broadcast_uses_the_real_netmask(
+    lan, friends, addresses=("10.0.4.9/22", "10.0.6.9/22")
+):
     fault = lan.drop_multicast()
     assert is_found_and_played(
         friends, lan.laptop("An", ipv4=addresses[0]), lan.laptop("Linh", ipv4=addresses[1])
@@ -72,7 +70,7 @@ def test_with_multicast_dropped_broadcast_uses_the_real_netmask(lan, friends, ad
     assert fault.hits
 
 
-def test_with_broadcast_dropped_too_the_line_on_the_openers_screen_works(lan, friends):
+def with_broadcast_dropped_too_the_line_on_the_openers_screen_works(lan, friends):
     an, linh, minh = lan.laptops("An Linh Minh", before={"docker0": "172.17.0.1/16"})
     faults = [lan.drop_multicast(), lan.drop_broadcast()]
     opener = friends.start(an, "open", "catte", "--players", 3, "--hands", 1, "--auto", "--ui", "plain")
@@ -86,7 +84,7 @@ def test_with_broadcast_dropped_too_the_line_on_the_openers_screen_works(lan, fr
     assert all(fault.hits for fault in faults)
 
 
-def test_the_usual_ports_are_taken(lan, friends):
+def the_usual_ports_are_taken(lan, friends):
     an, linh = lan.laptops("An Linh")
     squat(lan, an, f"STREAM:{USUAL_PORTS[0]}", f"DGRAM:{PORTS[0]}")
     assert is_found_and_played(friends, an, linh)
@@ -144,8 +142,7 @@ def test_link_local_ipv6_is_all_there_is(lan, friends, ipv6):
     agree(opener, friends.join(linh), friends.join(minh, opener.first("table")["addresses"][0]))
 
 
-@pytest.mark.parametrize("cause", ["isolation", pytest.param("vpn", marks=pytest.mark.soak)])
-def test_a_table_that_cannot_be_reached_gets_its_likely_causes(lan, friends, cause):
+def a_table_that_cannot_be_reached_gets_its_likely_causes(lan, friends, cause="isolation"):
     an, linh = lan.laptop("An"), lan.laptop("Linh", before={"tun0": "10.8.0.2/24"})
     fault = lan.isolate(linh) if cause == "isolation" else linh.block("inet", "output", "oifname wlan0")
     address = friends.open(an, 2).first("table")["addresses"][0]
@@ -164,3 +161,26 @@ def test_a_name_with_no_resolver_to_answer_gets_a_message(lan, friends):
     with timed("From `join` to its message"):
         attempt = friends.run(linh, "join", "ans-laptop.invalid:47811", status=3)
     assert "Use its address in numbers" in attempt.errors
+
+
+def test_the_table_is_found_on_each_of_these_networks(rooms):
+    networks = (
+        the_default_route_leaves_by_a_dead_end,
+        every_laptop_has_the_same_container_bridge,
+        the_lan_is_the_last_of_25_interfaces_and_one_fails_every_send,
+        with_multicast_dropped_broadcast_uses_the_real_netmask,
+        with_broadcast_dropped_too_the_line_on_the_openers_screen_works,
+        the_usual_ports_are_taken,
+        a_table_that_cannot_be_reached_gets_its_likely_causes,
+    )
+    rooms(scenes(*networks))
+
+
+@pytest.mark.soak
+def test_broadcast_uses_a_small_netmask_too(lan, friends):
+    with_multicast_dropped_broadcast_uses_the_real_netmask(lan, friends, ("10.0.0.17/28", "10.0.0.30/28"))
+
+
+@pytest.mark.soak
+def test_a_vpn_that_blocks_the_network_is_among_the_likely_causes(lan, friends):
+    a_table_that_cannot_be_reached_gets_its_likely_causes(lan, friends, "vpn")

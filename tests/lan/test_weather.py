@@ -7,6 +7,7 @@ import pytest
 
 from p2p.net.links.connection import SILENT_TICKS
 from tests.lan.players import agree, timed
+from tests.lan.rooms import scenes
 
 FRAGMENTS = ("ip frag-off & 0x3fff != 0", "ip6 nexthdr ipv6-frag")
 
@@ -31,8 +32,7 @@ def sleep_and_wake(sleeper, witness, address, seconds):
         witness.until(lambda: any(move["seat"] == turn["seat"] for move in witness.events("move")[moves:]))
 
 
-@pytest.mark.parametrize("seconds", [0, pytest.param(SILENT_TICKS + 7, marks=pytest.mark.soak)])
-def test_a_laptop_wakes_with_another_address_to_the_same_seat_and_cards(lan, friends, seconds):
+def a_laptop_wakes_with_another_address_to_the_same_seat_and_cards(lan, friends, seconds=0):
     opener, sleeper = in_mid_hand(friends, *lan.laptops("An Linh"))
     sleep_and_wake(sleeper, opener, "192.168.1.77/24", seconds)
     agree(opener, sleeper)
@@ -62,7 +62,7 @@ def test_the_only_laptop_that_takes_calls_wakes_with_another_address(lan, friend
     agree(opener, sleeper, other)
 
 
-def test_a_small_mtu_with_fragments_dropped(lan, friends):
+def a_small_mtu_with_fragments_dropped(lan, friends):
     laptops = an, linh = lan.laptops("An Linh", ipv6="fe80::{}/64")
     for laptop in laptops:
         laptop.sh("ip link set dev wlan0 mtu 1280")
@@ -71,6 +71,19 @@ def test_a_small_mtu_with_fragments_dropped(lan, friends):
     assert friends.listed(linh, opener)["name"] == "🂡" * 48
     agree(opener, friends.join(linh))
     assert too_large.hits == 0
+
+
+def test_a_hand_is_finished_through_each_of_these(rooms):
+    rooms(
+        scenes(
+            a_laptop_wakes_with_another_address_to_the_same_seat_and_cards, a_small_mtu_with_fragments_dropped
+        )
+    )
+
+
+@pytest.mark.soak
+def test_a_laptop_wakes_after_its_links_have_ended(lan, friends):
+    a_laptop_wakes_with_another_address_to_the_same_seat_and_cards(lan, friends, SILENT_TICKS + 7)
 
 
 @pytest.mark.soak
