@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from p2p.profile import Profile
-from p2p.storage.night_cache import NIGHT_CACHE
+from p2p.table_folder import NIGHT_CACHE
 
 COMMAND = [sys.executable, "-m", "cli"]
 

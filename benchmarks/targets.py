@@ -26,7 +26,7 @@ from meter import clock, metered, typical, unit
 from setting import Setting
 
 from p2p.address import Address
-from p2p.archive import past_tables, transcript_of, verify_file
+from p2p.archive import table_ids, transcript_of, verify_file
 from p2p.client import join_table, resume_table
 from p2p.profile import Profile
 
@@ -119,7 +119,7 @@ def ordinary_hand(last: Path, pairs: int) -> Row:
 
 def verifying(home: Path) -> Row:
     profile = Profile(home)
-    path, start = transcript_of(profile, past_tables(profile)[0].table), clock()
+    path, start = transcript_of(profile, table_ids(profile)[0]), clock()
     report, _ = verify_file(path, profile)
     assert report.verdict == "fair", report.reason
     return Row("`verify`, for each hand of Catte", (clock() - start) / report.hands, 2500)

@@ -99,34 +99,19 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         ),
         epilog=shown(_EPILOG),
     )
-    parser.set_defaults(module="lobby", show_help=parser.print_help, refuse=parser.refuse, ui=None)
+    parser.set_defaults(runs="lobby.run_lobby", show_help=parser.print_help, refuse=parser.refuse, ui=None)
     parser.add_argument("--version", action="store_true", help=_("print the version"))
-    _face(parser, "tui", "plain")
+    _ui(parser, "tui", "plain")
     commands = parser.add_subparsers(
         dest="command", metavar="COMMAND", title=_("commands"), prog="dealerless"
     )
 
-    def command(name: str, summary: str, module: str | None = None) -> argparse.ArgumentParser:
+    def command(name: str, runs: str, summary: str) -> argparse.ArgumentParser:
         each = commands.add_parser(name, help=summary, description=summary)
-        each.set_defaults(module=module or name, refuse=each.refuse)
+        each.set_defaults(runs=runs, refuse=each.refuse)
         return each
 
-    _play(command("play", _("Practise against bots, on this computer alone."), "play"))
-    _learn(command("learn", _("Learn a game by playing one short hand.")))
-    _open(command("open", _("Open a table on this network, and sit down."), "play"))
-    _tables(command("tables", _("List the tables on this network.")))
-    _join(command("join", _("Sit down at a table, or watch."), "play"))
-    _resume(command("resume", _("Return to a past table: same seat, cards and scores."), "play"))
-    _verify(command("verify", _("Check a transcript, offline and with no secrets.")))
-    _json(command("history", _("List past tables.")))
-    _scores(command("scores", _("Show a night's score sheet, or the standings over all nights.")))
-    _export(command("export", _("Copy a past table's transcript here, to send to a friend.")))
-    _replay(command("replay", _("Step through a past table.")))
-    _json(command("games", _("List the games that are installed.")))
-    _game(command("rules", _("Print a rulebook.")))
-    _scenario(command("scenario", _("Play a stacked deck through the rules.")))
-    command("doctor", _("Say why friends can't see or reach this computer."))
-
+    _add_commands(command)
     if argv and not argv[0].startswith("-") and argv[0] not in commands.choices:
         parser.refuse(_("There is no command called {typed}.", typed=quoted(argv[0])))
     arguments, unknown = parser.parse_known_args(argv)
@@ -135,7 +120,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if unknown:
         arguments.refuse(_("{typed} is not understood here.", typed=quoted(unknown[0])))
     if arguments.version:
-        arguments.module = "version"
+        arguments.runs = "games.run_version"
     return arguments
 
 
@@ -150,20 +135,55 @@ def _with_whole_amounts(argv: Sequence[str]) -> list[str]:
     return words
 
 
-def _play(parser: argparse.ArgumentParser) -> None:
-    _terms(parser, clock=0)
-    parser.add_argument(
-        "--bots",
-        metavar="N",
-        type=_whole(1, SEATS[-1] - 1),
-        help=_("default 3, or as many as the game needs"),
+def _add_commands(command: Callable[[str, str, str], argparse.ArgumentParser]) -> None:
+    """Each has a name, the function in cli.commands that runs it, and a summary."""
+    _terms(play := command("play", "play.run", _("Practise against bots, on this computer alone.")), clock=0)
+    about = _("default 3, or as many as the game needs")
+    play.add_argument("--bots", metavar="N", type=_whole(1, SEATS[-1] - 1), help=about)
+    _session(play)
+
+    _game(learn := command("learn", "learn.run", _("Learn a game by playing one short hand.")))
+    _ui(learn, "tui", "plain", "json")
+
+    _open(command("open", "play.run", _("Open a table on this network, and sit down.")))
+
+    tables = command("tables", "lobby.run_tables", _("List the tables on this network."))
+    tables.add_argument(
+        "--wait", metavar="SECONDS", type=_seconds, default=2.0, help=_("how long; default 2")
     )
-    _session(parser)
+    _json(tables)
 
+    _join(command("join", "play.run", _("Sit down at a table, or watch.")))
 
-def _learn(parser: argparse.ArgumentParser) -> None:
-    _game(parser)
-    _face(parser, "tui", "plain", "json")
+    resume = command("resume", "play.run", _("Return to a past table: same seat, cards and scores."))
+    _past_table(resume)
+    _session(resume)
+
+    verify = command("verify", "past.run_verify", _("Check a transcript, offline and with no secrets."))
+    _transcript(verify)
+    _json(verify)
+
+    _json(command("history", "past.run_history", _("List past tables.")))
+
+    about = _("Show a night's score sheet, or the standings over all nights.")
+    _scores(command("scores", "past.run_scores", about))
+
+    about = _("Copy a past table's transcript here, to send to a friend.")
+    _past_table(export := command("export", "past.run_export", about))
+    export.add_argument("--to", metavar="FILE", help=_("a new file, or a folder; default: this folder"))
+
+    _transcript(replay := command("replay", "past.run_replay", _("Step through a past table.")))
+    _ui(replay, "tui", "plain")
+    replay.add_argument("--own", action="store_true", help=_("in plain lines, start as your own seat saw it"))
+
+    _json(command("games", "games.run_games", _("List the games that are installed.")))
+    _game(command("rules", "games.run_rules", _("Print a rulebook.")))
+
+    scenario = command("scenario", "games.run_scenario_file", _("Play a stacked deck through the rules."))
+    scenario.add_argument("file", metavar="FILE", help=_("one hand, in TOML"))
+    _json(scenario)
+
+    command("doctor", "lobby.run_doctor", _("Say why friends can't see or reach this computer."))
 
 
 def _open(parser: argparse.ArgumentParser) -> None:
@@ -191,23 +211,6 @@ def _join(parser: argparse.ArgumentParser) -> None:
     _session(parser)
 
 
-def _resume(parser: argparse.ArgumentParser) -> None:
-    _past_table(parser)
-    _session(parser)
-
-
-def _tables(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--wait", metavar="SECONDS", type=_seconds, default=2.0, help=_("how long; default 2")
-    )
-    _json(parser)
-
-
-def _verify(parser: argparse.ArgumentParser) -> None:
-    _transcript(parser)
-    _json(parser)
-
-
 def _scores(parser: argparse.ArgumentParser) -> None:
     _past_table(parser)
     parser.add_argument("--all", action="store_true", help=_("the standings over every night with friends"))
@@ -218,25 +221,9 @@ def _scores(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--payments", action="store_true", help=_("print who pays whom, as CSV"))
 
 
-def _export(parser: argparse.ArgumentParser) -> None:
-    _past_table(parser)
-    parser.add_argument("--to", metavar="FILE", help=_("a new file, or a folder; default: this folder"))
-
-
 def _past_table(parser: argparse.ArgumentParser) -> None:
     about = _("its name, part of it, or the start of its id; default: the latest")
     parser.add_argument("table", nargs="*", metavar="TABLE", help=about)
-
-
-def _replay(parser: argparse.ArgumentParser) -> None:
-    _transcript(parser)
-    _face(parser, "tui", "plain")
-    parser.add_argument("--own", action="store_true", help=_("in plain lines, start as your own seat saw it"))
-
-
-def _scenario(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help=_("one hand, in TOML"))
-    _json(parser)
 
 
 def _game(parser: argparse.ArgumentParser) -> None:
@@ -257,7 +244,7 @@ def _terms(parser: argparse.ArgumentParser, clock: int) -> None:
 def _session(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--name", help=_("what the others call you"))
-    _face(parser, "tui", "plain", "json")
+    _ui(parser, "tui", "plain", "json")
     add("--auto", action="store_true", help=_("a bot plays this seat, without pauses"))
     about = _("how well your bots play; default normal")
     add("--level", choices=LEVELS, type=plain_text, default="normal", help=about)
@@ -272,11 +259,11 @@ def _session(parser: argparse.ArgumentParser) -> None:
     add("--patience", metavar="SECONDS", type=_seconds, help=about)
 
 
-def _face(parser: argparse.ArgumentParser, *faces: str) -> None:
+def _ui(parser: argparse.ArgumentParser, *uis: str) -> None:
     about = _("default: tui, the full screen, on a terminal; else plain lines")
     # With a default here, a command would undo a `--ui` that came before its name.
     parser.add_argument(
-        "--ui", choices=faces, type=plain_text, metavar="|".join(faces), help=about, default=argparse.SUPPRESS
+        "--ui", choices=uis, type=plain_text, metavar="|".join(uis), help=about, default=argparse.SUPPRESS
     )
 
 

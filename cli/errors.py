@@ -1,8 +1,11 @@
 """Exit statuses, and the error that ends a command with one."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from engine.text import Text
+from p2p.errors import Refused
 from p2p.os_errors import system_cause
 from p2p.storage.disk import NO_HANDLES, lacks_handles
 
@@ -20,14 +23,17 @@ class Problem(Exception):
         self.status = status
 
 
-def unreadable(path: object, error: OSError) -> Problem:
-    return Problem(
-        outside_cause(error)
+@contextmanager
+def reading(path: object) -> Iterator[None]:
+    """Round the use of a file that the player named."""
+    try:
+        yield
+    except OSError as error:
         # Translators: {cause} is such as "no such file or directory".
-        or Text(
+        why = Text(
             "Can't read {path}: {cause}. Check the path, and try again.", path=str(path), cause=cause(error)
         )
-    )
+        raise Refused(outside_cause(error) or why) from None
 
 
 def cause(error: OSError) -> str:

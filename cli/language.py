@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from cli.errors import Problem
 from cli.right_to_left import ORDERS, SHAPED, TYPED, terminal_order, use_order
+from engine.bots import LEVELS
 from engine.languages import ENGLISH, codes, current_language, use_language
 from engine.saved_file import parse_json, saved_lines
 from engine.spelling import listed, plain_text, quoted
@@ -38,8 +39,7 @@ def choose_order(plain: bool) -> None:
     """The player's pick, else what the terminal needs. Plain lines may be for a screen reader."""
     if sys.stdout.isatty():
         usual = terminal_order(plain) or (TYPED if plain else SHAPED)
-        picked = stored("order")
-        use_order(next((order for order in ORDERS if order == picked), usual))
+        use_order(picked if (picked := _stored_word("order")) in ORDERS else usual)
 
 
 def remember() -> None:
@@ -71,6 +71,25 @@ def settings_problem() -> str | None:
         except ProfileError as error:
             return str(error)
     return None
+
+
+def misspelt_settings() -> list[str]:
+    """Their defaults hold instead. It is no error, since a later release may have written the word."""
+    return [
+        Text(
+            "In {file}, {setting} is {typed}, which is ignored. Set it to {choices}.",
+            file=default_path() / SETTINGS,
+            setting=key,
+            typed=quoted(word),
+            choices=listed(choices),
+        )
+        for key, choices in (("level", [*LEVELS]), ("order", [*ORDERS]))
+        if (word := _stored_word(key)) and word not in choices
+    ]
+
+
+def _stored_word(key: str) -> str:
+    return plain_text(word) if isinstance(word := stored(key), str) else ""
 
 
 def _stored_settings() -> dict[str, object] | None:

@@ -1,4 +1,4 @@
-"""The `dealerless` command. Each subcommand is a module of cli.commands, loaded only when it is asked for."""
+"""The `dealerless` command. It loads only the module of cli.commands that is asked for."""
 
 import atexit
 import gc
@@ -48,11 +48,13 @@ def _run(argv: Sequence[str], owns_process: bool) -> int:
             use_order(None)
         else:
             language.choose_order(plain=arguments.ui == "plain")
-            if flag and arguments.module in ("lobby", "play", "learn"):
+            if flag and arguments.runs in ("lobby.run_lobby", "play.run", "learn.run"):
                 language.remember()
         if owns_process and (is_for_scripts(arguments) or not sys.stdout.isatty()):
             console.reserve_output()
-        status: int = import_module(f"cli.commands.{arguments.module}").run(arguments)
+        console.warn(*language.misspelt_settings())
+        module, function = arguments.runs.split(".")
+        status: int = getattr(import_module(f"cli.commands.{module}"), function)(arguments)
         if unread := language.settings_problem():
             console.warn(unread)
         return status

@@ -2,39 +2,33 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from engine import BadTerms, View
+from engine import View
 from engine.cards import Seat
-from engine.terms import check_terms
 from engine.text import Text
 from p2p.core.log.left_lines import transcript_name
 from p2p.core.log.store import Store
 from p2p.errors import ProfileError, Refused
 from p2p.profile import Profile
-from p2p.snapshot import Pending
 from p2p.storage.damage import likely_cause
 from p2p.storage.disk import DiskFolder, Folder, open_to_read
 from p2p.storage.journal import JOURNAL
 from p2p.storage.metadata import Digest, read_note, write_note
-from p2p.storage.night_cache import Hands
 from p2p.storage.secrets import Faces
+from p2p.table_folder import PastNight as PastNight
 from p2p.table_folder import (
-    digest_of,
-    fresh_digest,
-    game_titles,
     is_damaged,
     is_in_mid_hand,
     is_practice,
     last_change,
     load_store,
-    read_night,
-    surviving_title,
+    read_nights,
     was_reached,
 )
 from protocol.audit import Report, Watcher, audit
@@ -57,162 +51,66 @@ Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)
-class TableName:
-    """Enough to name a past table, even one that can't be read."""
-
-    table: str
-    title: str  # Empty if that is lost too.
-    when: float
-
-
-@dataclass(frozen=True, slots=True)
-class PastTable(TableName):
-    players: tuple[str, ...]
-    games: tuple[str, ...]
-    hands: int
-    tally: Mapping[str, int]
-
-
-@dataclass(frozen=True, slots=True)
-class PastNight(PastTable):
-    """A past table with its hands, or the hands of a line that this laptop left, under an id of their own."""
-
-    records: tuple[Record, ...]
-    keys: Mapping[str, bytes]  # By name.
-    unagreed: tuple[str, ...] = ()
-    pending: Pending | None = None
-    is_practice: bool = False
-    split_off: tuple[str, ...] = ()  # The ids of the nights of the lines that were left.
-    split_from: str | None = None  # For one of those, the table's id,
-    file: Path | None = None  # and the transcript of that whole line.
-
-
-@dataclass(frozen=True, slots=True)
-class DamagedTable(TableName):
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
 class Archive:
     nights: tuple[PastNight, ...]  # The newest first.
-    damaged: tuple[DamagedTable, ...]
+    damaged: tuple[PastNight, ...]
     own_key: bytes | None  # None if the identity is missing or damaged.
     own_bots: frozenset[bytes] = frozenset()
 
 
-@dataclass(frozen=True, slots=True)
-class _Told:
+class PastHand(NamedTuple):
     record: Finished
-    standing: Standing  # At its call.
-    first: Seat
-    answers: Answers
+    angles: tuple[bool, ...]  # Those that there are: True for one's own seat, False for the table.
+    views: Callable[[bool], Sequence[View]]  # From the deal to the end, wherever a seat must move.
 
 
-class Replay:
-    """The finished hands of a transcript."""
-
-    def __init__(
-        self,
-        title: str,
-        hands: list[_Told],
-        key: bytes | None,
-        faces: Faces | None,
-        night: Sequence[Record] = (),
-    ) -> None:
-        self.title = title
-        self.night = night  # With the void hands, whose prices count in the score.
-        self.records = tuple(hand.record for hand in hands)
-        self._hands, self._key, self._faces = hands, key, faces
-
-    def own_seat(self, index: int) -> Seat | None:
-        """This profile's seat in that hand, if it has kept the faces that it saw."""
-        standing = self._hands[index].standing
-        if self._key in standing.roster and self._faces and self._faces.of(standing.began.hash):
-            return standing.roster.index(self._key) + 1
-        return None
-
-    def views(self, index: int, own: bool) -> list[View]:
-        """From the deal to the end, wherever a seat must move."""
-        told, seat = self._hands[index], self.own_seat(index) if own else None
-        faces = (self._faces.of(told.standing.began.hash) if seat and self._faces else None) or {}
-        views = (hand.view(seat, faces) for hand in retell(told.standing, told.first, told.answers))
-        return [view for view in views if view.turn or view.result]
+class Replay(NamedTuple):
+    title: str
+    hands: Sequence[PastHand]
+    night: Sequence[Record]  # With the void hands, whose prices count in the score.
 
 
-def past_tables(profile: Profile) -> list[PastTable]:
-    """The newest first. One that can't be read is left out, so that it doesn't hide the rest."""
-    return sorted(_readable(profile, profile.tables()), key=lambda table: table.when, reverse=True)
-
-
-def table_names(profile: Profile) -> list[TableName]:
+def table_ids(profile: Profile) -> list[str]:
     """The newest first."""
-    folders = {table.hex(): profile.table(table) for table in profile.tables()}
-    names = [
-        TableName(table, surviving_title(folder), last_change(folder))
-        for table, folder in folders.items()
-        if was_reached(folder)
-    ]
-    return sorted(names, key=lambda name: name.when, reverse=True)
+    tables = [table for table in profile.tables() if was_reached(profile.table(table))]
+    tables.sort(key=lambda table: last_change(profile.table(table)), reverse=True)
+    return [table.hex() for table in tables]
+
+
+def nights_at(profile: Profile, table: str) -> list[PastNight]:
+    """The one that goes on, and then any that were split off. A damaged table gives one, which says why."""
+    return read_nights(profile.table(bytes.fromhex(table)), _own_key(profile))
 
 
 def past_nights(profile: Profile, most: int | None = None) -> Archive:
     """Of all tables, or the `most` latest. The first call replays journals, and later ones read a cache."""
     tables: list[list[PastNight]] = []
     damaged = []
-    for name in table_names(profile):
+    for table in table_ids(profile):
         if len(tables) == most:
             break
-        try:
-            tables.append(nights_at(profile, name.table))
-        except ProfileError as error:
-            damaged.append(DamagedTable(name.table, name.title, name.when, str(error)))
+        if (found := nights_at(profile, table))[0].damage:
+            damaged += found
+        else:
+            tables.append(found)
     nights = sorted(chain(*tables), key=lambda night: night.when, reverse=True)
     bots = frozenset(filter(None, (_own_key(profile.bot(number)) for number in range(1, MAX_SEATS))))
     return Archive(tuple(nights), tuple(damaged), _own_key(profile), bots)
 
 
-def nights_at(profile: Profile, table: str) -> list[PastNight]:
-    """The one that goes on, and then any that were split off.
-
-    Raises `ProfileError` if any of it is lost, since the rest would give a wrong total.
-    """
-    folder = profile.table(bytes.fromhex(table))
-    cache, practice, latest = read_night(folder), is_practice(folder), last_change(folder)
-
-    def night(name: str, when: float, hands: Hands) -> PastNight:
-        records = hands.records
-        try:
-            for terms in {record.terms for record in records}:
-                check_terms(terms)
-        except BadTerms as error:  # Its game was installed when the cache was written.
-            raise ProfileError(str(error)) from None
-        about = (tuple(hands.keys), game_titles(records), len(hands.finished), hands.tally)
-        return PastNight(
-            name, cache.title, when, *about, records, hands.keys, hands.unagreed, is_practice=practice
-        )
-
-    pending, ids = cache.pending.get(_own_key(profile) or b""), tuple(each.id for each in cache.split_off)
-    nights = [replace(night(table, latest, cache.hands), pending=pending, split_off=ids)]
-    for each in cache.split_off:
-        left = night(each.id, min(last_change(folder, each.transcript) or latest, latest), each.hands)
-        nights.append(replace(left, split_from=table, file=folder.path / each.transcript))
-    return nights
-
-
 def night_in(profile: Profile, report: Report) -> PastNight | None:
     """This profile's night whose transcript that is, if it has one."""
-    with suppress(ProfileError):
-        for night in nights_at(profile, report.table.hex()) if report.table else ():
-            is_that_line = night.file and night.file.name == transcript_name(report.end)
-            if night.records == (report.records[-len(night.records) :] if is_that_line else report.records):
-                return night
+    for night in nights_at(profile, report.table.hex()) if report.table else ():
+        records, is_that_line = night.records, night.transcript == transcript_name(report.end)
+        if not night.damage and records == report.records[-len(records) if is_that_line else 0 :]:
+            return night
     return None
 
 
-def tables_to_return_to(profile: Profile) -> list[PastTable]:
+def tables_to_return_to(profile: Profile) -> list[PastNight]:
     """For a lobby: the last table with friends, and a practice hand that was quit since."""
     with suppress(ProfileError, OSError):
-        return _readable(profile, _returnable(profile))
+        return [nights_at(profile, table.hex())[0] for table in _returnable(profile)]
     return []
 
 
@@ -221,20 +119,14 @@ def last_played(profile: Profile) -> bytes | None:
     return next(reversed(_returnable(profile)), None)
 
 
-def last_table(profile: Profile) -> PastTable | None:
-    """The one that `resume_table` would return to."""
-    with suppress(ProfileError, OSError):
-        return _past(profile, table) if (table := last_played(profile)) else None
-    return None
-
-
 def transcript_of(profile: Profile, table: str) -> Path:
     """After a crash, or while a client is at the table, it is first written again from the journal.
 
     A damaged journal has less than the transcript that it once gave, so then that one stays.
     """
     folder = profile.table(bytes.fromhex(table))
-    if not (folder.size(TRANSCRIPT) and (fresh_digest(folder) or is_damaged(folder))):
+    is_fresh = (digest := read_note(folder, Digest)) and digest.size == folder.size(JOURNAL)
+    if not (folder.size(TRANSCRIPT) and (is_fresh or is_damaged(folder))):
         store, key = load_store(folder), _own_key(profile)
         try:
             publish(folder, store, key)
@@ -243,9 +135,11 @@ def transcript_of(profile: Profile, table: str) -> Path:
     return folder.path / TRANSCRIPT
 
 
-def file_of(profile: Profile, night: TableName) -> Path:
+def file_of(profile: Profile, night: PastNight) -> Path:
     """The transcript of a table, or of a night that was split off from one."""
-    return night.file if isinstance(night, PastNight) and night.file else transcript_of(profile, night.table)
+    if night.split_from:
+        return profile.table(bytes.fromhex(night.split_from)).path / night.transcript
+    return transcript_of(profile, night.table)
 
 
 def publish(folder: Folder, store: Store, key: bytes | None) -> None:
@@ -254,7 +148,9 @@ def publish(folder: Folder, store: Store, key: bytes | None) -> None:
         # The journal has lost hands, as after damage, and this may be their only record.
         folder.replace(f"{before.hands}-hands.transcript", folder.read(TRANSCRIPT))
     folder.replace(TRANSCRIPT, store.transcript(_end(store, key)))
-    write_note(folder, digest_of(store))
+    write_note(
+        folder, Digest(size=store.journal.size, title=store.standing.title, hands=store.standing.hands)
+    )
 
 
 def table_in(path: Path) -> str | None:
@@ -288,23 +184,38 @@ def verify_file(path: Path, profile: Profile, progress: Progress | None = None) 
 
 
 def replay_file(path: Path, profile: Profile, progress: Progress | None = None) -> Replay:
-    hands: list[_Told] = []
+    """The finished hands of a transcript. Raises `OSError` if the file can't be read."""
+    told: list[tuple[Finished, Standing, Seat, Answers]] = []
     began: list[Standing] = []
 
     def watch(replica: Replica, record: Record | None) -> None:
         if replica.head == replica.standing.began:
             began[:] = [replica.standing]
         elif isinstance(record, Finished) and replica.deal and replica.deal.first:
-            hands.append(_Told(record, began[0], replica.deal.first, answers_of(replica.deal)))
+            told.append((record, began[0], replica.deal.first, answers_of(replica.deal)))
 
     report = _audit(path, progress, watch)
     if report.verdict in ("damaged", "unchecked") or report.table is None:
         raise Refused(Text("{reason} It can't be replayed.", reason=report.reason))
-    if report.table not in profile.tables():
-        return Replay(report.title, hands, None, None, report.records)
+    key, faces = _own_key(profile), Faces(profile.table(report.table))
     night = own.records if (own := night_in(profile, report)) else report.records
-    hands = [hand for hand in hands if hand.record in night]  # A line that was left begins with another's.
-    return Replay(report.title, hands, _own_key(profile), Faces(profile.table(report.table)), night)
+    # A line that was left begins with another's hands.
+    return Replay(report.title, [_retold(*hand, key, faces) for hand in told if hand[0] in night], night)
+
+
+def _retold(
+    record: Finished, call: Standing, first: Seat, answers: Answers, key: bytes | None, faces: Faces
+) -> PastHand:
+    """The player with that key has an angle of their own, if they have kept the faces that they saw."""
+    seen = faces.of(call.began.hash) or {}
+    seat = call.roster.index(key) + 1 if seen and key in call.roster else None
+
+    def views(own: bool) -> list[View]:
+        angle = (seat, seen) if own and seat else (None, {})
+        steps = (hand.view(*angle) for hand in retell(call, first, answers))
+        return [view for view in steps if view.turn or view.result]
+
+    return PastHand(record, (True, False) if seat else (False,), views)
 
 
 def _publish_elsewhere(store: Store, key: bytes | None, why: ProfileError) -> Path:
@@ -352,30 +263,6 @@ def _own_copy(profile: Profile, table: bytes) -> tuple[Store | None, Position]:
         store = load_store(profile.table(table))
         return store, _end(store, _own_key(profile))
     return None, START
-
-
-def _readable(profile: Profile, tables: Iterable[bytes]) -> list[PastTable]:
-    found = []
-    for table in tables:
-        with suppress(ProfileError, OSError):
-            found.append(_past(profile, table))
-    return [*filter(None, found)]
-
-
-def _past(profile: Profile, table: bytes) -> PastTable | None:
-    folder = profile.table(table)
-    if not folder.size(JOURNAL):
-        return None
-    digest = fresh_digest(folder) or digest_of(load_store(folder))
-    return PastTable(
-        table.hex(),
-        digest.title,
-        last_change(folder),
-        digest.players,
-        digest.games,
-        digest.hands,
-        digest.tally,
-    )
 
 
 def _returnable(profile: Profile) -> list[bytes]:

@@ -1,15 +1,48 @@
+"""The commands that need no profile or network, and so load neither."""
+
 from argparse import Namespace
 from typing import Any
 
-from cli.errors import DONE
+from cli.errors import DONE, FOUL, Problem, reading
+from cli.json_fields import fields_of
 from cli.terminal import console
-from engine import RuleSet, games, package_problems
+from engine import RuleSet, games, package_problems, rulebook
+from engine.languages import current_language
+from engine.narration import narrator, told
 from engine.registry import versions_of
+from engine.saved_file import BadFile
+from engine.scenario import ScenarioOutcome, run_scenario
 from engine.spelling import series
+from engine.terms import describe
 from engine.text import RULE_SET, Verbatim, _, own_name, shown
+from engine.toml_file import MAX_FILE
+from p2p.storage.disk import open_to_read
 
 
-def run(arguments: Namespace) -> int:
+def run_version(arguments: Namespace) -> int:
+    from importlib.metadata import version
+
+    console.say(f"dealerless {version('dealerless')}")
+    return DONE
+
+
+def run_rules(arguments: Namespace) -> int:
+    console.say(*rulebook(arguments.game, arguments.rules, current_language().code).splitlines())
+    return DONE
+
+
+def run_scenario_file(arguments: Namespace) -> int:
+    try:
+        with reading(arguments.file), open_to_read(arguments.file) as file:
+            outcome = run_scenario(file.read(MAX_FILE + 1))
+    except BadFile as error:
+        raise Problem(f"{arguments.file}: {shown(str(error))}") from None
+    lines = [console.as_line(outcome.as_json())] if arguments.json else console.wrapped(_story(outcome))
+    console.say(*lines)
+    return DONE if outcome.ok else FOUL
+
+
+def run_games(arguments: Namespace) -> int:
     installed, problems = games(), package_problems()
     if arguments.json:
         console.say(console.as_line({"games": [*map(_game_json, installed.values())], "problems": problems}))
@@ -24,6 +57,26 @@ def run(arguments: Namespace) -> int:
     for problem in problems:
         console.warn(shown(problem))
     return DONE
+
+
+def _story(outcome: ScenarioOutcome) -> list[str]:
+    view = outcome.view
+    roster = [_("Seat {seat}", seat=seat) for seat in range(1, view.seats + 1)]
+    teller = narrator(view, roster)
+    lines = [f"{shown(describe(view.terms))}.", *told(teller, view.history), ""]
+    if outcome.error:
+        return [*lines, _("Move {number} is illegal. {reason}", number=outcome.move, reason=outcome.error)]
+    if view.result:
+        lines += [*teller.ending(view.result), _("The tally is now {tally}.", tally=list(view.result.tally))]
+    else:
+        lines.append(
+            _(
+                "The hand is not over. Seat {seat} may: {moves}.",
+                seat=outcome.turn,
+                moves=", ".join(outcome.legal),
+            )
+        )
+    return [*lines, *(outcome.differences or ([_("That is as expected.")] if outcome.expected else []))]
 
 
 def _about(rule_set: RuleSet, default: bool) -> str:
@@ -53,21 +106,12 @@ def _game_json(rule_sets: tuple[RuleSet, ...]) -> dict[str, Any]:
 
 
 def _rule_set_json(rule_set: RuleSet) -> dict[str, Any]:
+    versions = (each.version for each in versions_of(rule_set.game) if each.rules == rule_set.rules)
     return {
-        "rules": rule_set.rules,
-        "version": rule_set.version,
-        "versions": sorted(
-            each.version for each in versions_of(rule_set.game) if each.rules == rule_set.rules
-        ),
-        "checksum": rule_set.checksum,
-        "summary": rule_set.summary,
+        **fields_of(rule_set, "rules", "version"),
+        "versions": sorted(versions),
+        **fields_of(rule_set, "checksum", "summary"),
         "seats": list(rule_set.seats),
-        "teams": rule_set.teams,
-        "unit": rule_set.unit,
-        "money": rule_set.money,
-        "lowest_wins": rule_set.lowest_wins,
-        "options": [
-            {"name": each.name, "about": each.about, "default": each.default, "allowed": each.allowed}
-            for each in rule_set.options
-        ],
+        **fields_of(rule_set, "teams", "unit", "money", "lowest_wins"),
+        "options": [fields_of(each, "name", "about", "default", "allowed") for each in rule_set.options],
     }

@@ -19,7 +19,7 @@ from p2p.profile import Profile
 
 
 def run(arguments: Namespace) -> int:
-    face, terms = console.face(arguments.ui), read_terms(arguments.game, arguments.rules, [])
+    face, terms = console.chosen_ui(arguments.ui), read_terms(arguments.game, arguments.rules, [])
     try:
         hand = start_lesson(terms)
     except NoLesson as reason:

@@ -7,13 +7,14 @@ from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from cli.commands import tables, transcript_copy
-from cli.commands.find_past import find_table
+from cli.commands.lobby import choose
 from cli.errors import DONE, FOUL, UNFINISHED, Problem
 from cli.model.invitation import read_invitation
 from cli.model.scores import Night
 from cli.model.terms_form import practice_bots
 from cli.model.typed_terms import read_terms
+from cli.past import copies
+from cli.past.find import find_table
 from cli.session.habits import Habits
 from cli.session.session import Session, join, open_for_friends, practise, resume, usual_name
 from cli.terminal import console, loop, streams
@@ -31,9 +32,9 @@ Arrival = Callable[..., Awaitable[Session]]
 
 
 def run(arguments: Namespace) -> int:
-    arguments.ui = console.face(arguments.ui)
+    arguments.ui = console.chosen_ui(arguments.ui)
     if arguments.transcript is not None:
-        transcript_copy.check_before_arriving(arguments.transcript, arguments.command in ("play", "open"))
+        copies.check_before_arriving(arguments.transcript, arguments.command in ("play", "open"))
     if arguments.auto and sys.platform != "win32":
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # Else a shell stops a background job that reads.
     arrive = _arrival(arguments)
@@ -60,7 +61,7 @@ def _arrival(arguments: Namespace) -> Arrival:
         flag = ["--code", *arguments.code] if arguments.code else []
         wanted = read_invitation(" ".join([*arguments.table, *flag]))
         arguments.watch |= wanted.watch
-        target, code = tables.choose(wanted, may_ask)
+        target, code = choose(wanted, may_ask)
         return partial(join, profile, target, name=name, code=code, watch=arguments.watch, habits=habits)
     terms = read_terms(arguments.game, arguments.rules, arguments.set)
     common = {"name": name, "bots": _bots(arguments, terms), "clock": arguments.clock, "habits": habits}
@@ -120,7 +121,7 @@ async def _attend(arrive: Arrival, arguments: Namespace) -> int:
             raise Problem(Text("Stopped before the table was reached."), UNFINISHED) from None
         if arguments.transcript is not None:
             try:
-                transcript_copy.check_on_arriving(arguments.transcript, session.client.snapshot.table)
+                copies.check_on_arriving(arguments.transcript, session.client.snapshot.table)
             except Problem:
                 await session.close()
                 raise
@@ -148,7 +149,7 @@ async def _sit(session: Session, arguments: Namespace, printer: streams.Printer)
         finally:
             await session.close()
         if arguments.transcript is not None:
-            path = transcript_copy.write_copy(path, arguments.transcript, table_id)
+            path = copies.write_copy(path, arguments.transcript, table_id)
     except (Problem, ProfileError):
         if not session.failure:  # That is the likely cause, and is told below.
             raise

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from engine.matching import skeleton
 from p2p.archive import Archive, past_nights
@@ -16,14 +16,16 @@ from p2p.profile import Profile
 _BOT_NAME = re.compile(r"bot (ada|bao|cyrus|dara|emil)")
 
 
-class Acquaintance(NamedTuple):
-    """What the past says of one player."""
+@dataclass(frozen=True)
+class Acquaintance:
+    """What the past says of one player. These are the fields of its JSON too."""
 
     name: str
     key: bytes
     nights: int  # Played together, under this key.
     known_as: str | None  # The latest name of this key.
-    name_of: bytes | None  # Set if this name has only been another key's: that key.
+    new_key: bool  # This name has only been another key's,
+    old_key: bytes | None  # which is this one.
 
 
 class Friends:
@@ -53,9 +55,11 @@ class Friends:
         """Those of whom the past says something, apart from this profile's own player."""
         for name, key in players.items():
             holders = self._holders.get(_asked_for(name, players), [])
-            name_of = holders[0] if holders and key not in holders else None
-            if key != self.own_key and (self._nights[key] or name_of):
-                yield Acquaintance(name, key, self._nights[key], self._latest.get(key), name_of)
+            old_key = holders[0] if holders and key not in holders else None
+            if key != self.own_key and (self._nights[key] or old_key):
+                yield Acquaintance(
+                    name, key, self._nights[key], self._latest.get(key), bool(old_key), old_key
+                )
 
     def knows_name(self, name: str) -> bool:
         """For a list of tables, which has no keys."""

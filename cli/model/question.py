@@ -2,37 +2,46 @@
 
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
+from cli.model.scores import Night
 from cli.session.session import Session
 from engine import Terms
+from engine.text import Text
+from p2p.archive import Progress, Replay
 
-Outcome: TypeAlias = "Question | Topic | Work | Session | str | None"
-"""What the face does next: ask, show, wait, or sit down at a table. A `str` is a sentence to tell.
+CHECKING = Text("Checking every signature, proof and move.")
+
+Outcome: TypeAlias = "Question | Topic | Article | Night | Replay | Check | Work | Session | str | None"
+"""What the ui does next: ask, show, wait, or sit down at a table. A `str` is a sentence to tell.
 With that, or None, the matter is closed."""
 
 
 class Topic(NamedTuple):
-    """Something to look at, which each face shows in its own way."""
+    """Something to look at, which each ui shows in its own way."""
 
-    name: Literal[
-        "rules",
-        "lesson",
-        "scores",
-        "people",
-        "doctor",
-        "past nights",
-        "standings",
-        "chart",
-        "replay",
-        "verdict",
-    ]
+    name: Literal["rules", "lesson", "scores", "people"]
     terms: Terms | None = None  # Whose rules, or lesson.
-    subject: Any = None  # From past_nights.py.
+
+
+class Article(NamedTuple):
+    """A page of text. Each paragraph has an ink, for a ui with colours."""
+
+    about: str
+    paragraphs: Callable[[int], Sequence[tuple[str, str]]]  # For a page of that width.
+
+    def lines(self) -> list[str]:
+        return [text for text, _ink in self.paragraphs(78)]
+
+
+class Check(NamedTuple):
+    """Reads a whole transcript, so a ui runs it in a thread. It may raise TableError."""
+
+    run: Callable[[Progress | None], Article | Replay]
 
 
 class Work(NamedTuple):
-    """Something slow, for the face to await. It may raise TableError."""
+    """Something slow, for the ui to await. It may raise TableError."""
 
     title: str
     run: Callable[[], Awaitable[Outcome]]

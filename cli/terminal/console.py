@@ -82,7 +82,7 @@ def is_terminal() -> bool:
     return sys.stdin.isatty() and output().isatty()
 
 
-def face(wanted: str | None) -> str:
+def chosen_ui(wanted: str | None) -> str:
     """What `--ui` comes to."""
     can_draw = is_terminal() and os.environ.get("TERM") != "dumb"
     if wanted == "tui" and not can_draw:
@@ -122,10 +122,20 @@ def ring() -> None:
 
 
 def as_line(value: object) -> str:
-    """JSON in ASCII, which every console and pipe passes unchanged."""
+    """JSON in ASCII, which every console and pipe passes unchanged. A record is an object of its fields."""
     import json
 
-    return json.dumps(value)
+    return json.dumps(value, default=_for_json)
+
+
+def _for_json(value: object) -> object:
+    import msgspec
+
+    if isinstance(value, bytes):
+        return value.hex()
+    return msgspec.to_builtins(
+        value, builtin_types=(bytes,), enc_hook=str.__str__
+    )  # A `Text` is its English.
 
 
 def _leads_nowhere(stream: TextIO | None) -> bool:

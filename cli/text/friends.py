@@ -18,7 +18,7 @@ class FriendLine(NamedTuple):
 
 def friend_lines(friends: Friends, players: Mapping[str, bytes]) -> list[FriendLine]:
     """One for each player of whom there is something to say, warnings first."""
-    lines = [FriendLine(_line(friends, one), one.name_of is not None) for one in friends.recognise(players)]
+    lines = [FriendLine(_line(friends, one), one.new_key) for one in friends.recognise(players)]
     return sorted(lines, key=lambda line: not line.warning)
 
 
@@ -34,7 +34,7 @@ def listing_line(friends: Friends, names: Iterable[str]) -> str:
 
 
 def _line(friends: Friends, one: Acquaintance) -> str:
-    if one.name_of is None:
+    if one.old_key is None:
         if appearance(one.known_as or "") == appearance(one.name):
             return ngettext(
                 "You have played with {name} on {count} other night, under the same key.",
@@ -43,7 +43,7 @@ def _line(friends: Friends, one: Acquaintance) -> str:
                 name=one.name,
             )
         return _("You have played with {name} before, as {other}.", name=one.name, other=one.known_as)
-    if one.name_of == friends.own_key:
+    if one.old_key == friends.own_key:
         return _(
             "Take care: {name} has your name, under a key that is not yours ({key}).",
             name=one.name,
@@ -60,5 +60,5 @@ def _line(friends: Friends, one: Acquaintance) -> str:
         "It may be a new laptop, or somebody else. Ask them.",
         name=one.name,
         key=fingerprint(one.key),
-        old=fingerprint(one.name_of),
+        old=fingerprint(one.old_key),
     )

@@ -1,30 +1,14 @@
-"""Scores for scripts and spreadsheets: JSON and CSV, which are the same in every language."""
+"""Hands, charges and a night's money for scripts: JSON, which is the same in every language."""
 
-import csv
-import io
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from cli.model.all_nights import AllNights, PlayerTotals
+from cli.json_fields import fields_of
 from cli.model.scores import Night, Row
+from cli.text.table import charge_line
 from engine import Terms
-from engine.terms import rule_set_of
-from p2p.archive import Archive, PastNight
-from protocol.records import Finished
-
-Cells = Sequence[str | int | bytes | None]
-
-# What a spreadsheet takes for something other than text, unless an apostrophe comes first.
-_NOT_TEXT = re.compile(
-    r"""[=+\-@#']  # A formula or an error, or an apostrophe that it would drop.
-    | \W*\d  # A number, a date or a time.
-    | (true|false|đúng|sai|درست|نادرست)$
-    | (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun|tháng|thg).*\d""",
-    re.IGNORECASE | re.VERBOSE,
-)
+from engine.view import as_json
+from protocol.records import Charge, Finished, Record
 
 
 def terms_json(terms: Terms) -> dict[str, Any]:
@@ -32,113 +16,25 @@ def terms_json(terms: Terms) -> dict[str, Any]:
 
 
 def night_json(night: Night) -> dict[str, object]:
-    payments = [
-        {"payer": payer, "payee": payee, "amount": amount} | ({"unagreed": True} if unagreed else {})
-        for payer, payee, amount, unagreed in night.payments
-    ]
+    payments = [fields_of(debt, "payer", "payee", "amount", if_set=("unagreed",)) for debt in night.payments]
     pending = night.pending and asdict(night.pending)
     return {"money": night.money, "payments": payments, "unagreed": night.unagreed, "pending": pending}
 
 
-def past_json(past: PastNight, night: Night) -> dict[str, Any]:
-    about = {"id": past.table, "name": past.title, "time": past.when, "hands": past.hands}
-    return about | night_json(night) | {"split_off": past.split_off, "split_from": past.split_from}
-
-
-def sheet_json(past: PastNight) -> dict[str, Any]:
-    night = Night.of(past)
-    return past_json(past, night) | {
-        "running": night.running_money,
-        "players": {name: key.hex() for name, key in past.keys.items()},
-        "rows": [*map(_row_json, night.rows)],
+def record_json(record: Record) -> dict[str, Any]:
+    fields = {"number": record.number, **terms_json(record.terms)}
+    fields |= fields_of(record, "players", "tally", if_set=("retirements",))
+    if not isinstance(record, Finished):
+        names = ("dropped", "by", "forfeits", "cheats", "redealt")
+        return fields | fields_of(record, *names, if_set=("changes", "error"))
+    return fields | {
+        "head": record.head.hex(),
+        "words": record.words,
+        "winners": Row(record, {}).winners,
+        "champions": record.champions,
+        "result": as_json(record.result),
     }
 
 
-def standings_json(archive: Archive, practice: bool = False) -> dict[str, Any]:
-    standings = AllNights(archive, practice)
-    return {
-        "money": {standings.label(each): each.money for each in standings.players if each.money is not None},
-        "players": [*map(_player_json, standings.players)],
-        "nights": [
-            past_json(past, night) | {"running": night.running_money} for past, night in standings.nights
-        ],
-        "damaged": [
-            {"id": each.table, "name": each.title, "reason": each.reason} for each in archive.damaged
-        ],
-    }
-
-
-def sheet_csv(past: PastNight) -> list[str]:
-    night = Night.of(past)
-    players = night.players
-    rows: list[Cells] = [["hand", "game", "rules", "options", "result", "unit", *players]]
-    for record, gains in night.rows:
-        terms, result = record.terms, "finished" if isinstance(record, Finished) else "void"
-        options = " ".join(f"{name}={str(value).lower()}" for name, value in terms.options)
-        about: Cells = [record.number, terms.game, terms.rules, options, result, rule_set_of(terms).unit]
-        rows.append([*about, *map(gains.get, players)])
-    if night.money:
-        rows.append(["total", None, None, None, None, "money", *map(night.money.get, players)])
-    return _csv_lines(rows)
-
-
-def payments_csv(past: PastNight) -> list[str]:
-    """A pending hand has no payer, who is this profile's player, and no payee."""
-    night = Night.of(past)
-    rows: list[Cells] = [["payer", "payee", "amount", "status"]]
-    rows += [[*debt[:3], "unagreed" if debt.unagreed else "due"] for debt in night.payments]
-    return _csv_lines([*rows, [None, None, night.pending.most, "pending"]] if night.pending else rows)
-
-
-def standings_csv(archive: Archive, practice: bool = False) -> list[str]:
-    standings = AllNights(archive, practice)
-    games = sorted(standings.games)
-    columns = (f"{game} {what}" for game in games for what in ("hands", "wins"))
-    rows: list[Cells] = [["name", "key", "nights", "money", *columns]]
-    for player in standings.players:
-        counts = (count[game] for game in games for count in (player.hands, player.wins))
-        rows.append([player.name, player.key, player.nights, player.money, *counts])
-    return _csv_lines(rows)
-
-
-def _row_json(row: Row) -> dict[str, Any]:
-    record = row.record
-    return {
-        "number": record.number,
-        "void": not isinstance(record, Finished),
-        **terms_json(record.terms),
-        "gains": dict(row.gains),
-        "winners": row.winners,
-        "champions": record.champions if isinstance(record, Finished) else (),
-        "tally": dict(record.tally),
-        "retired": record.retired,
-    }
-
-
-def _player_json(player: PlayerTotals) -> dict[str, Any]:
-    return {
-        "name": player.name,
-        "key": player.key.hex(),
-        "nights": player.nights,
-        "money": player.money,
-        "games": {game: {"hands": hands, "wins": player.wins[game]} for game, hands in player.hands.items()},
-    }
-
-
-def _csv_lines(rows: Iterable[Cells]) -> list[str]:
-    """To be written as UTF-8. Without the byte-order mark, Excel reads the system's old code page."""
-    text = io.StringIO()
-    text.write("\ufeff")
-    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
-    return text.getvalue().split("\n")[:-1]
-
-
-def _cell(value: str | int | bytes | None) -> str | int | None:
-    """Where the comma is the decimal point, a spreadsheet also starts a new cell at each semicolon."""
-    if isinstance(value, str):
-        return ";".join(f"'{part}" if _is_converted(part) else part for part in value.split(";"))
-    return value.hex() if isinstance(value, bytes) else value
-
-
-def _is_converted(text: str) -> bool:
-    return bool(_NOT_TEXT.match(unicodedata.normalize("NFKC", text).strip(' "')))
+def charge_json(charge: Charge) -> dict[str, Any]:
+    return {"culprit": charge.culprit, "reason": charge_line(charge), **fields_of(charge, "hand", "step")}

@@ -155,5 +155,12 @@ def ask_line(table: Snapshot) -> str:
     return _("{name} asked for a deal, for {players}.", name=ask.by, players=roster)
 
 
+def no_network_line() -> str:
+    """In place of an invitation that nobody could follow."""
+    return _(
+        "This laptop is on no network, so no friend can join yet. Join their Wi-Fi, or a phone's hotspot."
+    )
+
+
 def paragraph(*sentences: str) -> str:
     return " ".join(filter(None, sentences))

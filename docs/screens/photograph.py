@@ -45,7 +45,7 @@ async def inside(language: str, prefix: str, wanted: list[str]) -> None:
     """What runs in the terminal."""
     from textual.events import Paste
 
-    from cli.model.lobby import Lobby
+    from cli.lobby.lobby import Lobby
     from cli.ui.tui.run import make_app
     from cli.ui.tui.screens.lesson import lesson_page
     from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator

@@ -1,4 +1,4 @@
-"""Why friends can't see or reach this laptop. cli/text/doctor.py puts the findings into words."""
+"""Why friends can't see or reach this laptop. cli/lobby/doctor.py puts the findings into words."""
 
 import asyncio
 from collections.abc import Mapping, Sequence

@@ -33,14 +33,11 @@ class Notes(Versioned):
 
 
 class Digest(Versioned):
-    """What the transcript held when the journal had `size` bytes."""
+    """What the transcript held when the journal had `size` bytes. A journal with fewer has lost steps."""
 
     size: int
     title: str
-    players: tuple[str, ...]
-    games: tuple[str, ...]
     hands: int
-    tally: dict[str, int]
 
 
 Stored = TypeVar("Stored", bound=Versioned)

@@ -90,7 +90,7 @@ def test_a_fault_names_no_secret_and_shows_no_traceback(capsys, monkeypatch):
         raise ValueError("the secret key")
 
     monkeypatch.delenv("DEALERLESS_DEBUG", raising=False)
-    monkeypatch.setattr("cli.commands.rules.rulebook", fail)
+    monkeypatch.setattr("cli.commands.games.rulebook", fail)
     assert main(["rules", "catte"]) == 3
     (line,) = capsys.readouterr().err.splitlines()
     assert "ValueError" in line

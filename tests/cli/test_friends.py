@@ -1,12 +1,12 @@
 import pytest
 
-from cli.model.all_nights import AllNights
 from cli.model.friends import Friends
 from cli.model.scores import Night
+from cli.past.data import standings_csv
+from cli.past.nights import chart_lines
+from cli.past.standings import AllNights
 from cli.session.session import BOT_NAMES
 from cli.text.friends import friend_lines, listing_line
-from cli.text.past import chart_lines
-from cli.text.score_data import standings_csv
 from p2p.archive import Archive, PastNight
 from tests.cli.nights import CATTE, Table
 
@@ -16,7 +16,7 @@ ME, BO, CY, NEW = (bytes([number]) * 32 for number in range(1, 5))
 def night(keys):
     table = Table()
     table.hand(CATTE, dict.fromkeys(keys, 0))
-    return PastNight(repr(keys), "Friday", 0, tuple(keys), ("Catte",), 1, {}, tuple(table.records), keys)
+    return PastNight(repr(keys), "Friday", finished=tuple(table.records), keys=keys)
 
 
 def archive(*nights):

@@ -118,8 +118,8 @@ async def test_hands_on_a_line_that_was_left_are_a_night_of_their_own(friends, c
         "same",
         money_in(split_off),
     )
-    assert replay_file(Path("copy"), friends.profile("Di")).records == (own,)
-    assert len(replay_file(Path("copy"), friends.profile("Nobody")).records) == 2
+    assert [hand.record for hand in replay_file(Path("copy"), friends.profile("Di")).hands] == [own]
+    assert len(replay_file(Path("copy"), friends.profile("Nobody")).hands) == 2
 
 
 @pytest.mark.parametrize(

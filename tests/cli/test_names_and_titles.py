@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 
+from cli.lobby.lobby import Lobby
 from cli.main import main
-from cli.model.lobby import Lobby
 from engine import make_terms
 from p2p.errors import Refused
 from p2p.profile import Profile

@@ -11,17 +11,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.commands.export import _file_names
 from cli.main import main
 from cli.model.friends import Friends as Remembered
+from cli.past.copies import _file_names
 from cli.text.friends import table_lines
 from engine import MissingGame, make_terms
-from p2p.archive import TableName, last_table, past_nights, replay_file, tables_to_return_to
+from p2p.archive import PastNight, last_played, past_nights, replay_file, tables_to_return_to
 from p2p.client import open_table, resume_table
 from p2p.errors import Refused
 from p2p.profile import Profile
 from p2p.storage.metadata import Notes, write_note
-from p2p.storage.night_cache import NIGHT_CACHE
+from p2p.table_folder import NIGHT_CACHE
 from tests.cli.peers import run
 from tests.p2p.clients import Friends, chairs, deal, finish_hand, play, until
 
@@ -115,7 +115,7 @@ def test_a_night_whose_game_is_gone_says_what_to_install(profile, monkeypatch):
         raise MissingGame("Install it.")
 
     monkeypatch.setattr("protocol.log.standing.check_terms", lacking)
-    assert [each.reason for each in past_nights(profile).damaged] == ["Install it."] * 2
+    assert [each.damage for each in past_nights(profile).damaged] == ["Install it."] * 2
 
 
 def test_a_table_is_found_by_name_or_id(played, command):
@@ -193,7 +193,7 @@ def test_export_copies_and_never_replaces(played, profile, command):
 
 @pytest.mark.parametrize("title", ["../../x", "C:\\x", "CON", ".", "-rf", "$(x) | `y`", "a:b*?", "𝕏" * 48])
 def test_a_title_is_never_a_path(title):
-    name = next(_file_names(TableName("", title, 1e9)))
+    name = next(_file_names(PastNight("", title, 1e9)))
     assert name.startswith("2001-09-0")
     assert name.removesuffix(".transcript").replace("-", "").isalnum()
     assert len(name.encode()) < 250
@@ -247,7 +247,8 @@ def test_reading_the_past_makes_no_identity(played, profile, command):
     (folder_of(profile, played.second) / "table.transcript").unlink()
     for arguments in (["history"], ["verify"], ["scores", "--all"], ["export"]):
         command(*arguments)
-    assert replay_file(folder_of(profile, played.second) / "table.transcript", profile).own_seat(0) is None
+    (hand,) = replay_file(folder_of(profile, played.second) / "table.transcript", profile).hands
+    assert hand.angles == (False,)
     assert not (profile.path / "identity.json").exists()
 
 
@@ -292,4 +293,4 @@ async def test_practice_does_not_take_the_place_of_last_weeks_table(played, prof
         await asyncio.gather(*(client.close() for client in table))
     expected = [played.second.table] + ([] if finished else [host.snapshot.table])
     assert [past.table for past in tables_to_return_to(profile)] == expected
-    assert last_table(profile).table == expected[-1]
+    assert last_played(profile).hex() == expected[-1]

@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 from cli.model.scores import Night
 from cli.model.settle_up import settle
+from cli.past.verdict import Judged, verdict_json, verdict_lines
 from cli.text.scores import result_lines, score_after, sheet_lines, tally_line
-from cli.text.verdict import verdict_lines
-from cli.text.verdict_data import verdict_json
 from engine import make_terms
 from protocol.audit import Report
 from protocol.records import Retirement
@@ -120,9 +119,9 @@ def test_verify_says_who_retired_and_who_agreed():
     hand = replace(hand, retirements=(Retirement(("Cy",), ("An", "Bo"), (), ()),))
     report = Report("fair", records=(hand,), hands=1)
     said = "In hand 1, An and Bo agreed to play on without Cy. The price: Cy -20."
-    assert f"  {said}" in verdict_lines(report, "none", "")
+    assert f"  {said}" in verdict_lines(Judged(report), "")
     assert f"    {said}" in sheet_lines(Night([hand]))
-    assert verdict_json(report, "none")["results"][0]["retirements"][0]["by"] == ("An", "Bo")
+    assert verdict_json(Judged(report))["results"][0]["retirements"][0].by == ("An", "Bo")
 
 
 def test_a_sheet_ends_with_its_match():

@@ -70,3 +70,12 @@ def test_a_command_that_needs_no_settings_runs_and_says_so(file, capsys):
     out, err = capsys.readouterr()
     assert out.startswith("# Catte")
     assert f"{file} can't be understood, and is left as it is. Check line 6" in err
+
+
+@pytest.mark.parametrize(
+    ("key", "choices"), [("level", "easy or normal"), ("order", "shaped, words or typed")]
+)
+def test_a_misspelt_word_is_named_with_those_that_would_do(file, capsys, key, choices):
+    file.write_text(SETTINGS.replace('"vi"', f'"en", "{key}": "esay"'), "utf-8")
+    assert main(["rules", "catte"]) == 0
+    assert capsys.readouterr().err == f"In {file}, {key} is 'esay', which is ignored. Set it to {choices}.\n"

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.model.all_nights import AllNights
 from cli.model.scores import Night
 from cli.model.settle_up import Debt, between_people, settle, total
-from cli.text.past import standings_lines
-from cli.text.score_data import night_json, payments_csv
+from cli.past.data import payments_csv
+from cli.past.standings import AllNights, standings_lines
+from cli.text.score_data import night_json
 from cli.text.scores import ALREADY_PAID, last_result_lines, total_lines
 from engine.languages import use_language
 from p2p.archive import Archive, PastNight
@@ -53,7 +53,9 @@ class Evening:
 
     def past(self, **more):
         keys = {name: name.encode() for name in self.night.players}
-        return PastNight(str(id(self)), "Friday", 0, (), (), 0, {}, tuple(self.records), keys, **more)
+        voids = tuple(record for record in self.records if isinstance(record, Void))
+        finished = tuple(record for record in self.records if record not in voids)
+        return PastNight(str(id(self)), "Friday", 0, finished, voids, keys, **more)
 
     def last_screen(self, me, pending=None, kept=False, earlier=()):
         table = SimpleNamespace(

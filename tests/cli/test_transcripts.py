@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.commands.transcript_copy import write_copy
 from cli.main import main
+from cli.past.copies import write_copy
 from p2p.archive import table_in
 from p2p.profile import Profile
 from protocol.log import transcript

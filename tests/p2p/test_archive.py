@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from p2p.archive import last_table, past_tables, replay_file, transcript_of, verify_file
+from p2p.archive import past_nights, replay_file, tables_to_return_to, transcript_of, verify_file
 from p2p.client import resume_table
 from p2p.errors import ProfileError, Refused
 from tests.p2p.clients import deal, finish_hand, play, until
@@ -41,8 +41,8 @@ async def test_a_table_that_is_still_open_is_listed_and_has_a_transcript(friends
     table = await friends.seat("An", "Bo")
     await play(table)
     profile = friends.profile("An")
-    (past,) = past_tables(profile)
-    assert past == last_table(profile)
+    (past,) = past_nights(profile).nights
+    assert [past] == tables_to_return_to(profile)
     assert (past.title, past.players, past.games, past.hands) == ("An's table", ("An", "Bo"), ("Catte",), 1)
     assert verify_file(transcript_of(profile, past.table), profile)[0].hands == 1
     await play(table)
@@ -55,12 +55,12 @@ async def test_a_replay_shows_a_seat_its_own_cards_and_nobody_else(friends):
     dealt = an.snapshot.view
     await finish_hand(table)
     ended, path = an.snapshot.view, await an.close()
-    own, strangers = replay_file(path, friends.profile("An")), replay_file(path, friends.profile("Nobody"))
-    first, *_, last = own.views(0, own=True)
+    own, strangers = (replay_file(path, friends.profile(name)).hands[0] for name in ("An", "Nobody"))
+    first, *_, last = own.views(own=True)
     assert (first, last) == (dealt, ended)
-    assert strangers.own_seat(0) is None
-    assert strangers.views(0, own=True) == own.views(0, own=False)
-    assert own.views(0, own=False)[0].table != dealt.table
+    assert (own.angles, strangers.angles) == ((True, False), (False,))
+    assert strangers.views(own=True) == own.views(own=False)
+    assert own.views(own=False)[0].table != dealt.table
 
 
 async def test_a_damaged_file_is_not_replayed(friends, tmp_path):
@@ -79,7 +79,7 @@ async def test_damaged_notes_lose_no_table_and_make_no_private_one_public(friend
     notes = (folder / "notes.json").read_bytes()
     for name in ("notes.json", "digest.json"):
         (folder / name).write_bytes(junk)
-    assert [past.table for past in past_tables(friends.profile("An"))] == [an.snapshot.table]
+    assert [past.table for past in past_nights(friends.profile("An")).nights] == [an.snapshot.table]
     with pytest.raises(ProfileError, match=r"notes\.json can't be understood.*ine 1"):
         await resume_table(friends.profile("An"))
     assert (folder / "notes.json").read_bytes() == junk

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from p2p.archive import past_tables, replay_file
+from p2p.archive import past_nights, replay_file
 from p2p.profile import Profile
 from p2p.storage.metadata import Digest, Notes, read_note, write_note
 from tests.cli.peers import Script, run
@@ -46,7 +46,7 @@ def test_the_specification_is_enough_to_verify_it(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_transcript_can_still_be_replayed(name):
     replay = replay_file(FOLDER / "transcripts" / f"{name}.transcript", Profile())
-    first, *_, last = replay.views(0, own=False)
+    first, *_, last = replay.hands[0].views(own=False)
     assert (first.result, list(last.result.tally)) == (None, list(TRANSCRIPTS[name][1]["tally"].values()))
 
 
@@ -58,7 +58,7 @@ def test_the_profiles_settings_notes_and_digest_are_still_read(profile):
         ["Bot Ada"],
         [profile.bot(1).identity.key.hex()],
     )
-    assert read_note(profile.table(TABLE), Digest).tally == FACTS["tally"]
+    assert read_note(profile.table(TABLE), Digest).hands == FACTS["hands"]
 
 
 @pytest.mark.parametrize("source", ["digest", "journal"])
@@ -66,7 +66,7 @@ def test_the_profiles_table_is_still_listed_and_verified(profile, source):
     if source == "journal":
         for name in ("digest.json", "table.transcript"):
             (profile.table(TABLE).path / name).unlink()
-    (past,) = past_tables(profile)
+    (past,) = past_nights(profile).nights
     assert (past.table, past.title, list(past.players)) == (FACTS["id"], FACTS["name"], FACTS["players"])
     found = json.loads(run(profile.path, "verify", "--json").stdout)
     assert (found["verdict"], found["own_copy"], found["tally"]) == ("unfinished", "same", FACTS["tally"])
@@ -75,8 +75,9 @@ def test_the_profiles_table_is_still_listed_and_verified(profile, source):
 
 def test_the_profile_still_replays_the_cards_that_it_saw(profile):
     replay = replay_file(profile.table(TABLE).path / "table.transcript", profile)
-    assert replay.own_seat(0) == FACTS["seat"]
-    cards = replay.views(0, own=True)[0].table.hand
+    first = replay.hands[0].views(own=True)[0]
+    assert first.seat == FACTS["seat"]
+    cards = first.table.hand
     assert len(set(filter(None, cards))) == 6
 
 

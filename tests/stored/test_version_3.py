@@ -57,7 +57,8 @@ def test_the_specification_is_enough_to_verify_it(name):
 
 @pytest.mark.parametrize("name", TRANSCRIPTS)
 def test_a_transcript_can_still_be_replayed(name):
-    *_, last = replay_file(FOLDER / "transcripts" / f"{name}.transcript", Profile()).views(0, own=False)
+    replay = replay_file(FOLDER / "transcripts" / f"{name}.transcript", Profile())
+    *_, last = replay.hands[0].views(own=False)
     assert list(last.result.tally) == list(TRANSCRIPTS[name][1]["tally"].values())
     assert ("remade" in [line.kind for line in last.history]) == (name == "remaking")
 

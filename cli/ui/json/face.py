@@ -12,8 +12,7 @@ from cli.session.autoplay import Seen
 from cli.session.session import Session
 from cli.terminal import console
 from cli.terminal.streams import Keyboard, Printer
-from cli.text.score_data import night_json, terms_json
-from cli.text.verdict_data import charge_json, record_json
+from cli.text.score_data import charge_json, night_json, record_json, terms_json
 from cli.ui.json import requests
 from cli.ui.line_face import LineFace
 from engine.view import as_json

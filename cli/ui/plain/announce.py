@@ -8,12 +8,11 @@ from cli.model.scores import Night
 from cli.model.settings import Settings
 from cli.session.autoplay import Seen
 from cli.session.session import Session
-from cli.text.doctor import no_network_line
 from cli.text.friends import table_lines
 from cli.text.retiring import retirement_line, retirement_lines
 from cli.text.scores import ALREADY_PAID, score_after, score_line
 from cli.text.split import went_on_line
-from cli.text.table import charge_line, dealt_line, hand_line, void_line
+from cli.text.table import charge_line, dealt_line, hand_line, no_network_line, void_line
 from cli.text.title import table_title
 from cli.ui.plain.news import news, who_lines
 from engine import Terms, View, timed_claim

@@ -1,16 +1,22 @@
 """Questions as numbered lines. Digits work on every keyboard layout, and are quick to hear."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
 
-from cli.model.question import Answer, Outcome, Question, Topic, Work, trail_after
+from cli.model.question import CHECKING, Answer, Article, Check, Outcome, Question, Topic, Work, trail_after
+from cli.model.scores import Night
 from cli.model.typed_words import command_of
 from cli.session.session import Session
+from cli.terminal.streams import Keyboard
+from cli.text.scores import sheet_lines
+from cli.ui.plain.replay import watch
 from engine import Terms, rulebook
 from engine.languages import current_language
 from engine.matching import matching
 from engine.spelling import plain_text, quoted
-from engine.text import Text, _, own_digits
+from engine.text import Text, _, own_digits, shown
+from p2p.archive import Replay
 from p2p.errors import Refused
 
 BACK = "0"
@@ -25,10 +31,15 @@ _HANGING = re.compile(r"^( {4}\S.*\S)\n {6,}(?=\S)", re.M)
 class Dialogue:
     """A standing question, and those that the player has opened since."""
 
-    def __init__(self, say: Callable[..., object], show: Callable[[Topic], Awaitable[Outcome]]) -> None:
+    def __init__(
+        self,
+        say: Callable[..., bool | None],
+        show: Callable[[Topic], Awaitable[Outcome]],
+        keyboard: Keyboard | None = None,
+    ) -> None:
         self.standing: Question | None = None
         self.opened: list[Question] = []
-        self._say, self._show = say, show
+        self._say, self._show, self._keyboard = say, show, keyboard
 
     @property
     def current(self) -> Question | None:
@@ -59,16 +70,8 @@ class Dialogue:
 
     async def follow(self, outcome: Outcome, closes: bool = True) -> Session | None:
         """Returns a table that the player has arrived at. Only an answer `closes` the open questions."""
-        while isinstance(outcome, Work | Topic):
-            if isinstance(outcome, Work):
-                self._say(f"{outcome.title}.")
-                outcome = await outcome.run()
-            else:
-                told = await self._show(outcome)
-                if isinstance(told, str):  # Reading something closes no question.
-                    self._say(told)
-                    told = self.opened[-1] if self.opened else None
-                outcome = told
+        while not isinstance(outcome, Question | Session | str | None):
+            outcome = await self._open(outcome)
         if isinstance(outcome, Question):
             self.opened = trail_after(self.opened, outcome)
             self.ask_opened()
@@ -79,6 +82,26 @@ class Dialogue:
             self._say(outcome)
             return None
         return outcome
+
+    async def _open(self, page: Topic | Article | Night | Replay | Check | Work) -> Outcome:
+        match page:
+            case Work(title, run):
+                self._say(f"{title}.")
+                return await run()
+            case Check(read):
+                self._say(shown(CHECKING))
+                return await asyncio.to_thread(read, None)
+            case Topic():
+                if not isinstance(told := await self._show(page), str):
+                    return told
+                self._say(told)
+            case Article():
+                self._say(*page.lines())
+            case Night():
+                self._say(*sheet_lines(page))
+            case Replay() if self._keyboard:
+                await watch(page, self._keyboard, self._say)
+        return self.opened[-1] if self.opened else None  # Reading something closes no question.
 
 
 def answer_numbered(question: Question, number: str) -> Answer:

@@ -5,31 +5,27 @@ import sys
 from functools import partial
 
 from cli.errors import DONE, UNFINISHED, Problem
+from cli.lobby.lobby import Lobby
 from cli.model.lesson import which_rules
-from cli.model.lobby import Lobby
-from cli.model.past_nights import which_night
 from cli.model.question import Answer, Outcome, Question, Topic
 from cli.model.settings import Settings, language_label
 from cli.session.habits import Habits
 from cli.session.session import Session
 from cli.terminal import loop
 from cli.terminal.streams import Keyboard, Printer, typed
-from cli.text.doctor import finding_lines
 from cli.text.farewell import farewell_lines
 from cli.ui.line_face import whole
 from cli.ui.plain.dialogue import BACK, Dialogue, question_lines, rules_text, word_of
 from cli.ui.plain.face import PlainFace
 from cli.ui.plain.lesson import lesson_question
-from cli.ui.plain.past import past_lines
 from engine import BadTerms
 from engine.text import _, shown
-from p2p.archive import PastTable, tables_to_return_to
+from p2p.archive import PastNight, tables_to_return_to
 from p2p.errors import TableError
-from p2p.net.diagnose import examine
 from p2p.profile import Profile
 
 
-async def run_lobby() -> int:
+async def show_lobby() -> int:
     """Returns the exit status."""
     printer = Printer(unread=lambda: lobby.stop())
     lobby = PlainLobby(Profile(), Keyboard(), printer)
@@ -44,7 +40,7 @@ class PlainLobby:
     def __init__(self, profile: Profile, keyboard: Keyboard, printer: Printer) -> None:
         self._lobby = Lobby(profile, Habits(hurry=not sys.stdin.isatty()))
         self._keyboard, self._printer, self._say = keyboard, printer, printer.say
-        self._dialogue = Dialogue(self._say, self._show)
+        self._dialogue = Dialogue(self._say, self._show, keyboard)
         self._choosing: asyncio.Task[Session | None] | None = None
         self._session: Session | None = None
         self._stopped = False
@@ -123,7 +119,7 @@ class PlainLobby:
             return dialogue.opened[-1] if dialogue.opened else None
         return dialogue.choose(word)
 
-    def _choices(self, returnable: list[PastTable]) -> Question:
+    def _choices(self, returnable: list[PastNight]) -> Question:
         """The way back comes late, so that the others keep their numbers."""
         lobby = self._lobby
         answers = [
@@ -142,13 +138,7 @@ class PlainLobby:
         self._stopped = True
 
     async def _show(self, topic: Topic) -> Outcome:
-        if topic.terms and topic.name == "lesson":
+        assert topic.terms
+        if topic.name == "lesson":
             return lesson_question(topic.terms, self._lobby.practise, Settings(self._lobby.profile)["notes"])
-        if topic.terms:
-            return rules_text(topic.terms)
-        if topic.name == "doctor":
-            self._say(_("Checking this computer's network. It takes a few seconds."))
-            return "\n".join(finding_lines(await examine()))
-        if topic.name == "past nights":
-            return await which_night(self._lobby)
-        return "\n".join(await past_lines(topic, self._keyboard, self._say))
+        return rules_text(topic.terms)

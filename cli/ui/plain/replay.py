@@ -1,10 +1,12 @@
 """A replay in plain lines."""
 
+import sys
 from collections.abc import Callable
 
 from cli.model.deal_words import with_english
-from cli.model.replay import Cursor, hands_of
 from cli.model.typed_words import REPLAY, ways_to_type
+from cli.past.replay import Cursor
+from cli.terminal import console, streams
 from cli.text.retiring import retirement_lines
 from cli.text.scores import score_after
 from cli.text.table import hand_line
@@ -25,13 +27,33 @@ Press Enter for the next step, or type a number or its word:
 To jump, type for example: hand 3""")
 
 
+def step_through(replay: Replay, own: bool) -> None:
+    """`dealerless replay`. When a pipe or a file runs out of lines, it tells all that is left."""
+    stepper = Stepper(replay, own, console.say)
+    stepper.begin(explain=console.is_terminal())
+    # With the output in a file or a pager, nobody at the keyboard could see what to type.
+    steered = console.output().isatty() or not sys.stdin.isatty()
+    while steered and not stepper.over and (line := streams.answer()) is not None:
+        stepper.obey(line)
+    if not console.is_terminal():
+        stepper.tell_all()
+
+
+async def watch(replay: Replay, keyboard: streams.Keyboard, say: Callable[..., bool | None]) -> None:
+    """In the lobby, whose keyboard it borrows."""
+    stepper = Stepper(replay, True, say)
+    stepper.begin(explain=True)
+    while not stepper.over and (line := await keyboard.line()) is not None:
+        stepper.obey(streams.typed(line))
+
+
 class Stepper:
     """`say` returns False if nobody reads any more."""
 
     def __init__(self, replay: Replay, own: bool, say: Callable[..., bool | None]) -> None:
         self.over = False
         self._replay, self._write = replay, say
-        self._at = at = Cursor(hands_of(replay), own)
+        self._at = at = Cursor(replay.hands, own)
         self._words: dict[str, Callable[[], object]] = {
             "next": self._next,
             "back": self._back,

@@ -5,13 +5,11 @@ import os
 from collections.abc import Callable
 
 from cli.errors import DONE, UNFINISHED
-from cli.model.lobby import Lobby
-from cli.model.replay import hands_of
+from cli.lobby.lobby import Lobby
 from cli.model.settings import Settings
 from cli.session.session import Session
 from cli.terminal import console, loop
 from cli.text.farewell import farewell_lines, parting_lines
-from cli.text.title import table_title
 from cli.ui.tui.app import Flow, TuiApp
 from cli.ui.tui.screens.dialogs import Busy, notice
 from cli.ui.tui.screens.lesson import lesson_page
@@ -30,7 +28,7 @@ from p2p.net.interfaces import own_addresses
 from p2p.profile import Profile
 
 
-def run_lobby() -> int:
+def show_lobby() -> int:
     """Returns the exit status."""
 
     async def visit() -> int:
@@ -54,8 +52,8 @@ async def run_table(session: Session) -> None:
     await make_app(session.profile, lambda app: sit_at(app, session)).visit()
 
 
-def run_replay(replay: Replay) -> None:
-    _run_page(lambda _app: ReplayPage(table_title(replay.title), hands_of(replay), replay.night))
+def show_replay(replay: Replay) -> None:
+    _run_page(lambda _app: ReplayPage(replay))
 
 
 def run_lesson(terms: Terms, practise: Callable[[Terms], None]) -> None:

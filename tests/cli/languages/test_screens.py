@@ -11,9 +11,8 @@ from random import Random
 
 import pytest
 
-from cli.model.lobby import Lobby
-from cli.model.past_nights import which_night
-from cli.model.replay import hands_of
+from cli.lobby.lobby import Lobby
+from cli.lobby.past_nights import which_night
 from cli.model.scores import Night
 from cli.right_to_left import arranged, unmarked
 from cli.ui.tui.screens.dialogs import Busy, TextDialog
@@ -163,10 +162,10 @@ async def test_the_lobby_and_all_that_it_opens(watcher):
 
 async def test_past_nights_and_all_that_they_open(watcher, tmp_path):
     lobby = Lobby(Profile(shutil.copytree(Path(__file__).parents[2] / "stored/2/profile", tmp_path / "old")))
-    nights = await which_night(lobby)
+    nights = await which_night(lobby.profile, lobby.return_to)
     night = next(each.act() for each in nights.answers if each.key.startswith("35c1"))
     topics = {answer.key: answer.act() for answer in night.answers}
-    verdict, replay = topics["verdict"].subject()[1], topics["replay"].subject()
+    verdict, replay = topics["verdict"].run(None).lines(), topics["replay"].run(None)
 
     async def flow(app):
         await app.show(lobby_navigator(app, print, lobby).page_for(nights))
@@ -177,7 +176,7 @@ async def test_past_nights_and_all_that_they_open(watcher, tmp_path):
         player.app.close(player.app.page)
         watcher.forget_english()  # It names a file, a hash and a command.
         await watcher.explore(player)
-        player.app.open(page := ReplayPage("Стол", hands_of(replay), replay.night))
+        player.app.open(page := ReplayPage(replay._replace(title="Стол")))
         for _ in range(30):
             await player.settle()
             page.action_step(1)

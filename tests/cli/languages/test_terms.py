@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.commands import find_past
+from cli.lobby.listing import terms_line
 from cli.model.typed_words import move_of
-from cli.text.listing import terms_line
+from cli.past import find
 from cli.ui.tui.widgets.canvas import wrapped
 from engine import BadTerms, PlainDealer, make_terms, spelled, why_not
 from engine.languages import codes, use_language
@@ -17,6 +17,7 @@ from engine.narration import narrator
 from engine.spelling import Spelling
 from engine.terms import describe
 from engine.text import own_spelling, shown
+from p2p.archive import PastNight
 from tests.rule_sets import RULE_SETS
 
 
@@ -77,10 +78,11 @@ def test_a_bad_file_is_refused_without_the_parsers_english(pseudo, text):
 
 
 def test_a_past_table_is_found_by_the_title_that_is_shown(monkeypatch):
-    tables = [SimpleNamespace(table="ab", title=title) for title in ("Friday", "Practice", "Private table")]
-    monkeypatch.setattr(find_past, "table_names", lambda _profile: tables)
+    tables = [PastNight("ab", title) for title in ("Friday", "Practice", "Private table")]
+    monkeypatch.setattr(find, "table_ids", lambda _profile: range(len(tables)))
+    monkeypatch.setattr(find, "nights_at", lambda _profile, index: [tables[index]])
     use_language("vi")
-    assert [find_past.find_table(None, [typed]) for typed in ("ban tap", "riêng")] == tables[1:]
+    assert [find.find_table(None, [typed]) for typed in ("ban tap", "riêng")] == tables[1:]
 
 
 def test_a_lesson_is_offered_to_translators_in_any_form_that_can_be_played(tool, tmp_path):

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
-from cli.model.replay import Cursor, PastHand
+from cli.past.replay import Cursor
+from p2p.archive import PastHand
 
 
 def views(own):

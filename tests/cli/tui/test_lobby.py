@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
-from cli.model.lobby import Lobby
+from cli.lobby.lobby import Lobby
 from cli.session.habits import Habits
 from cli.session.session import open_for_friends, practise
 from cli.ui.tui.run import LobbyFlow

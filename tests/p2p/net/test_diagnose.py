@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 
-from cli.text.doctor import finding_lines
+from cli.lobby.doctor import finding_lines
 from p2p.discovery import Listing
 from p2p.net import diagnose as doctor
 from p2p.net.diagnose import Finding
@@ -36,7 +36,7 @@ async def test_a_table_is_tried_without_joining_it(net, monkeypatch):
 
 
 def advice(finding):
-    return " ".join(finding_lines([finding])[1:])
+    return " ".join(finding_lines(finding)[1:])
 
 
 @pytest.mark.parametrize(
@@ -44,14 +44,14 @@ def advice(finding):
     [("win32", "Windows Security"), ("darwin", "Firewall > Options"), ("linux", "ufw"), ("freebsd14", "ufw")],
 )
 def test_the_advice_is_for_this_system(monkeypatch, platform, word):
-    monkeypatch.setattr("cli.text.doctor.sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr("cli.lobby.doctor.sys", SimpleNamespace(platform=platform))
     assert word in advice(Finding("problem", "nobody heard"))
 
 
 @pytest.mark.parametrize("code", ["nobody heard", "no network"])
 @pytest.mark.parametrize(("terminal", "asked"), [("Apple_Terminal", False), ("iTerm.app", True)])
 def test_only_terminals_other_than_apples_need_permission(monkeypatch, code, terminal, asked):
-    monkeypatch.setattr("cli.text.doctor.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("cli.lobby.doctor.sys", SimpleNamespace(platform="darwin"))
     monkeypatch.setenv("TERM_PROGRAM", terminal)
     assert ("Local Network" in advice(Finding("problem", code, {"connected": True}))) == asked
 
@@ -68,4 +68,4 @@ def test_every_finding_is_put_into_words(code):
     values = dict.fromkeys(
         ("adapter", "usual", "spare", "port", "address", "title", "hosts", "connected"), "x"
     )
-    assert re.fullmatch(r"Note: .+\.", finding_lines([Finding("note", code, values)])[0])
+    assert re.fullmatch(r"Note: .+\.", finding_lines(Finding("note", code, values))[0])

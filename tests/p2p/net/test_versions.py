@@ -5,9 +5,9 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
+from cli.lobby.doctor import finding_lines
+from cli.lobby.listing import table_line
 from cli.model.invitation import read_invitation
-from cli.text.doctor import finding_lines
-from cli.text.listing import table_line
 from p2p.address import Address
 from p2p.client import join_table, resume_table
 from p2p.discovery import Browser
@@ -68,7 +68,7 @@ async def test_the_list_the_doctor_and_a_join_say_who_must_upgrade(friends, beac
     assert [each.target for each in read_invitation(title).destinations([listing])] == [listing]
     assert table_line(listing).startswith(f"{title}, at 192.168.1.7:47811.")
     assert refusal in table_line(listing)
-    assert advice in finding_lines([await diagnose._table(listing)])[1]
+    assert advice in finding_lines(await diagnose._table(listing))[1]
     with pytest.raises(Unreachable, match=refusal):
         await join_table(friends.profile("Bo"), listing, name="Bo")
 

@@ -6,25 +6,19 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
+from cli.lobby.listing import terms_line
+from cli.lobby.lobby import FIREWALL, Lobby
 from cli.model.lesson import which_rules
-from cli.model.lobby import FIREWALL, Lobby
-from cli.model.past_nights import which_night
 from cli.model.people import CHAIRS
-from cli.model.question import Work
 from cli.model.terms_form import game_question
 from cli.session.session import Session
-from cli.text.doctor import finding_lines
-from cli.text.listing import terms_line
 from cli.text.title import table_title
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
-from cli.ui.tui.screens.dialogs import Busy
 from cli.ui.tui.screens.help import every_rulebook, help_menu
 from cli.ui.tui.screens.lesson import lesson_page
 from cli.ui.tui.screens.page import HELP_KEYS, Heading, Page, key
-from cli.ui.tui.screens.past import past_topics
 from cli.ui.tui.screens.question import MOST_TILES, Navigator, game_tiles
-from cli.ui.tui.screens.reader import Reader, prose_rows
 from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, Spot
 from cli.ui.tui.widgets.choices import Button
@@ -32,35 +26,17 @@ from cli.ui.tui.widgets.text import fit, is_mirrored
 from engine import BadTerms, RuleSet, Terms, find_rule_set
 from engine.text import Text, _, ngettext, own_digits, rules_name, shown
 from p2p.discovery import Listing
-from p2p.net.diagnose import Finding, examine
 
 # The numbers stay put, whatever is listed. Before them are three games, or what to do about a table.
 _FIRST_WAY, _WAY_BACK, _FIRST_LISTED = 4, 10, 11
 _DETAILS = 8  # Rows.
-_FINDING_INKS = {"good": "good", "note": "text", "problem": "bad"}
 
 
 def lobby_navigator(app: TuiApp, arrived: Callable[[Session], None], lobby: Lobby) -> Navigator:
-    def report(findings: list[Finding]) -> None:
-        lines = [
-            (line, "text" if index else _FINDING_INKS[finding.level])
-            for finding in findings
-            for index, line in enumerate([*finding_lines([finding]), ""])
-        ]
-        app.open(Reader(_("this laptop's network"), partial(prose_rows, lines[:-1])))
-
-    def doctor() -> None:
-        Busy(_("Checking the network"), _("It takes a few seconds.")).during(app, examine, report)
-
     def teach(terms: Terms) -> None:
         app.open(lesson_page(app, navigator, lobby.practise, terms))
 
-    def past() -> None:
-        navigator.follow(Work(_("Past nights"), partial(which_night, lobby)))
-
-    topics = past_topics(app)
-    topics |= {"past nights": past, "doctor": doctor, "lesson": teach}
-    navigator = Navigator(app, topics, arrived)
+    navigator = Navigator(app, {"lesson": teach}, arrived)
     return navigator
 
 

@@ -1,26 +1,32 @@
 """The model's questions as pages, and where each answer leads."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
-from cli.model.question import Answer, Outcome, Question, Topic, Work, trail_after
+from cli.model.question import CHECKING, Answer, Article, Check, Outcome, Question, Topic, Work, trail_after
+from cli.model.scores import Night
 from cli.session.session import Session
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.screens.dialogs import LONGEST_MENU, Busy, TextDialog, panel
 from cli.ui.tui.screens.page import Heading, Page
-from cli.ui.tui.screens.reader import rules_of
+from cli.ui.tui.screens.reader import Reader, prose_rows, rules_of
+from cli.ui.tui.screens.replay import ReplayPage
+from cli.ui.tui.screens.scores import score_sheet
 from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas, Spot
 from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.line_input import LineInput
 from engine import find_rule_set
+from engine.text import _
+from p2p.archive import Replay
 
 MOST_TILES = 3  # Games that are shown as cards, side by side.
 _MOST_TYPED = 1000
 
 
-def _nothing(_: object) -> None:
+def _nothing(_value: object) -> None:
     pass
 
 
@@ -51,8 +57,17 @@ class Navigator:
                 self._ask(outcome, *asking[kept : kept + 1])
             case Topic("rules", terms) if terms:
                 app.open(rules_of(terms))
-            case Topic(name, terms, subject):
-                self._topics[name](*filter(None, [terms, subject]))
+            case Topic(name, terms):
+                self._topics[name](*filter(None, [terms]))
+            case Article(about, paragraphs):
+                app.open(Reader(about, lambda width: prose_rows(paragraphs(width), width)))
+            case Night():
+                app.open(score_sheet(lambda: outcome))
+            case Replay():
+                app.open(ReplayPage(outcome))
+            case Check(read):
+                busy = Busy(_("Past nights"), CHECKING)
+                busy.during(app, partial(asyncio.to_thread, read, busy.report), self.follow)
             case Work(title, run):
                 Busy(title).during(app, run, self.follow)
             case Session():

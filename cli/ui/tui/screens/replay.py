@@ -1,15 +1,15 @@
 """Stepping forward and back through finished hands."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
 
 from cli.model.deal_words import with_english
-from cli.model.replay import Cursor, PastHand
 from cli.model.scores import Night, up_to
+from cli.past.replay import Cursor
 from cli.text.retiring import retirement_lines
+from cli.text.title import table_title
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene
 from cli.ui.tui.screens.page import Heading, Page, key
@@ -20,12 +20,10 @@ from cli.ui.tui.widgets.layout import lay_out
 from engine import rule_set_of
 from engine.narration import told
 from engine.text import Text, _, pgettext
-from protocol.records import Record
+from p2p.archive import Replay
 
 
 class ReplayPage(Page):
-    """`night` is every hand of that table, for the money."""
-
     BINDINGS: ClassVar[list[BindingType]] = [
         key("right", "step(1)"),
         key("left", "step(-1)"),
@@ -36,9 +34,9 @@ class ReplayPage(Page):
     ]
     guide = Text("Left and Right step. Or a number, then Enter.")
 
-    def __init__(self, title: str, hands: Sequence[PastHand], night: Sequence[Record]) -> None:
+    def __init__(self, replay: Replay) -> None:
         super().__init__()
-        self._title, self._at, self._night = title, Cursor(hands), night
+        self._title, self._at, self._night = table_title(replay.title), Cursor(replay.hands), replay.night
 
     def heading(self) -> Heading:
         record = self._at.record

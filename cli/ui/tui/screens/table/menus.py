@@ -8,8 +8,7 @@ from cli.model.deal_words import with_english
 from cli.model.people import activity, marks
 from cli.model.scores import Night
 from cli.model.terms_form import clock_question
-from cli.text.doctor import no_network_line
-from cli.text.table import clock_line, dealt_line
+from cli.text.table import clock_line, dealt_line, no_network_line
 from cli.text.title import table_title
 from cli.ui.tui.screens.dialogs import Menu, notice
 from cli.ui.tui.screens.help import help_menu
@@ -26,6 +25,7 @@ from engine import Terms, rule_set_of
 from engine.spelling import series
 from engine.text import _, rules_name, shown
 from engine.wording import joined
+from p2p.archive import Replay
 from p2p.snapshot import Dealt, Person
 
 _AT_ONCE = 14  # People in one menu.
@@ -99,7 +99,7 @@ def show_scores(state: ScreenState) -> None:
 
 def show_last_hand(state: ScreenState) -> None:
     if state.last_hand:
-        state.app.open(ReplayPage(table_title(state.table.title), [state.last_hand], state.table.records))
+        state.app.open(ReplayPage(Replay(state.table.title, [state.last_hand], state.table.records)))
 
 
 def show_people(state: ScreenState, start: int = 0) -> None:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from cli.model.deal_words import with_english
 from cli.model.people import bot_mark
-from cli.text.doctor import no_network_line
 from cli.text.scores import ALREADY_PAID, settle_line
-from cli.text.table import remaking_line
+from cli.text.table import no_network_line, remaking_line
 from cli.text.title import table_title
 from cli.ui.tui.screens.table import seats
 from cli.ui.tui.screens.table.state import ScreenState

@@ -8,7 +8,6 @@ from functools import partial
 from cli.model.friends import Friends, recall_friends
 from cli.model.prompts import Prompts
 from cli.model.question import Question
-from cli.model.replay import PastHand
 from cli.model.scores import Night
 from cli.session.autoplay import Seen
 from cli.session.session import Session
@@ -27,6 +26,7 @@ from cli.ui.tui.widgets.canvas import Paragraph
 from cli.ui.tui.widgets.text import minutes
 from engine import View, rule_set_of
 from engine.text import _, shown
+from p2p.archive import PastHand
 from p2p.snapshot import Caught, Dealt, Dropped, Ended, Event, Happened, Notice, Retired, Said, Voided
 
 MAX_TALK = 200

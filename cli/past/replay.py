@@ -1,25 +1,25 @@
 """A place in some finished hands, as the table saw them or as one's own seat did."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Sequence
+from pathlib import Path
 
+from cli.errors import reading
+from cli.text.title import table_title
 from engine import Happening, View
-from p2p.archive import Replay
+from engine.text import _
+from p2p.archive import PastHand, Progress, Replay, replay_file
+from p2p.profile import Profile
 from protocol.records import Finished
 
 
-class PastHand(NamedTuple):
-    record: Finished
-    angles: tuple[bool, ...]  # Those that there are: True for one's own seat, False for the table.
-    views: Callable[[bool], Sequence[View]]
-
-
-def hands_of(replay: Replay) -> list[PastHand]:
-    return [
-        PastHand(record, (True, False) if replay.own_seat(index) else (False,), partial(replay.views, index))
-        for index, record in enumerate(replay.records)
-    ]
+def read_replay(profile: Profile, path: Path, progress: Progress | None = None) -> Replay | str:
+    """Or a sentence, if there is nothing to show."""
+    with reading(path):
+        replay = replay_file(path, profile, progress)
+    if replay.hands:
+        return replay
+    title = table_title(replay.title)
+    return _("No hand was finished at {table}, so there is nothing to step through.", table=title)
 
 
 class Cursor:

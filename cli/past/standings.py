@@ -4,10 +4,14 @@ from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass, field
 
-from cli.model.scores import Night
+from cli.model.scores import Night, running
 from cli.model.settle_up import Amounts, between_people, total
+from cli.past.nights import chart_lines, date
+from cli.text.title import table_title
 from engine.matching import skeleton
 from engine.terms import rule_set_of
+from engine.text import _, ngettext
+from engine.wording import signed
 from p2p.archive import Archive, PastNight
 from protocol.identity import fingerprint
 from protocol.log.calls import VERSION
@@ -15,13 +19,24 @@ from protocol.records import Finished
 
 
 @dataclass
+class GameTotals:
+    hands: int = 0  # Finished ones.
+    wins: int = 0
+
+
+@dataclass
 class PlayerTotals:
-    key: bytes
+    """These are the fields of its JSON too."""
+
     name: str
+    key: bytes
     nights: int = 0
     money: int | None = None  # None if they never played for money.
-    hands: Counter[str] = field(default_factory=Counter)  # Finished ones, by game.
-    wins: Counter[str] = field(default_factory=Counter)
+    games: dict[str, GameTotals] = field(default_factory=dict)
+
+    @property
+    def wins(self) -> int:
+        return sum(game.wins for game in self.games.values())
 
 
 class AllNights:
@@ -44,7 +59,7 @@ class AllNights:
         """By money, and then by wins."""
         return sorted(
             self._players.values(),
-            key=lambda player: (player.money is None, -(player.money or 0), -player.wins.total()),
+            key=lambda player: (player.money is None, -(player.money or 0), -player.wins),
         )
 
     def label(self, player: PlayerTotals) -> str:
@@ -65,12 +80,58 @@ class AllNights:
             if rule_set.money:
                 self.gains[past.table].append(gains)
             for name in gains:
-                player = self._players.setdefault(past.keys[name], PlayerTotals(past.keys[name], name))
+                player = self._players.setdefault(past.keys[name], PlayerTotals(name, past.keys[name]))
                 present[name] = player
                 if isinstance(record, Finished):
-                    player.hands[record.terms.game] += 1
-                    player.wins[record.terms.game] += name in row.winners
+                    game = player.games.setdefault(record.terms.game, GameTotals())
+                    game.hands += 1
+                    game.wins += name in row.winners
         for player in present.values():
             player.nights += 1
         for name, money in total(self.gains[past.table]).items():
             present[name].money = (present[name].money or 0) + money
+
+
+def standings_lines(archive: Archive, practice: bool = False, width: int = 78) -> list[str]:
+    standings = AllNights(archive, practice)
+    count = len(standings.nights)
+    if not count:
+        return [
+            _("No hand has been played for practice yet.")
+            if practice
+            else _("No hand has been played with friends yet.")
+        ]
+    lines = [
+        ngettext("Practice, over {count} table.", "Practice, over {count} tables.", count)
+        if practice
+        else ngettext("Standings over {count} night.", "Standings over {count} nights.", count)
+    ]
+    for player in standings.players:
+        lines.append(_player_line(standings.label(player), player))
+        lines += [f"  {_game_line(standings.games[game], each)}" for game, each in player.games.items()]
+    for past, _night in standings.nights:
+        if chart := chart_lines(running(standings.gains[past.table]), width):
+            return [*lines, "", f"{date(past)}  {table_title(past.title)}.", *chart]
+    return lines
+
+
+def _player_line(name: str, player: PlayerTotals) -> str:
+    if player.money is None:
+        return ngettext("{name}: {count} night.", "{name}: {count} nights.", player.nights, name=name)
+    return ngettext(
+        "{name}: {count} night, money {money}.",
+        "{name}: {count} nights, money {money}.",
+        player.nights,
+        name=name,
+        money=signed(player.money),
+    )
+
+
+def _game_line(title: str, game: GameTotals) -> str:
+    return ngettext(
+        "{game}: won {wins} of {count} hand.",
+        "{game}: won {wins} of {count} hands.",
+        game.hands,
+        game=title,
+        wins=game.wins,
+    )

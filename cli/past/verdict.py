@@ -1,16 +1,22 @@
-"""What `verify` says, in words for a friend."""
+"""What `verify` says, in words for a friend and in JSON."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
+from cli.errors import reading
+from cli.json_fields import fields_of
 from cli.model.deal_words import with_english
 from cli.model.friends import Friends
 from cli.model.scores import Night, Sheet
 from cli.terminal.quoting import argument
 from cli.text.friends import friend_lines
 from cli.text.retiring import retirement_lines
+from cli.text.score_data import charge_json, night_json, record_json
 from cli.text.scores import gains_text, match_line, tally_line, total_lines
 from cli.text.table import charge_line, void_line
 from cli.text.title import table_title
@@ -18,7 +24,9 @@ from engine.spelling import series
 from engine.terms import describe
 from engine.text import Text, _, isolated, ngettext, own_digits, pgettext, shown
 from engine.wording import joined, scored, signed
-from p2p.archive import Comparison, PastNight
+from p2p.archive import Comparison, PastNight, Progress, night_in, past_nights, verify_file
+from p2p.errors import ProfileError
+from p2p.profile import Profile
 from protocol.audit import Report
 from protocol.identity import fingerprint
 from protocol.records import Finished, Record
@@ -38,43 +46,70 @@ _COMPARED = {
 }
 
 
-class Silence(NamedTuple):
-    """A charge that its payer has not agreed to."""
+class Judged(NamedTuple):
+    """A transcript's report, and what this profile adds to it."""
+
+    report: Report
+    comparison: Comparison = "none"
+    friends: Friends | None = None
+    own: PastNight | None = None
+
+
+@dataclass(frozen=True)
+class Silence:
+    """A charge that its payer has not agreed to. These are the fields of its JSON too."""
 
     name: str
     by: tuple[str, ...]
     hand: int
     price: int
-
-    @property
-    def line(self) -> str:
-        return _("Only {by} signed that {name} went silent.", by=joined(self.by), name=self.name)
+    note: str
 
 
-def silences(report: Report) -> list[Silence]:
-    calls = [(record.number, each) for record in report.records for each in record.retirements]
-    calls += [(report.hands + 1, each) for each in report.retirements]
-    last = {
-        name: Silence(name, call.by, hand, price)
-        for hand, call in calls
-        for name, price in call.silent.items()
+def judge_file(profile: Profile, path: Path, progress: Progress | None = None) -> Judged:
+    with reading(path):
+        report, comparison = verify_file(path, profile, progress)
+    friends = None
+    if report.verdict != "damaged" and report.table:
+        with suppress(ProfileError):  # A verdict does not depend on this profile.
+            friends = Friends(past_nights(profile), without=report.table.hex(), later=False)
+    return Judged(report, comparison, friends, night_in(profile, report))
+
+
+def verdict_json(judged: Judged) -> dict[str, object]:
+    report, comparison, friends, own = judged
+    first = next(iter(report.charges), None)
+    finished = [record for record in report.records if isinstance(record, Finished)]
+    return {
+        **fields_of(report, "verdict", "hands", "tally", "head"),
+        "culprit": first and first.culprit,
+        "reason": charge_line(first) if first else report.reason,
+        "table": report.table,
+        "name": report.title,
+        "players": report.players,
+        "results": [record_json(record) for record in finished],
+        "matches": [
+            {"hand": each.number, "game": each.terms.game, "winners": each.champions, "tally": each.tally}
+            for each in finished
+            if each.champions
+        ],
+        "voids": [record_json(record) for record in report.records if not isinstance(record, Finished)],
+        "cheats": [charge_json(charge) for charge in report.charges],
+        "silences": _silences(report),
+        "own_copy": comparison,
+        **night_json(Night.in_file(report, own)),
+        "friends": [*friends.recognise(report.players)] if friends else [],
     }
-    return [each for each in last.values() if each.name in report.unagreed]
 
 
-def verdict_lines(
-    report: Report,
-    comparison: Comparison,
-    file: str,
-    friends: Friends | None = None,
-    own: PastNight | None = None,
-) -> list[str]:
+def verdict_lines(judged: Judged, file: str) -> list[str]:
+    report, comparison, friends, own = judged
     if report.verdict == "damaged":
         return _damaged(report, comparison)
     if report.verdict == "unchecked":
         return _unchecked(report)
     known = friend_lines(friends, report.players) if friends else []
-    start = [_headline(report), *(each.line for each in silences(report))]
+    start = [_headline(report), *(each.note for each in _silences(report))]
     start += [*(line.text for line in known if line.warning), *_night(report, own)]
     ending = _ending(report, comparison, [line.text for line in known if not line.warning])
     if report.verdict == "cheated":
@@ -86,6 +121,17 @@ def verdict_lines(
         command = f"dealerless replay {argument(file)}" if file else "dealerless replay"
         lines.append(_("To watch it again: {command}", command=command))
     return lines
+
+
+def _silences(report: Report) -> list[Silence]:
+    calls = [(record.number, each) for record in report.records for each in record.retirements]
+    calls += [(report.hands + 1, each) for each in report.retirements]
+    last = {}
+    for hand, call in calls:
+        for name, price in call.silent.items():
+            note = _("Only {by} signed that {name} went silent.", by=joined(call.by), name=name)
+            last[name] = Silence(name, call.by, hand, price, note)
+    return [each for each in last.values() if each.name in report.unagreed]
 
 
 def _headline(report: Report) -> str:

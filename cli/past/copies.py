@@ -1,12 +1,30 @@
-"""`--transcript FILE`. The only thing that it ever replaces is an earlier transcript of the same table."""
+"""Copies of a transcript, by `export` and `--transcript FILE`.
 
+The only thing that is ever replaced is an earlier transcript of the same table, and only by `--transcript`.
+"""
+
+import filecmp
 import os
+import shutil
+import time
+import unicodedata
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from cli.errors import Problem, cause, outside_cause
 from engine.text import Text
-from p2p.archive import table_in
+from p2p.archive import PastNight, table_in
 from p2p.storage.disk import open_to_read, patiently
+
+
+def export_copy(source: Path, night: PastNight, to: str) -> Path:
+    """`to` is a new file, or a folder."""
+    if os.path.isdir(path := _path(to)) or to.endswith(("/", os.sep)):
+        return next(path / name for name in _file_names(night) if _copy(source, path / name))
+    if not _copy(source, path):
+        raise Problem(_taken(path))
+    return path
 
 
 def check_before_arriving(file: str, new_table: bool) -> None:
@@ -55,6 +73,41 @@ def write_copy(own: Path, file: str, table: str) -> Path:
             )
         ) from None
     return path.absolute()
+
+
+def _file_names(table: PastNight) -> Iterator[str]:
+    """A title is a player's text, so only its letters and digits are kept.
+
+    The date comes first, so that no title can make a name that Windows reserves.
+    """
+    title = table.title.replace("'", "").replace("’", "")
+    words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in title).split()
+    stem = "-".join([time.strftime("%Y-%m-%d", time.localtime(table.when)), *words])
+    yield f"{stem}.transcript"
+    yield from (f"{stem}-{number}.transcript" for number in count(2))
+
+
+def _copy(source: Path, path: Path) -> bool:
+    """False if something else has that name. An earlier copy with the same bytes will do."""
+    try:
+        if os.path.lexists(path):
+            return path.is_file() and patiently(filecmp.cmp, source, path, False)
+        with open_to_read(source) as original:
+            copy = open(path, "xb")  # noqa: SIM115 - Only a file that was made here may be deleted.
+            try:
+                with copy:
+                    shutil.copyfileobj(original, copy)
+            except BaseException:
+                patiently(path.unlink)
+                raise
+    except OSError as error:
+        raise Problem(
+            outside_cause(error)
+            or Text(
+                "Can't write {file}: {cause}. Choose another place with --to.", file=path, cause=cause(error)
+            )
+        ) from None
+    return True
 
 
 def _path(file: str) -> Path:

@@ -2,33 +2,34 @@
 
 import os
 import sys
-from collections.abc import Iterable
 from typing import assert_never
 
+from cli.model.question import Article
 from engine.text import Verbatim, _
-from p2p.net.diagnose import Finding
+from p2p.net.diagnose import Finding, examine
 from p2p.net.discovery.udp import PORTS
 from p2p.net.links.listener import USUAL_PORTS
 
-
-def finding_lines(findings: Iterable[Finding]) -> list[str]:
-    lines = []
-    for finding in findings:
-        text, *advice = _sentences(finding)
-        headed = {
-            "good": _("Good: {finding}", finding=text),
-            "note": _("Note: {finding}", finding=text),
-            "problem": _("Problem: {finding}", finding=text),
-        }
-        lines += [headed[finding.level], *(f"  {number}. {step}" for number, step in enumerate(advice, 1))]
-    return lines
+_INKS = {"good": "good", "note": "text", "problem": "bad"}
 
 
-def no_network_line() -> str:
-    """In place of an invitation that nobody could follow."""
-    return _(
-        "This laptop is on no network, so no friend can join yet. Join their Wi-Fi, or a phone's hotspot."
-    )
+async def diagnosis() -> Article:
+    paragraphs = [
+        (line, "text" if index else _INKS[finding.level])
+        for finding in await examine()
+        for index, line in enumerate(finding_lines(finding))
+    ]
+    return Article(_("this laptop's network"), lambda _width: paragraphs)
+
+
+def finding_lines(finding: Finding) -> list[str]:
+    text, *advice = _sentences(finding)
+    headed = {
+        "good": _("Good: {finding}", finding=text),
+        "note": _("Note: {finding}", finding=text),
+        "problem": _("Problem: {finding}", finding=text),
+    }
+    return [headed[finding.level], *(f"  {number}. {step}" for number, step in enumerate(advice, 1))]
 
 
 def _sentences(finding: Finding) -> list[str]:

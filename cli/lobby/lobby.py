@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from cli.lobby.doctor import diagnosis
+from cli.lobby.listing import table_line
+from cli.lobby.past_nights import which_night
 from cli.model.deal_words import with_english_code
 from cli.model.friends import Friends, recall_friends
 from cli.model.invitation import Destination, Invitation, read_invitation
@@ -15,13 +18,12 @@ from cli.model.terms_form import Setup, TermsForm, game_question, practice_bots
 from cli.session import session
 from cli.session.habits import Habits
 from cli.text.friends import listing_line
-from cli.text.listing import table_line
 from cli.text.title import table_title
 from engine import Terms, make_terms
 from engine.bots import LEVELS
 from engine.text import Text, _, shown
 from p2p.address import Address
-from p2p.archive import PastTable
+from p2p.archive import PastNight
 from p2p.discovery import Listing, find_tables
 from p2p.errors import NeedsCode, Refused
 from p2p.profile import Profile
@@ -34,12 +36,12 @@ _LISTENING = 2.0
 
 
 class Lobby:
-    """Each way ends in a Session, which the face then shows and closes."""
+    """Each way ends in a Session, which the ui then shows and closes."""
 
     def __init__(self, profile: Profile, habits: Habits = session.PERSON) -> None:
         self.profile, self.habits = profile, habits
         self.name = session.usual_name(profile)
-        self.returnable: Sequence[PastTable] = ()  # The face looks them up, since that reads the disk.
+        self.returnable: Sequence[PastNight] = ()  # The ui looks them up, since that reads the disk.
         self.left_for_good = False  # The player left that table, and meant it.
         self._friends: Friends | None = None
 
@@ -57,6 +59,7 @@ class Lobby:
 
     def ways(self) -> list[Answer]:
         """The choices that are always there."""
+        past = partial(which_night, self.profile, self.return_to)
         return [
             Answer(
                 "open", _("Open a table"), partial(game_question, _("Open a table"), self.open_for_friends)
@@ -66,13 +69,13 @@ class Lobby:
                 _("Practise with bots"),
                 partial(game_question, _("Practise with bots"), self.practise),
             ),
-            Answer("past", _("Past nights, scores"), partial(Topic, "past nights")),
+            Answer("past", _("Past nights, scores"), partial(Work, _("Reading past nights"), past)),
             Answer("address", _("Join by address"), self.ask_address),
-            Answer("doctor", _("I can't see the table"), partial(Topic, "doctor")),
+            Answer("doctor", _("I can't see the table"), partial(Work, _("Checking the network"), diagnosis)),
             Answer("name", _("Your name"), self.ask_name),
         ]
 
-    def return_to(self, past: PastTable) -> Answer:
+    def return_to(self, past: PastNight) -> Answer:
         resume = partial(session.resume, self.profile, habits=self.habits, table=past.table)
         label = _("Return to {table}, where you were", table=table_title(past.title))
         return Answer(f"resume {past.table}", label, partial(Work, _("Returning to your table"), resume))
@@ -161,7 +164,7 @@ class Lobby:
         return Question("address", lines, take=call, title=_("Join by address"))
 
     def look_for_tables(self) -> Work:
-        """For a face that keeps no list of them."""
+        """For a ui that keeps no list of them."""
 
         async def search() -> Outcome:
             recalling = asyncio.create_task(self.recall_friends())
