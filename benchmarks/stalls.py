@@ -24,7 +24,7 @@ class Probe:
         self._began, self._longest = self._now(), 0.0
 
     def install(self) -> None:
-        select, call = selectors.DefaultSelector.select, Driver.call
+        select, call = selectors.DefaultSelector.select, Driver._call
 
         def timed_select(*arguments: object) -> object:
             self._end_turn()
@@ -34,12 +34,12 @@ class Probe:
 
         def watched_call(driver: Driver, *arguments: object) -> None:
             call(driver, *arguments)
-            table = driver._peer and driver._peer.snapshot
+            table = driver._early is None and driver._peer.snapshot
             is_dealing = table and (table.phase == "dealing" or table.ask)
             (self._dealing.add if is_dealing else self._dealing.discard)(driver)
             self._dealt |= bool(self._dealing)
 
-        selectors.DefaultSelector.select, Driver.call = timed_select, watched_call
+        selectors.DefaultSelector.select, Driver._call = timed_select, watched_call
 
     def _end_turn(self) -> None:
         if self._dealt:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.text import Text
+from p2p.common.os_errors import NO_HANDLES, lacks_handles, system_cause
 from p2p.errors import Refused
-from p2p.os_errors import system_cause
-from p2p.storage.disk import NO_HANDLES, lacks_handles
 
 DONE = 0
 FOUL = 1  # Cheating, an illegal move in a scenario, or a result that was not expected.

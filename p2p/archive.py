@@ -12,12 +12,13 @@ from typing import Literal, NamedTuple
 from engine import View
 from engine.cards import Seat
 from engine.text import Text
+from p2p.common.os_errors import open_to_read
 from p2p.core.log.left_lines import transcript_name
 from p2p.core.log.store import Store
 from p2p.errors import ProfileError, Refused
 from p2p.profile import Profile
 from p2p.storage.damage import likely_cause
-from p2p.storage.disk import DiskFolder, Folder, open_to_read
+from p2p.storage.disk import DiskFolder, Folder
 from p2p.storage.journal import JOURNAL
 from p2p.storage.metadata import Digest, read_note, write_note
 from p2p.storage.secrets import Faces

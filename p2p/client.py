@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
 from itertools import chain
 from pathlib import Path
@@ -21,8 +21,9 @@ from p2p.core.table.inputs import Choices
 from p2p.core.table.seating import RESERVED_NAMES
 from p2p.discovery import Listing
 from p2p.driver import Driver
+from p2p.driver import EventQueue as EventQueue
 from p2p.errors import ProfileError, Refused, Unreachable
-from p2p.net.interfaces import LOOPBACK
+from p2p.names import PRIVATE, checked_name, checked_title
 from p2p.net.links.table_code import new_code, normal_code
 from p2p.profile import Profile
 from p2p.snapshot import Event, Pending, Price, Snapshot, Then
@@ -30,26 +31,28 @@ from p2p.storage.disk import DiskFolder
 from p2p.storage.journal import JOURNAL, Signed, open_journal
 from p2p.storage.metadata import Notes, read_note, write_note
 from p2p.table_folder import has_played_and_stopped
-from p2p.text_limits import checked_name, checked_title
-from p2p.titles import PRIVATE
 from protocol.log.calls import first_step
 from protocol.log.entries import MAX_SEATS, Step, recall_entry
 from protocol.text import distinct
 
 FIRST_STEP_TIMEOUT = 8.0
 EXIT_TIMEOUT = 5.0
+NO_NOTES = Text(
+    "This table's notes.json was missing, so it has reopened as a private table with a new code. "
+    "If your friends are still at it, leave and type the `dealerless join` line that is on their screen."
+)
 
 
-class Client:
+class Client(Driver):
     """Each request takes effect at once, or raises `Refused`."""
 
-    def __init__(
-        self, profile: Profile, folder: DiskFolder, notes: Notes, driver: Driver, peer: Peer
-    ) -> None:
+    _folder: DiskFolder  # Once the table is known.
+
+    def __init__(self, profile: Profile, table: bytes | None, notes: Notes, host: "Client | None") -> None:
+        super().__init__(profile.identity, table, notes, host)
         self.code, self.local = notes.code, notes.local
-        self._profile, self._folder, self._driver, self._peer = profile, folder, driver, peer
         self.kept = False  # Once closed: a seat waits in a hand that is running, or may be.
-        self._notes = notes
+        self._profile = profile
         self._closing: asyncio.Task[Path] | None = None
 
     @property
@@ -64,15 +67,15 @@ class Client:
 
     @property
     def port(self) -> int:
-        return self._driver.mesh.port
+        return self._mesh.port
 
     @property
     def addresses(self) -> tuple[Address, ...]:
-        return self._driver.mesh.addresses
+        return self._mesh.addresses
 
     def events(self) -> AsyncIterator[Event]:
         """For one listener: all that has happened since the start. It ends when the client does."""
-        return self._driver.events()
+        return aiter(self._events)
 
     def move(self, text: str) -> None:
         self._ask(Peer.move, text)
@@ -124,7 +127,7 @@ class Client:
         self._ask(Peer.rejoin)
 
     async def add_bot(self, name: str) -> "Client":
-        """A whole peer with keys of its own, on loopback. The caller plays it and closes it."""
+        """A whole peer with keys of its own, in this process. The caller plays it and closes it."""
         if (
             len(self._notes.bots) >= MAX_SEATS - 1
             or sum(bool(each.chair) for each in self.snapshot.people) >= MAX_SEATS
@@ -149,43 +152,89 @@ class Client:
         self._closing = self._closing or asyncio.create_task(self._close(leave))
         return await asyncio.shield(self._closing)
 
+    async def _start(self, addresses: Sequence[Address], first: Step | None) -> None:
+        host, mesh, notes = self._host, self._mesh, self._notes
+        if not host:
+            await mesh.start()
+        guide = host._peer.key if host else await mesh.reach(addresses) if addresses else None
+        self._folder = self._profile.table(mesh.table)
+        if guide and (before := read_note(self._folder, Notes)):
+            notes.bots, notes.peers, notes.clock = before.bots, before.peers, before.clock
+        clock = Clock(int(first is not None), min(max(notes.clock, 0), MAX_CLOCK))
+        peer = Peer(
+            self._profile.identity,
+            mesh.table,
+            self._folder,
+            Choices(Wishes(notes.name, notes.wish, host=guide if host else None, clock=clock)),
+            entropy=os.urandom,
+            counter=time.time_ns() // 1_000_000,
+            now=time.monotonic(),
+            first=first,
+            guide=guide,
+            checks=self._group.checks,
+        )
+        self._to_dial, notes.port = _remembered(notes), mesh.port
+        self._run(peer)
+        if not await self._until(lambda: peer.snapshot is not None, FIRST_STEP_TIMEOUT) or peer.failure:
+            raise peer.failure or Unreachable(
+                Text("That laptop answered, but did not send the table's log. Try again.")
+            )
+        write_note(self._folder, self._notes)
+
     async def _close(self, leave: bool) -> Path:
-        peer, driver = self._peer, self._driver
+        peer = self._peer
         try:
-            driver.call(Peer.exit, leave)
-            await driver.until(lambda: peer.may_exit(time.monotonic()), EXIT_TIMEOUT)
-            driver.stop()
+            self._call(Peer.exit, leave)
+            await self._until(lambda: peer.may_exit(time.monotonic()), EXIT_TIMEOUT)
             self.kept = peer.keeps_seat
-            await driver.mesh.close()
+            await self._disconnect()
             # A peer that failed has told its user why, and its log may not match its journal.
             if not peer.failure:
                 store = peer.finish()
                 self._keep_notes()
-                if not peer.choices.wishes.host:
+                if not self._host:
                     publish(self._folder, store, peer.key)
         finally:
-            _release(self._profile, self._folder)
-        if peer.failure and not peer.choices.wishes.host:
+            self._close_files()
+            self._profile.unlock()
+        if peer.failure and not self._host:
             with suppress(ProfileError):
                 return transcript_of(self._profile, peer.table.hex())
         return self._folder.path / TRANSCRIPT
 
+    async def _disconnect(self) -> None:
+        self._stop()
+        if not self._host:
+            await self._mesh.close()
+
+    def _close_files(self) -> None:
+        if hasattr(self, "_folder"):
+            with suppress(ProfileError):  # All that matters was synced before it was sent.
+                self._folder.close()
+
     def _ask(self, request: Callable[..., None], *arguments: object) -> None:
+        self._need_table()
+        self._call(request, *arguments)
+
+    def _need_table(self) -> None:
         if self._closing or self._peer.failure:
             raise Refused(Text("You are no longer at the table."))
-        self._driver.call(request, *arguments)
 
     async def _seat_bot(self, number: int, name: str) -> "Client":
+        self._need_table()
         notes = Notes(name=name, code=self.code, local=True)
-        here = [Address(LOOPBACK.host, self.port)]
-        return await _arrive(self._profile.bot(number), self._peer.table, notes, here, host=self)
+        return await _arrive(self._profile.bot(number), self._peer.table, notes, host=self)
+
+    def _refresh(self, peer: Peer, table: Snapshot) -> None:
+        super()._refresh(peer, table)
+        self._keep_notes()
 
     def _keep_notes(self) -> None:
         wishes, seated = self._peer.choices.wishes, self._peer.contacts.seated
-        known = {key.hex(): sorted(map(str, at)) for key, at in self._driver.peers.items() if key in seated}
+        known = {key.hex(): sorted(map(str, at)) for key, at in self._to_dial.items() if at and key in seated}
         peers = dict(list((self._notes.peers | known).items())[-2 * MAX_SEATS :])
         wish = self._notes.wish if self._closing else wishes.wish
-        self._note(port=self.port, clock=self._peer.choices.clock, peers=peers, wish=wish)
+        self._note(clock=self._peer.choices.clock, peers=peers, wish=wish)
 
     def _note(self, **changes: object) -> None:
         if (notes := msgspec.structs.replace(self._notes, **changes)) != self._notes:
@@ -235,10 +284,16 @@ async def resume_table(profile: Profile, *, name: str | None = None, table: str 
     if chosen is None:
         raise Refused(Text("This profile has no table to return to. To find one: dealerless tables"))
     _check_identity(profile, chosen)
-    notes = read_note(profile.table(chosen), Notes) or Notes(name="Player")
+    # Only the notes say who may come. Without them nobody may, until the player gives out a new code.
+    before = read_note(profile.table(chosen), Notes)
+    notes = before or Notes(name="Player", code=new_code())
     if table is not None and has_played_and_stopped(profile.table(chosen), profile.identity.key):
         notes.wish = "play"  # Whoever reopens a table means to play, even if they stood up to go home.
-    return await _arrive(profile, chosen, msgspec.structs.replace(notes, name=_usable(name or notes.name)))
+    notes.name = _usable(name or notes.name)
+    client = await _arrive(profile, chosen, notes)
+    if not before:
+        client._notify(NO_NOTES)
+    return client
 
 
 async def _arrive(
@@ -254,43 +309,12 @@ async def _arrive(
     async with AsyncExitStack() as undo:
         profile.lock()
         undo.callback(profile.unlock)
-        driver = Driver(profile.identity, table, notes.code, notes.local, notes.port)
-        if host:
-            driver.share_with(host._driver)
-        undo.push_async_callback(driver.mesh.close)
-        undo.callback(driver.stop)
-        await driver.mesh.start()
-        guide = await driver.mesh.reach(addresses) if addresses else None
-        table, folder = driver.mesh.table, profile.table(driver.mesh.table)
-        undo.callback(_release, profile, folder)
-        if guide and (before := read_note(folder, Notes)):
-            notes = msgspec.structs.replace(notes, bots=before.bots, peers=before.peers, clock=before.clock)
-        clock = Clock(int(first is not None), min(max(notes.clock, 0), MAX_CLOCK))
-        wishes = Wishes(notes.name, notes.wish, host=host._peer.key if host else None, clock=clock)
-        counter, now = time.time_ns() // 1_000_000, time.monotonic()
-        peer = Peer(
-            profile.identity,
-            table,
-            folder,
-            Choices(wishes),
-            entropy=os.urandom,
-            counter=counter,
-            now=now,
-            first=first,
-            guide=guide,
-            checks=driver.checks,
-        )
-        driver.run(peer, _remembered(notes))
-        if not await driver.until(lambda: peer.snapshot is not None, FIRST_STEP_TIMEOUT) or peer.failure:
-            raise peer.failure or Unreachable(
-                Text("That laptop answered, but did not send the table's log. Try again.")
-            )
-        notes = msgspec.structs.replace(notes, port=driver.mesh.port)
-        write_note(folder, notes)
-        client = Client(profile, folder, notes, driver, peer)
+        client = Client(profile, table, notes, host)
+        undo.callback(client._close_files)
+        undo.push_async_callback(client._disconnect)
+        await client._start(addresses, first)
         if not host:
-            profile.set_setting(LAST_TABLE, table.hex())
-            driver.refreshed = client._keep_notes
+            profile.set_setting(LAST_TABLE, client._peer.table.hex())
         undo.pop_all()
     return client
 
@@ -318,18 +342,12 @@ def _check_identity(profile: Profile, table: bytes) -> None:
         )
 
 
-def _remembered(notes: Notes) -> Mapping[bytes, Sequence[Address]]:
-    known = {}
+def _remembered(notes: Notes) -> dict[bytes, Sequence[Address]]:
+    known: dict[bytes, Sequence[Address]] = {}
     for key, addresses in notes.peers.items():
         with suppress(ValueError):
             known[bytes.fromhex(key)] = list(filter(None, map(parse_address, addresses)))
     return known
-
-
-def _release(profile: Profile, folder: DiskFolder) -> None:
-    with suppress(ProfileError):  # All that matters was synced before it was sent.
-        folder.close()
-    profile.unlock()
 
 
 def _usable(name: str) -> str:

@@ -7,13 +7,13 @@ from typing import NamedTuple, Self
 
 from engine.text import Text
 from p2p.address import Address, bare
+from p2p.common.os_errors import require_handles
+from p2p.common.rate_limit import greediest
 from p2p.net.discovery.datagrams import Beacon, Datagram, Query, Summary
 from p2p.net.discovery.udp import Sockets
 from p2p.net.interfaces import Interface, interfaces
 from p2p.net.tasks import Tasks
-from p2p.net.version import CANNOT_JOIN, Mismatch
-from p2p.rate_limit import greediest
-from p2p.storage.disk import require_handles
+from p2p.net.version import CANNOT_JOIN
 
 MAX_TABLES = 64
 MAX_ADDRESSES = 16  # For one table.
@@ -37,11 +37,9 @@ class Listing:
 
 
 class _Sighting(NamedTuple):
+    beacon: Beacon
     source: Address
     when: float
-    summary: Summary
-    private: bool
-    mismatch: Mismatch | None
 
 
 class Browser:
@@ -74,11 +72,12 @@ class Browser:
         self._change.clear()
 
     def heard(self, message: Datagram, source: Address) -> None:
-        match message:
-            case Beacon(table, port, summary=None):
-                self._forget(table, Address(source.host, port))
-            case Beacon(table, port, private=private, summary=Summary() as summary, mismatch=mismatch):
-                self._note(table, port, _Sighting(source, time.monotonic(), summary, private, mismatch))
+        if isinstance(message, Beacon):
+            address = Address(source.host, message.port)
+            if message.summary:
+                self._note(address, _Sighting(message, source, time.monotonic()))
+            else:
+                self._forget(message.table, address)
 
     async def _ask(self) -> None:
         # The first queries come quickly, in case one is lost.
@@ -94,12 +93,11 @@ class Browser:
                     if sighting.when < time.monotonic() - FORGET_AFTER:
                         self._forget(table, address)
 
-    def _note(self, table: bytes, port: int, sighting: _Sighting) -> None:
+    def _note(self, address: Address, sighting: _Sighting) -> None:
+        table = sighting.beacon.table
         sightings = self._tables.setdefault(table, {})
-        address = Address(sighting.source.host, port)
-        old = sightings.get(address)
-        sightings[address] = sighting
-        if not old or old._replace(source=sighting.source, when=sighting.when) != sighting:
+        old, sightings[address] = sightings.get(address), sighting
+        if not old or old.beacon != sighting.beacon:
             self._change.set()
         if len(sightings) > MAX_ADDRESSES:
             del sightings[greediest({each: sightings[each].source for each in self._ranked(table)[::-1]})]
@@ -115,12 +113,10 @@ class Browser:
 
     def _listing(self, table: bytes) -> Listing:
         # Peers differ for a moment after each change. Believing the first one heard keeps the list still.
-        sightings = self._tables[table].values()
-        best = max(sightings, key=lambda each: not each.mismatch)
-        addresses = self._ranked(table)
-        return Listing(
-            table, best.summary, best.private, addresses, not best.mismatch, best.mismatch == "newer"
-        )
+        best = max((each.beacon for each in self._tables[table].values()), key=lambda each: not each.mismatch)
+        assert best.summary
+        is_newer = best.mismatch == "newer"
+        return Listing(table, best.summary, best.private, self._ranked(table), not best.mismatch, is_newer)
 
     def _ranked(self, table: bytes) -> tuple[Address, ...]:
         """A table on this laptop is heard on all its interfaces, of which the first is the one to show."""

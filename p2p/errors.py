@@ -1,21 +1,3 @@
-"""What the client API raises. Each message is a sentence for a player, with the cause and the next step."""
+"""The client API's errors. They are defined in common/, where the inner folders may import them."""
 
-
-class TableError(Exception):
-    pass
-
-
-class Refused(TableError):
-    """The request makes no sense now. Nothing has changed."""
-
-
-class Unreachable(TableError):
-    """The table can't be reached, or won't let this peer in."""
-
-
-class NeedsCode(Unreachable):
-    """The table is private, and the code is missing or wrong."""
-
-
-class ProfileError(TableError):
-    """The profile is in use, or can't be read or written."""
+from p2p.common.errors import *  # noqa: F403

@@ -15,9 +15,10 @@ import msgspec
 from engine.saved_file import BadLine
 from engine.spelling import plain_text
 from engine.text import Text
+from p2p.common.os_errors import explained
 from p2p.errors import ProfileError
 from p2p.profile_path import SETTINGS, default_path
-from p2p.storage.disk import DiskFolder, explained, make_folder
+from p2p.storage.disk import DiskFolder, make_folder
 from p2p.storage.metadata import VERSION, Stored, Versioned, damage_in, read_versioned
 from protocol.identity import Identity
 

@@ -27,8 +27,8 @@ FORBIDDEN = {
 # Each part may import itself and those after it on its line, and none of those before.
 INNER_LAYERS = [
     "protocol.audit protocol.log protocol.deal protocol.crypto protocol.wire",
-    "p2p.client p2p.archive p2p.driver p2p.core p2p.storage",
-    "p2p.client p2p.archive p2p.driver p2p.net p2p.storage",
+    "p2p.client p2p.archive p2p.driver p2p.core p2p.storage p2p.common",
+    "p2p.client p2p.archive p2p.driver p2p.mesh p2p.net.discovery p2p.net.links p2p.storage p2p.common",
     "p2p.core.peer p2p.core.view p2p.core.events p2p.core.table p2p.core.sync p2p.core.log",
     "cli.main cli.commands cli.ui cli.lobby cli.past cli.model cli.session cli.terminal",
     "cli.lobby cli.past cli.text",

@@ -16,7 +16,7 @@ from engine.spelling import series
 from engine.terms import describe
 from engine.text import RULE_SET, Verbatim, _, own_name, shown
 from engine.toml_file import MAX_FILE
-from p2p.storage.disk import open_to_read
+from p2p.common.os_errors import open_to_read
 
 
 def run_version(arguments: Namespace) -> int:

@@ -25,8 +25,8 @@ from engine.spelling import listed, quoted
 from engine.text import Text, Verbatim, _
 from p2p.archive import TRANSCRIPT
 from p2p.errors import NeedsCode, ProfileError
+from p2p.names import checked_name
 from p2p.profile import Profile
-from p2p.text_limits import checked_name
 
 Arrival = Callable[..., Awaitable[Session]]
 

@@ -26,8 +26,8 @@ from p2p.address import Address
 from p2p.archive import PastNight
 from p2p.discovery import Listing, find_tables
 from p2p.errors import NeedsCode, Refused
+from p2p.names import checked_name
 from p2p.profile import Profile
-from p2p.text_limits import checked_name
 
 FIREWALL = Text("If this laptop asks whether Python or the terminal may use the local network, say yes.")
 

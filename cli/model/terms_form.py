@@ -13,8 +13,7 @@ from engine.options import Option
 from engine.terms import rule_set_of
 from engine.text import OPTION, RULE_SET, Text, _, ngettext, own_digits, own_name, shown
 from engine.wording import capital
-from p2p.text_limits import checked_title
-from p2p.titles import PRIVATE
+from p2p.names import PRIVATE, checked_title
 from protocol.text import MAX_TITLE, clean
 
 CLOCKS = (0, 15, 30, 60, 120, 300)

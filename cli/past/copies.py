@@ -15,7 +15,7 @@ from pathlib import Path
 from cli.errors import Problem, cause, outside_cause
 from engine.text import Text
 from p2p.archive import PastNight, table_in
-from p2p.storage.disk import open_to_read, patiently
+from p2p.common.os_errors import open_to_read, patiently
 
 
 def export_copy(source: Path, night: PastNight, to: str) -> Path:

@@ -17,10 +17,10 @@ from engine import Terms
 from p2p.address import Address, is_loopback
 from p2p.client import Client, join_table, open_table, resume_table
 from p2p.discovery import Listing
+from p2p.names import saved_name
 from p2p.profile import Profile
 from p2p.profile_path import SETTINGS
 from p2p.snapshot import Dealt, Event, Stopped
-from p2p.text_limits import saved_name
 from protocol.text import MAX_NAME, clean
 
 BOT_NAMES = ("Bot Ada", "Bot Bao", "Bot Cyrus", "Bot Dara", "Bot Emil")

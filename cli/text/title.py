@@ -1,7 +1,7 @@
 """A table's title. It is its opener's text, and only those that Dealerless gives are translated."""
 
 from engine.text import Text, isolated, shown
-from p2p.titles import PRIVATE
+from p2p.names import PRIVATE
 
 ID_SHOWN = 8  # Characters of a table's id, where its title is not enough.
 PRACTICE = Text("Practice")

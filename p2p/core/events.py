@@ -6,9 +6,9 @@ from engine import Terms, View
 from engine.cards import Card, Face, Seat
 from engine.terms import is_same_code
 from engine.text import Text
+from p2p.common.snapshot import Caught, Dealt, Dropped, Ended, Event, Happened, Notice, Retired, Voided
 from p2p.core.log.line import Moment
 from p2p.core.table.seating import Seating
-from p2p.snapshot import Caught, Dealt, Dropped, Ended, Event, Happened, Notice, Retired, Voided
 from protocol.log.entries import START, Position
 from protocol.log.standing import Standing
 from protocol.records import Charge, Record, Void

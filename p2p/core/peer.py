@@ -12,6 +12,8 @@ from typing import NamedTuple
 from engine.terms import own_terms, what_to_install
 from engine.text import Text
 from engine.view import why_not
+from p2p.common.errors import ProfileError, Refused, TableError, Unreachable
+from p2p.common.snapshot import Changed, Event, Notice, Pending, Price, Said, Snapshot, Stopped
 from p2p.core import view
 from p2p.core.events import Reporter, tell_end
 from p2p.core.hand import OwnHand
@@ -37,8 +39,6 @@ from p2p.core.table.own_wishes import BEFORE_A_RESTART, settled_seating
 from p2p.core.table.proposer import Proposer
 from p2p.core.table.seating import Seating
 from p2p.core.table.stopping import Stopping
-from p2p.errors import ProfileError, Refused, TableError, Unreachable
-from p2p.snapshot import Changed, Event, Notice, Pending, Price, Said, Snapshot, Stopped
 from p2p.storage.disk import Folder
 from protocol.identity import Entropy, Identity
 from protocol.log.calls import PackedTerms, Then

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from p2p.common.snapshot import Apart, Ask, Person, Phase, Snapshot, Wish
 from p2p.core.events import Reporter
 from p2p.core.log.store import Store
 from p2p.core.sync.sides import why_not_rejoin
 from p2p.core.table.seating import Seating
-from p2p.snapshot import Apart, Ask, Person, Phase, Snapshot, Wish
 from protocol.identity import fingerprint
 from protocol.records import retired_by
 

@@ -9,7 +9,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 
 import ifaddr
 
-from p2p.address import Address, bare, ip_of
+from p2p.common.address import Address, bare, ip_of
 
 MAX_INTERFACES = 64
 

@@ -2,13 +2,17 @@
 
 import math
 import time
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from engine.text import Text
 
+MAGIC = b"dealerless"  # It begins every datagram and every link, and the version follows.
 VERSION = 2
 REMIND_EVERY = 300.0
 
+Port = Annotated[int, Meta(ge=1, le=65535)]
 Mismatch = Literal["older", "newer"]  # The other side's version, beside ours.
 
 CANNOT_JOIN: dict[Mismatch, Text] = {

@@ -3,32 +3,17 @@
 import errno
 import os
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, Literal, Protocol, TypeVar
+from typing import Protocol
 
 from engine.text import Text
-from p2p.errors import ProfileError
-from p2p.os_errors import system_cause
+from p2p.common.errors import ProfileError
+from p2p.common.os_errors import explain, explained, open_to_read, patiently
 
-if sys.platform == "win32":
-    _WRITE = os.O_WRONLY | os.O_BINARY
-else:
-    _WRITE = os.O_WRONLY
-
-SCANNER_WAIT = 3.0  # Seconds.
-SPARE_HANDLES = 24  # A peer's files, sockets and links at a full table.
+_WRITE = os.O_WRONLY | getattr(os, "O_BINARY", 0)  # Only Windows has it.
 _BLOCK = 1 << 16
-
-NO_HANDLES = Text(
-    "Dealerless can't open another file or connection, because too many are open. Close some programs, "
-    "or raise the limit with `ulimit -n 1024`, then try again."
-)
-
-Verb = Literal["read", "write", "erase", "lock"]
-T = TypeVar("T")
 
 
 class Folder(Protocol):
@@ -89,7 +74,7 @@ class DiskFolder(Folder):
         try:
             _write_all(self._descriptor(name), data)
         except OSError as error:  # As `explained` does, which would cost as much as the write.
-            raise _explain("write", self.path / name, error) from error
+            raise explain("write", self.path / name, error) from error
 
     def sync(self, name: str) -> None:
         with explained("write", self.path / name):
@@ -163,75 +148,6 @@ class DiskFolder(Folder):
         self._listed.discard(name)
         if name in self._open:
             os.close(self._open.pop(name))
-
-
-def patiently(action: Callable[..., T], *arguments: object) -> T:
-    """On Windows, a virus scanner or an indexer keeps others from a file for as long as it has it open."""
-    deadline = time.monotonic() + SCANNER_WAIT
-    while sys.platform == "win32" and time.monotonic() < deadline:
-        with suppress(PermissionError):
-            return action(*arguments)
-        time.sleep(0.02)
-    return action(*arguments)
-
-
-def open_to_read(path: Path | str) -> BinaryIO:
-    return patiently(lambda: open(path, "rb"))
-
-
-def require_handles() -> None:
-    """Sockets that can't be opened look like a bad network, so the lack is found out beforehand."""
-    with explained("read", Path(os.devnull)), ExitStack() as held:
-        for _ in range(SPARE_HANDLES):
-            held.enter_context(_opened(Path(os.devnull), os.O_RDONLY))
-
-
-def lacks_handles(error: BaseException) -> bool:
-    if isinstance(error, ImportError):  # The loader of a compiled module gives no number.
-        return os.strerror(errno.EMFILE) in str(error)
-    return isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE)
-
-
-@contextmanager
-def explained(verb: Verb, path: Path) -> Iterator[None]:
-    """Turns the system's error into a sentence for the player."""
-    try:
-        yield
-    except OSError as error:
-        raise _explain(verb, path, error) from error
-
-
-def _explain(verb: Verb, path: Path, error: OSError) -> ProfileError:
-    if lacks_handles(error):
-        return ProfileError(NO_HANDLES)
-    values = {"path": str(path), "why": _why(error)}
-    # Translators: {why} is a cause and then a sentence of advice, such as "the disk is full. Free some...".
-    sentences = {
-        "read": Text("Can't read {path}: {why}", **values),
-        "write": Text("Can't write {path}: {why}", **values),
-        "erase": Text("Can't erase {path}: {why}", **values),
-        "lock": Text("Can't lock {path}: {why}", **values),
-    }
-    return ProfileError(sentences[verb])
-
-
-def _why(error: OSError) -> Text:
-    match error.errno:
-        case errno.ENOSPC:
-            return Text("the disk is full. Free some space, then try again.")
-        case errno.EDQUOT:
-            return Text("your share of the disk is used up. Free some space, then try again.")
-        case errno.EROFS:
-            return Text("the disk is read-only. Set DEALERLESS_HOME to a folder that you can write to.")
-        case errno.EACCES if sys.platform == "win32":
-            return Text(
-                "another program has it open, or its permissions forbid it. Close that program, "
-                "or set DEALERLESS_HOME to another folder."
-            )
-    return Text(
-        "{cause}. Check that folder and its permissions, or set DEALERLESS_HOME to another.",
-        cause=system_cause(error),
-    )
 
 
 def make_folder(path: Path) -> None:

@@ -1,6 +1,6 @@
 """What a peer writes down about one table. The journal holds no secret."""
 
-from p2p.errors import ProfileError
+from p2p.common.errors import ProfileError
 from p2p.storage.disk import Folder
 from p2p.storage.record_file import RecordFile
 from protocol.log.calls import Leave

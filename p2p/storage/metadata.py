@@ -7,7 +7,7 @@ import msgspec
 
 from engine.saved_file import BadLine, parse_json, saved_lines
 from engine.text import Text
-from p2p.errors import ProfileError
+from p2p.common.errors import ProfileError
 from p2p.storage.disk import DiskFolder, Folder
 from p2p.storage.record_file import NEWER
 
@@ -80,7 +80,7 @@ def read_note(folder: Folder, shape: type[Noted]) -> Noted | None:
         # Only the notes say that a table is private, or for practice.
         raise ProfileError(
             Text(
-                "{damage} If you delete it, the table reopens for anyone on the network.",
+                "{damage} If you delete it, the table reopens as a private one, with a new code.",
                 damage=damage_in(file or name, error),
             )
         ) from None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
 from engine.text import Text
-from p2p.errors import ProfileError
+from p2p.common.errors import ProfileError
 from p2p.storage.disk import Folder
 from protocol.wire import MAX_MESSAGE, Malformed, pack, unpack
 

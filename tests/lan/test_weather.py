@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from p2p.net.links.connection import SILENT_TICKS
+from p2p.net.links.pool import SILENT_TICKS
 from tests.lan.players import agree, timed
 from tests.lan.rooms import scenes
 

@@ -23,5 +23,5 @@ async def friends(tmp_path):
 def clock(monkeypatch):
     """Stops time for rates and datagram limits. The test moves it by adding to `now`."""
     stopped = SimpleNamespace(now=1000.0)
-    monkeypatch.setattr("p2p.rate_limit.time", SimpleNamespace(monotonic=lambda: stopped.now))
+    monkeypatch.setattr("p2p.common.rate_limit.time", SimpleNamespace(monotonic=lambda: stopped.now))
     return stopped

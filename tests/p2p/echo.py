@@ -8,8 +8,8 @@ import re
 import sys
 from pathlib import Path
 
+from p2p.mesh import Mesh
 from p2p.net.links import listener
-from p2p.net.mesh import Mesh
 from tests.p2p.meshes import SUMMARY, identity
 
 MACOS_FILES = 256
@@ -29,7 +29,7 @@ class Echo:
         pass
 
     def received(self, key, frame):
-        self.mesh.send(key, frame, urgent=True)
+        self.mesh.links.send(key, frame, urgent=True)
 
 
 async def serve(table):

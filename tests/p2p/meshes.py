@@ -7,14 +7,14 @@ from collections import defaultdict
 from contextlib import AsyncExitStack, suppress
 
 from p2p.address import Address
-from p2p.net.discovery.datagrams import MAGIC, Summary
+from p2p.mesh import Mesh
+from p2p.net.discovery.datagrams import Summary
 from p2p.net.discovery.udp import GROUP_4, PORTS
 from p2p.net.links.handshake import Credentials, Handshake
 from p2p.net.links.table_code import Tries
 from p2p.net.links.tls import Channel, connect, dialling_context, listening_context
-from p2p.net.mesh import Mesh
 from p2p.net.tasks import Tasks
-from p2p.net.version import VERSION
+from p2p.net.version import MAGIC, VERSION
 from protocol.identity import Identity, digest
 from protocol.wire import pack
 
@@ -177,7 +177,7 @@ async def closed(channel):
 async def exchange(one, other):
     """Shows that frames pass both ways."""
     frame = os.urandom(8)
-    one.mesh.send(other.key, frame, urgent=True)
-    other.mesh.send(one.key, frame, urgent=True)
+    one.mesh.links.send(other.key, frame, urgent=True)
+    other.mesh.links.send(one.key, frame, urgent=True)
     await until(lambda: frame in one.frames[other.key] and frame in other.frames[one.key])
     return True

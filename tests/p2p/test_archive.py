@@ -3,8 +3,9 @@ import json
 import pytest
 
 from p2p.archive import past_nights, replay_file, tables_to_return_to, transcript_of, verify_file
-from p2p.client import resume_table
-from p2p.errors import ProfileError, Refused
+from p2p.client import NO_NOTES, resume_table
+from p2p.errors import NeedsCode, ProfileError, Refused
+from p2p.snapshot import Notice
 from tests.p2p.clients import deal, finish_hand, play, until
 
 
@@ -87,9 +88,16 @@ async def test_damaged_notes_lose_no_table_and_make_no_private_one_public(friend
     assert friends.keep(await resume_table(friends.profile("An"))).code == an.code
 
 
-async def test_a_table_reopens_without_its_notes(friends):
-    ((await (await friends.open("An")).close()).parent / "notes.json").unlink()
-    assert friends.keep(await resume_table(friends.profile("An"))).snapshot.me.name == "An"
+async def test_a_table_without_its_notes_reopens_only_for_whoever_is_given_its_new_code(friends):
+    before = await friends.open("An", private=True)
+    ((await before.close()).parent / "notes.json").unlink()
+    an = friends.keep(await resume_table(friends.profile("An")))
+    with pytest.raises(NeedsCode):
+        await friends.join("Sam", an)
+    await friends.join("Bo", an, code=an.code)
+    await an.close()
+    assert an.snapshot.me.name == "An"
+    assert Notice(NO_NOTES) in [event async for event in an.events()]
 
 
 async def test_notes_of_a_newer_release_are_left_alone(friends):

@@ -9,10 +9,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from unittest.mock import Mock
 
+from p2p.net.mesh import Mesh
+
 from p2p.address import parse_address
 from p2p.core.log.store import Store
 from p2p.core.sync.frames import Push
-from p2p.net.mesh import Mesh
 from p2p.profile import Profile
 from protocol.log.entries import sign_entry
 from protocol.wire import pack

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import Protocol
 
 from engine.text import Text
+from p2p.common.errors import Unreachable
 from p2p.core.log.cheats import CheatFinder
 from p2p.core.log.line import Moment
 from p2p.core.log.pending import MAX_PROPOSALS, Pool, Proposal
 from p2p.core.log.signer import Signer
 from p2p.core.log.store import Store
-from p2p.errors import Unreachable
 from protocol.log.calls import BadCall, Call, CannotJudge, NewerCall
 from protocol.log.entries import CALL, START, Entry, Step, make_step
 from protocol.log.read_calls import read_call

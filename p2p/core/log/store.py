@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from p2p.common.errors import ProfileError
 from p2p.core.log.evidence import EvidenceStore, Exhibit
 from p2p.core.log.left_lines import LeftLines
 from p2p.core.log.line import Line
 from p2p.core.log.other_line import OtherLine
 from p2p.core.log.signer import Signer
-from p2p.errors import ProfileError
 from p2p.storage.disk import Folder
 from p2p.storage.journal import Aside, EvidenceHeld, JournalRecord, Left, Moved, Stood, Taken, open_journal
 from protocol.deal.deal import Passed

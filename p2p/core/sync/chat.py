@@ -1,12 +1,12 @@
 """Chat: signing this peer's lines, and checking and passing on the others'."""
 
 from engine.text import Text
+from p2p.common.errors import Refused
+from p2p.common.rate_limit import Rate, Rates
 from p2p.core.sync.frames import ChatFrame
 from p2p.core.sync.outbox import Outbox
 from p2p.core.sync.presence import Presence
 from p2p.core.sync.status import Chat, read_statement, sign_statement
-from p2p.errors import Refused
-from p2p.rate_limit import Rate, Rates
 from protocol.identity import Identity
 from protocol.text import MAX_CHAT, clean
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from p2p.common.rate_limit import Rate, Rates
 from p2p.core.log.acceptor import Acceptor
 from p2p.core.log.line import Line
 from p2p.core.log.pending import short
@@ -12,7 +13,6 @@ from p2p.core.sync.frames import MAX_LOCATOR, EvidenceFrame, Reply, Want
 from p2p.core.sync.outbox import Outbox
 from p2p.core.sync.presence import Presence
 from p2p.core.sync.status import MAX_HOLDS, Status
-from p2p.rate_limit import Rate, Rates
 from protocol.log.entries import START, Position, Step, read_entry, read_step, recall_step
 from protocol.log.evidence import read_evidence
 

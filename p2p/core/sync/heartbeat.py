@@ -4,12 +4,12 @@ from collections.abc import Set
 
 from msgspec.structs import replace
 
+from p2p.common.rate_limit import Rate, Rates
 from p2p.core.log.checks import SharedChecks
 from p2p.core.sync.frames import StatusFrame
 from p2p.core.sync.outbox import Outbox
 from p2p.core.sync.presence import SILENT_AFTER, Heard, Presence
 from p2p.core.sync.status import Status, read_statement, sign_statement
-from p2p.rate_limit import Rate, Rates
 from protocol.identity import SIGNATURE_SIZE, Identity
 from protocol.wire import unpack
 

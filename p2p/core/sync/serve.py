@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
+from p2p.common.rate_limit import Rate, Rates
 from p2p.core.log.evidence import Exhibit
 from p2p.core.log.pending import Pool, short
 from p2p.core.log.signer import Signer
 from p2p.core.log.store import Store
 from p2p.core.sync.frames import MAX_LOOSE, MAX_PROOFS, MAX_STEPS, EvidenceFrame, Reply, Want
 from p2p.core.sync.outbox import Outbox
-from p2p.rate_limit import Rate, Rates
 from protocol.log.entries import START, pack_entries
 from protocol.wire import MAX_ITEMS
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
 
-from p2p.address import MAX_HOST
+from p2p.common.address import MAX_HOST
 from p2p.core.log.checks import SharedChecks
 from p2p.core.log.pending import MAX_PEOPLE
 from p2p.core.log.signer import MAX_OPEN

@@ -3,10 +3,10 @@
 from collections.abc import Set
 
 from engine.terms import rule_set_of
+from p2p.common.snapshot import Pending, Price
 from p2p.core.log.store import Store
 from p2p.core.table.requests import NO_REDEAL
 from p2p.core.table.seating import Seating
-from p2p.snapshot import Pending, Price
 from protocol.log.calls import Then
 
 

@@ -6,11 +6,11 @@ from engine import BadTerms, Terms, rule_set_of
 from engine.spelling import several_fit
 from engine.terms import check_terms, own_terms
 from engine.text import Text
+from p2p.common.errors import Refused
 from p2p.core.log.pending import MAX_PEOPLE
 from p2p.core.sync.status import MAX_CLOCK, Asking, Clock, next_turn
 from p2p.core.table.inputs import Choices
 from p2p.core.table.seating import Seating
-from p2p.errors import Refused
 from protocol.log.calls import PackedTerms, Then
 from protocol.log.entries import MAX_SEATS
 from protocol.text import names_meant

@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 
-from p2p.address import Address, bare
+from p2p.common.address import Address, bare
+from p2p.common.rate_limit import Rate, Rates
 from p2p.net.discovery.datagrams import Beacon, Datagram, Knock, Query, Summary
 from p2p.net.discovery.udp import PORTS, Sockets
 from p2p.net.interfaces import Interface, is_near, is_own
 from p2p.net.links.handshake import Credentials
-from p2p.net.tasks import Tasks
-from p2p.rate_limit import Rate, Rates
+from p2p.net.tasks import Tasks, wait_at_most
 
 BEACON_EVERY = 1.5
 BEACON_GAP = 0.25  # The least, however often the table changes.
@@ -63,7 +63,7 @@ class TableAnnouncer:
         await self._udp.close()
 
     async def _run(self) -> None:
-        loop, in_use = asyncio.get_running_loop(), None
+        in_use = None
         while True:
             self._wake.clear()
             interfaces = self._interfaces
@@ -73,12 +73,9 @@ class TableAnnouncer:
                 self._udp.broadcast(Query())
             if self._summary and (beacon := self._beacon(self._summary)):
                 self._udp.broadcast(beacon)
-            timer = loop.call_later(BEACON_EVERY, self._wake.set)
-            try:
-                await asyncio.sleep(BEACON_GAP if interfaces else 0)
-                await self._wake.wait()
-            finally:
-                timer.cancel()
+            gap = BEACON_GAP if interfaces else 0
+            await asyncio.sleep(gap)
+            await wait_at_most(BEACON_EVERY - gap, self._wake)
 
     def _heard(self, message: Datagram, source: Address) -> None:
         match message:

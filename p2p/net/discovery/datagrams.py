@@ -8,18 +8,15 @@ from typing import Annotated
 import msgspec
 
 from engine.text import Text
-from p2p.address import Address, ip_of
-from p2p.net.version import VERSION, Mismatch, mismatch_of
+from p2p.common.address import Address, ip_of
+from p2p.net.version import MAGIC, VERSION, Mismatch, Port, mismatch_of
 from protocol.text import MAX_NAME, MAX_TITLE, clean
 from protocol.wire import Count, Key, Malformed, Message, pack, unpack
 
-MAGIC = b"dealerless"
 MAX_DATAGRAM = 1200  # Fits IPv6's smallest MTU, so a beacon is never fragmented.
 MAX_PLAYERS = 6
 MAX_LABEL = 24
 MAX_ABOUT = 120
-
-Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
 
 # Magic, version, kind, table and port. No version may change these, so that each can list the others.
 _HEAD = struct.Struct(">10sBc32sH")

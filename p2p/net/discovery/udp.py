@@ -10,18 +10,19 @@ from typing import Any
 
 import asyncio_dgram
 
-from p2p.address import Address, bare, from_socket, is_loopback
+from p2p.common.address import Address, bare, from_socket, is_loopback
+from p2p.common.rate_limit import Rate, Rates
 from p2p.net.discovery.datagrams import Beacon, Datagram, Knock, Query, decode, encode
 from p2p.net.interfaces import LOOPBACK, Interface, confined
 from p2p.net.tasks import Tasks
-from p2p.rate_limit import DatagramLimit
 
 PORTS = (47810, 31810)  # The second is for a laptop on which the first is taken or forbidden.
 GROUP_4 = "239.255.78.10"
 GROUP_6 = "ff12::dea1:1e55"
 
 MAX_OUTBOX = 32
-MAX_HEARD = (50, 500, 2000)  # By each socket in a second: from one socket, from one host, and from all.
+# What each socket hears: from all, from one host, and from one socket.
+FROM_ALL, FROM_HOST, FROM_SOCKET = Rate(2000, 2000.0), Rate(500, 500.0), Rate(50, 50.0)
 
 
 class _Socket:
@@ -44,13 +45,14 @@ class _Socket:
         await self._tasks.close()
 
     async def _read(self, hear: Callable[[bytes, Address], None]) -> None:
-        limit = DatagramLimit(*MAX_HEARD)
+        rates = Rates()
         # The library's queue has no bound, so nothing here may wait for anything else.
         with suppress(asyncio_dgram.TransportClosed):
             while True:
                 with suppress(OSError):
                     data, name = await self._stream.recv()
-                    if limit.admits(source := from_socket(name)):
+                    source = from_socket(name)
+                    if rates.allows_all([(None, FROM_ALL), (source.host, FROM_HOST), (source, FROM_SOCKET)]):
                         hear(data, source)
 
     async def _write(self) -> None:

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from p2p.address import Address
-from p2p.net.tasks import Tasks
-from p2p.rate_limit import Rate, Rates, greediest
+from p2p.common.address import Address
+from p2p.common.rate_limit import Rate, Rates, greediest
+from p2p.net.tasks import Tasks, wait_at_most
 
 STAGGER = 0.2  # Between one peer's addresses.
 FIRST_PAUSE = 0.25
@@ -85,15 +85,10 @@ class Dialler:
         self._wake.set()
 
     async def _run(self) -> None:
-        loop = asyncio.get_running_loop()
         while True:
             self._wake.clear()
             self._prune()
-            timer = loop.call_later(min(self._start_due(), 3600), self._wake.set)
-            try:
-                await self._wake.wait()
-            finally:
-                timer.cancel()
+            await wait_at_most(min(self._start_due(), 3600), self._wake)
 
     def _prune(self) -> None:
         stale = time.monotonic() - HINT_LIFE
@@ -131,10 +126,8 @@ class Dialler:
     async def _attempt(self, route: Route, schedule: _Schedule) -> None:
         key, address = route
         # The pause runs from the start, so that a dial which timed out is followed by another at once.
-        schedule.due, schedule.pause = (
-            time.monotonic() + schedule.pause,
-            min(2 * schedule.pause, LONGEST_PAUSE),
-        )
+        schedule.due = time.monotonic() + schedule.pause
+        schedule.pause = min(2 * schedule.pause, LONGEST_PAUSE)
         try:
             await self._dial(address, key)
         finally:

@@ -6,17 +6,16 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
 
 from engine.text import Text
-from p2p.address import ANY_PORT, Address, bare, from_socket, ip_of, is_loopback
-from p2p.errors import NeedsCode, Unreachable
+from p2p.common.address import ANY_PORT, Address, bare, from_socket, ip_of, is_loopback
+from p2p.common.errors import NeedsCode, Unreachable
+from p2p.common.os_errors import NO_HANDLES, lacks_handles
 from p2p.net.interfaces import LOOPBACK, Interface, with_zones
 from p2p.net.links.handshake import Reason, Refusal
 from p2p.net.links.listener import USUAL_PORTS
-from p2p.net.tasks import Tasks
+from p2p.net.tasks import Tasks, wait_at_most
 from p2p.net.version import CANNOT_JOIN
-from p2p.storage.disk import NO_HANDLES, lacks_handles
 from protocol.wire import Malformed
 
 PATIENCE = 7.0
@@ -26,6 +25,8 @@ STAGGER = 0.15
 RETRY_AFTER = 0.75
 KNOCK_EVERY = 0.5
 MAX_TARGETS = 32
+
+Dial = Callable[[Address], Awaitable[Exception | None]]  # It returns why there is no link.
 
 _ANSWERS = (ConnectionRefusedError, Refusal, Malformed)
 _FINAL: dict[Reason, Text] = {
@@ -60,9 +61,7 @@ class FirstContact:
         self._news = asyncio.Event()
         self._tasks = Tasks()
 
-    async def run(
-        self, dial: Callable[[Address], Awaitable[Exception | None]], knock: Callable[[], None]
-    ) -> bytes:
+    async def run(self, dial: Dial, knock: Callable[[], None]) -> bytes:
         try:
             for place, address in enumerate(self._addresses):
                 self._trying += 1
@@ -72,9 +71,7 @@ class FirstContact:
                 if (left := self._time_left()) <= 0:
                     raise self._explain()
                 self._news.clear()
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(left):
-                        await self._news.wait()
+                await wait_at_most(left, self._news)
             return self._key
         finally:
             await self._tasks.close()
@@ -93,9 +90,7 @@ class FirstContact:
             self._deadline = min(self._deadline, time.monotonic() + PATIENCE_IF_REFUSED)
         self._news.set()
 
-    async def _resolve(
-        self, address: Address, delay: float, dial: Callable[[Address], Awaitable[Exception | None]]
-    ) -> None:
+    async def _resolve(self, address: Address, delay: float, dial: Dial) -> None:
         hosts = [each.host for each in await self._look_up(address)]
         ports = USUAL_PORTS if address.port == ANY_PORT else [address.port]
         for place, target in enumerate(Address(host, port) for port in ports for host in hosts):
@@ -115,9 +110,7 @@ class FirstContact:
             return with_zones(address, self._own)
         return await _ask_resolver(address)
 
-    async def _try(
-        self, target: Address, delay: float, dial: Callable[[Address], Awaitable[Exception | None]]
-    ) -> None:
+    async def _try(self, target: Address, delay: float, dial: Dial) -> None:
         await asyncio.sleep(delay)
         while not self._key and (failure := await dial(target)):
             self._failures[target] = failure

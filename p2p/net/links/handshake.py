@@ -8,11 +8,10 @@ from typing import Annotated, Literal, NoReturn, TypeVar
 
 import msgspec
 
-from p2p.address import Address
-from p2p.net.discovery.datagrams import MAGIC, Port
+from p2p.common.address import Address
 from p2p.net.links.table_code import Exchange, Tries
 from p2p.net.links.tls import Channel
-from p2p.net.version import VERSION, Mismatch, mismatch_of
+from p2p.net.version import MAGIC, VERSION, Mismatch, Port, mismatch_of
 from protocol.identity import SIGNATURE_SIZE, Identity, is_signed
 from protocol.wire import Hash, Key, Malformed, Message, pack, unpack
 

@@ -8,13 +8,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from engine.text import Text
-from p2p.address import Address
-from p2p.errors import Unreachable
+from p2p.common.address import Address
+from p2p.common.errors import Unreachable
+from p2p.common.rate_limit import greediest
 from p2p.net.interfaces import LOOPBACK
 from p2p.net.links.handshake import HANDSHAKE_TIMEOUT
 from p2p.net.links.tls import Channel
 from p2p.net.tasks import Tasks
-from p2p.rate_limit import greediest
 
 USUAL_PORTS = range(47811, 47821)
 MAX_SILENT = 64  # Callers who have sent nothing.

@@ -8,7 +8,7 @@ import unicodedata
 from functools import cache, lru_cache
 
 from engine.spelling import plain_text
-from p2p.rate_limit import Rate, Rates
+from p2p.common.rate_limit import Rate, Rates
 from protocol.identity import digest
 from protocol.wire import Malformed
 from protocol.words import WORDS, spell
@@ -86,9 +86,7 @@ class Tries:
         self._rates = Rates()
 
     def take(self, host: str) -> bool:
-        rates = self._rates
-        is_any_left = rates.add(0, None, ALL_TRIES) >= 1
-        return is_any_left and rates.allows(host, HOST_TRIES) and rates.allows(None, ALL_TRIES)
+        return self._rates.allows_all([(None, ALL_TRIES), (host, HOST_TRIES)])
 
     def refund(self, host: str) -> None:
         """The right code was no guess."""

@@ -17,8 +17,8 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from p2p.address import Address, from_socket
-from p2p.storage.disk import explained, patiently
+from p2p.common.address import Address, from_socket
+from p2p.common.os_errors import explained, patiently
 from protocol.identity import Identity, is_sound
 from protocol.wire import Malformed
 

@@ -20,9 +20,9 @@ from cli.text.table import charge_line
 from engine import languages, rulebook
 from engine.languages import current_language, use_language
 from engine.text import Text, _, ngettext, shown
+from p2p.common.os_errors import explained
 from p2p.errors import ProfileError
 from p2p.profile import Profile
-from p2p.storage.disk import explained
 from protocol.records import Charge
 from tests.cli.peers import run
 

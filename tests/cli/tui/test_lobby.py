@@ -13,9 +13,9 @@ from cli.session.session import open_for_friends, practise
 from cli.ui.tui.run import LobbyFlow
 from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator
 from engine import make_terms
+from p2p import diagnose as doctor
 from p2p.address import Address
 from p2p.discovery import Browser, Listing
-from p2p.net import diagnose as doctor
 from p2p.net.discovery.datagrams import Beacon, Summary
 from p2p.profile import Profile
 from tests.cli.tui.driving import closing, in_app

@@ -7,9 +7,9 @@ from typing import get_args
 import pytest
 
 from cli.lobby.doctor import finding_lines
+from p2p import diagnose as doctor
+from p2p.diagnose import Finding
 from p2p.discovery import Listing
-from p2p.net import diagnose as doctor
-from p2p.net.diagnose import Finding
 from p2p.net.discovery.udp import Sockets
 from p2p.net.interfaces import LOOPBACK, _interface
 from tests.p2p.meshes import SUMMARY

@@ -57,7 +57,7 @@ async def friend(net, an, name="Linh"):
 
     async def chatter():
         while True:
-            node.mesh.send(AN, b"here", urgent=False)
+            node.mesh.links.send(AN, b"here", urgent=False)
             await asyncio.sleep(1)
 
     net.start(chatter())
@@ -66,7 +66,7 @@ async def friend(net, an, name="Linh"):
 
 async def is_answered(node):
     frame = os.urandom(8)
-    node.mesh.send(AN, frame, urgent=True)
+    node.mesh.links.send(AN, frame, urgent=True)
     await until(lambda: frame in node.frames[AN], MAX_SECONDS)
     return node.log == [("linked", AN)]
 

@@ -10,10 +10,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from p2p.address import Address
 from p2p.errors import Unreachable
-from p2p.net.discovery.datagrams import MAGIC
 from p2p.net.links import first_contact as contact
 from p2p.net.links import tls
 from p2p.net.links.handshake import MAX_FRAME, Greeting, HandshakeMessage, LinkClaim, SignedClaim, read_hello
+from p2p.net.version import MAGIC
 from protocol.wire import Malformed, pack, unpack
 from tests.p2p.meshes import closed, exchange, hello, identity, until
 

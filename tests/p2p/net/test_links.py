@@ -8,13 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from p2p.address import Address
-from p2p.net.links import connection as link
+from p2p.common.rate_limit import Rate, Rates, greediest
 from p2p.net.links import pool as links
-from p2p.net.links.connection import FRAME_COST, MAX_QUEUE, STUCK_TICKS, Link
 from p2p.net.links.dialler import GUEST_DIALS, MAX_DIALS, MAX_HINTS, Dialler
 from p2p.net.links.handshake import Refusal
+from p2p.net.links.pool import FRAME_COST, MAX_QUEUE, STUCK_TICKS, Link
 from p2p.net.links.tls import Channel
-from p2p.rate_limit import DatagramLimit, Rate, Rates, greediest
 from protocol.wire import MAX_MESSAGE, Malformed
 from tests.p2p.meshes import closed, exchange, identity, until
 
@@ -104,14 +103,14 @@ async def test_guests_share_their_queue_space_and_the_seated_do_not(net, monkeyp
         await net.guest(an, name)
     for name, count in (("Linh", 3), ("Sam", 2), ("Tom", 1)):
         for _ in range(count):
-            an.mesh.send(identity(name).key, bytes(MAX_MESSAGE), urgent=True)
+            an.mesh.links.send(identity(name).key, bytes(MAX_MESSAGE), urgent=True)
     await until(lambda: len(an.links) < 3)
     assert an.links == {identity("Linh").key, identity("Tom").key}
 
 
 async def test_a_full_table_refuses_a_guest_but_not_a_player(net, monkeypatch):
     monkeypatch.setattr(links, "MAX_GUESTS", 2)
-    monkeypatch.setattr(link, "SILENT_TICKS", 1000)
+    monkeypatch.setattr(links, "SILENT_TICKS", 1000)
     an = await net.node("An")
     an.mesh.know({}, {identity("Linh").key})
     for name in ("Sam", "Tom"):
@@ -168,11 +167,12 @@ def test_each_sender_gets_a_burst_and_then_a_rate(clock):
     assert [rates.allows("An", rate, clock.now + 1.5) for _ in range(2)] == [True, False]
 
 
-def test_a_turnstile_keeps_room_for_other_sockets_and_hosts(clock):
-    limit = DatagramLimit(2, 4, 9)
+def test_a_shared_rate_keeps_room_for_other_sockets_and_hosts(clock):
+    rates = Rates()
 
     def admitted(host, ports):
-        return sum(limit.admits(Address(host, port)) for port in ports)
+        shares = [(None, Rate(9, 9.0)), (host, Rate(4, 4.0))]
+        return sum(rates.allows_all([*shares, (Address(host, port), Rate(2, 2.0))]) for port in ports)
 
     assert [admitted("a", [1] * 9), admitted("a", range(2, 9)), admitted("b", range(9))] == [2, 2, 4]
     assert [admitted("c", range(9)), admitted("d", range(9))] == [1, 0]

@@ -5,10 +5,9 @@ import threading
 
 import pytest
 
+from p2p import mesh
 from p2p.address import Address
 from p2p.errors import Unreachable
-from p2p.net import mesh
-from p2p.net.links import connection as link
 from p2p.net.links import first_contact as contact
 from p2p.net.links import listener, tls
 from p2p.net.links import pool as links
@@ -20,7 +19,10 @@ async def test_a_joiner_learns_the_table_from_its_first_link(net):
     an, linh = await net.node("An"), await net.node("Linh", table=None)
     assert await linh.reach(an) == an.key
     assert linh.mesh.table == net.table
-    assert (an.mesh.address_of(linh.key), linh.mesh.address_of(an.key)) == (linh.address, an.address)
+    assert (an.mesh.links.by_key[linh.key].peer.address, linh.mesh.links.by_key[an.key].peer.address) == (
+        linh.address,
+        an.address,
+    )
     assert await exchange(an, linh)
 
 
@@ -29,7 +31,7 @@ async def test_frames_of_every_size_arrive_whole_and_in_order(net):
     await linh.reach(an)
     frames = [bytes([size % 251]) * size for size in (0, 1, 16380, 16384, 65536, MAX_MESSAGE, 3)]
     for frame in frames:
-        an.mesh.send(linh.key, frame, urgent=True)
+        an.mesh.links.send(linh.key, frame, urgent=True)
     await until(lambda: len(linh.frames[an.key]) == len(frames))
     assert linh.frames[an.key] == frames
 
@@ -40,7 +42,7 @@ async def test_one_turns_frames_leave_in_one_write_with_the_urgent_first(net, mo
     writes, flush = [], tls.Channel._flush
     monkeypatch.setattr(tls.Channel, "_flush", lambda self: writes.append(flush(self)))
     for frame in (b"chat", b"ENTRY", b"status", b"CALL"):
-        an.mesh.send(linh.key, frame, urgent=frame.isupper())
+        an.mesh.links.send(linh.key, frame, urgent=frame.isupper())
     await until(lambda: len(linh.frames[an.key]) == 4)
     assert linh.frames[an.key] == [b"ENTRY", b"CALL", b"chat", b"status"]
     assert len(writes) == 1
@@ -50,7 +52,7 @@ async def test_neither_end_waits_to_fill_a_packet(net):
     an, linh = await net.node("An"), await net.node("Linh")
     await linh.reach(an)
     for node, other in ((an, linh), (linh, an)):
-        raw = node.mesh._links.by_key[other.key].channel._writer.get_extra_info("socket")
+        raw = node.mesh.links.by_key[other.key].channel._writer.get_extra_info("socket")
         assert raw.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
@@ -128,9 +130,9 @@ async def test_a_silent_link_is_ended_and_a_busy_one_is_kept(net):
     an, linh = await net.node("An"), await net.node("Linh")
     await linh.reach(an)
     silent = await net.guest(an, "Sam")
-    for _ in range(link.SILENT_TICKS + 1):
+    for _ in range(links.SILENT_TICKS + 1):
         await exchange(an, linh)
-        for each in an.mesh._links.by_key.values():
+        for each in an.mesh.links.by_key.values():
             each.tick()
     assert await closed(silent)
     await until(lambda: an.links == {linh.key})
@@ -140,12 +142,12 @@ async def test_a_dropped_peer_is_kept_out_for_a_while(net, monkeypatch):
     monkeypatch.setattr(links, "PAUSE", 3600)
     an, linh = await net.node("An"), await net.node("Linh")
     await linh.reach(an)
-    an.mesh.drop(linh.key)
+    an.mesh.links.drop(linh.key)
     assert an.links  # The handler is never called from inside a method.
     await until(lambda: not an.links and not linh.links)
     assert (await linh.mesh._dial(an.address)).reason == "paused"
     monkeypatch.setattr(links, "PAUSE", 0)
-    an.mesh.drop(linh.key)
+    an.mesh.links.drop(linh.key)
     assert await linh.reach(an) == an.key
 
 
@@ -154,7 +156,7 @@ async def test_closing_sends_what_waits_and_leaves_nothing_running(net):
     an, linh = await net.node("An", local=False), await net.node("Linh")
     an.mesh.announce(SUMMARY)
     await linh.reach(an)
-    an.mesh.send(linh.key, b"goodbye", urgent=False)
+    an.mesh.links.send(linh.key, b"goodbye", urgent=False)
     await an.mesh.close()
     await until(lambda: not linh.links)
     assert linh.frames[an.key] == [b"goodbye"]

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from p2p.common.rate_limit import MAX_SENDERS
 from p2p.errors import NeedsCode, Unreachable
 from p2p.net.links import first_contact as contact
 from p2p.net.links.handshake import MAX_FRAME, Greeting, HandshakeMessage, Refusal, SignedClaim, read_hello
 from p2p.net.links.table_code import ALL_TRIES, HOST_TRIES, Exchange, Tries, new_code, normal_code
 from p2p.net.links.tls import Channel
-from p2p.rate_limit import MAX_SENDERS
 from protocol.wire import Malformed, pack, unpack
 from protocol.words import WORDS
 from tests.p2p.meshes import exchange, hello, identity, until

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from cli.lobby.doctor import finding_lines
 from cli.lobby.listing import table_line
 from cli.model.invitation import read_invitation
+from p2p import diagnose
 from p2p.address import Address
 from p2p.client import join_table, resume_table
 from p2p.discovery import Browser
 from p2p.errors import Unreachable
-from p2p.net import diagnose, version
+from p2p.net import version
 from p2p.net.discovery.datagrams import Beacon, decode, encode
 from p2p.net.links import first_contact
 from p2p.net.links.handshake import MAX_FRAME

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from p2p.common import os_errors
 from p2p.errors import ProfileError
 from p2p.storage import disk as module
 from p2p.storage.disk import DiskFolder
@@ -116,7 +117,8 @@ def test_on_windows_each_call_outwaits_a_virus_scanner(folder, monkeypatch, call
         return real(*arguments, **more)
 
     with monkeypatch.context() as patch:
-        patch.setattr(module, "sys", SimpleNamespace(platform="win32"))
+        for each in (module, os_errors):
+            patch.setattr(each, "sys", SimpleNamespace(platform="win32"))
         patch.setattr(os, call, scanned)
         use_every_way(folder)
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from p2p.address import Address, bare
+from p2p.common.address import Address, bare
+from p2p.common.errors import Unreachable
 from p2p.discovery import Browser, Listing
-from p2p.errors import Unreachable
 from p2p.net.discovery.datagrams import Datagram, Query
 from p2p.net.discovery.udp import PORTS, Sockets
 from p2p.net.interfaces import Interface, confined, interfaces, is_own

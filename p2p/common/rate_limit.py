@@ -2,10 +2,10 @@
 
 import time
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from p2p.address import Address
+from p2p.common.address import Address
 
 T = TypeVar("T")
 
@@ -25,8 +25,13 @@ class Rates:
 
     def allows(self, sender: Hashable, rate: Rate, now: float | None = None) -> bool:
         """Takes a token, if there is one."""
-        if allowed := self.add(0, sender, rate, now) >= 1:
-            self.add(-1, sender, rate, now)
+        return self.allows_all([(sender, rate)], now)
+
+    def allows_all(self, shares: Sequence[tuple[Hashable, Rate]], now: float | None = None) -> bool:
+        """Takes a token from each of these, or from none."""
+        if allowed := all(self.add(0, *share, now) >= 1 for share in shares):
+            for share in shares:
+                self.add(-1, *share, now)
         return allowed
 
     def borrow(self, sender: Hashable, rate: Rate) -> float:
@@ -42,25 +47,6 @@ class Rates:
         if len(self._left) > MAX_SENDERS:
             del self._left[next(iter(self._left))]
         return left
-
-
-class DatagramLimit:
-    """Lets so many through each second: from one socket, from one host, and from all."""
-
-    def __init__(self, socket: int, host: int, total: int) -> None:
-        self._limits = (socket, host, total)
-        self._counts = Counter[Address | str | None]()
-        self._second = 0
-
-    def admits(self, source: Address) -> bool:
-        if (second := int(time.monotonic())) != self._second:
-            self._counts.clear()
-            self._second = second
-        shares = (source, source.host, None)
-        if any(self._counts[share] >= limit for share, limit in zip(shares, self._limits, strict=True)):
-            return False
-        self._counts.update(shares)
-        return True
 
 
 def greediest(sources: Mapping[T, Address]) -> T:

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 
-from p2p.address import Address, bare, is_loopback
+from p2p.common.address import Address, bare, is_loopback
+from p2p.common.os_errors import require_handles
 from p2p.net.discovery.announcer import TableAnnouncer
 from p2p.net.discovery.datagrams import Summary
 from p2p.net.interfaces import LOOPBACK, confined, hosts_of, interfaces, is_near, is_own, with_zones
-from p2p.net.links.connection import Link
 from p2p.net.links.dialler import Dialler
 from p2p.net.links.first_contact import FirstContact
 from p2p.net.links.handshake import (
@@ -24,12 +24,10 @@ from p2p.net.links.handshake import (
     SentReason,
 )
 from p2p.net.links.listener import Listener
-from p2p.net.links.pool import Handler as Handler
-from p2p.net.links.pool import LinkPool
+from p2p.net.links.pool import Handler, Link, LinkPool
 from p2p.net.links.table_code import Tries
 from p2p.net.links.tls import Channel, connect, dialling_context, listening_context
 from p2p.net.tasks import Tasks
-from p2p.storage.disk import require_handles
 from protocol.identity import Identity
 from protocol.wire import Malformed
 
@@ -58,9 +56,9 @@ class Mesh:
         self._local, self._loopback = local, local or confined()
         self._asked_port = 0 if local and port is None else port
         self._interfaces = [LOOPBACK]
-        self._links = LinkPool(handler, self._lost)
+        self.links = LinkPool(handler, self._lost)
         self._listener = Listener(listening_context(identity), self._answer)
-        self._dialler = Dialler(self._dial, self._links.wants)
+        self._dialler = Dialler(self._dial, self.links.wants)
         self._announcer = TableAnnouncer(self._own, self._found)
         self._contact: FirstContact | None = None
         self._peers: dict[bytes, tuple[Address, ...]] = {}
@@ -83,7 +81,7 @@ class Mesh:
     def addresses(self) -> tuple[Address, ...]:
         """Where this peer listens now. Those by which another laptop has reached it come first."""
         own = [LOOPBACK] if self._loopback else self._interfaces
-        channels = [link.channel for link in self._links.by_key.values()]
+        channels = [link.channel for link in self.links.by_key.values()]
         proved = {each.local.host for each in channels if not is_own(each.remote.host, own)}
         hosts = sorted(hosts_of(own), key=lambda host: host not in proved)
         return tuple(Address(host, self.port) for host in hosts[:MAX_ADDRESSES])
@@ -101,7 +99,7 @@ class Mesh:
 
     async def reach(self, addresses: Sequence[Address]) -> bytes:
         """The key at the end of the first link. Raises NeedsCode or Unreachable, with the likely causes."""
-        for key in self._links.by_key:
+        for key in self.links.by_key:
             return key
         if self._loopback:
             addresses = [self._by_loopback(address) for address in addresses]
@@ -113,16 +111,11 @@ class Mesh:
             self._contact = None
             self._update_routes()
 
-    def address_of(self, key: bytes) -> Address | None:
-        """Where a linked peer was reached, or would be."""
-        link = self._links.by_key.get(key)
-        return link.peer.address if link else None
-
     def know(self, peers: Mapping[bytes, Sequence[Address]], seated: Set[bytes]) -> None:
         """Whom to keep dialling, and who has room reserved."""
         known = {key: tuple(each) for key, each in peers.items() if key != self._own.identity.key}
-        if (known, seated) != (self._peers, self._links.seated):
-            self._peers, self._links.seated = known, frozenset(seated)
+        if (known, seated) != (self._peers, self.links.seated):
+            self._peers, self.links.seated = known, frozenset(seated)
             self._update_routes()
 
     def announce(self, summary: Summary) -> None:
@@ -131,29 +124,21 @@ class Mesh:
             self._announced = True
             self._update_routes()
 
-    def send(self, key: bytes, frame: bytes, *, urgent: bool) -> None:
-        """Urgent frames go first. Past the queue's limit the rest are shed, and then the link is dropped."""
-        self._links.send(key, frame, urgent=urgent)
-
-    def drop(self, key: bytes) -> None:
-        """Ends a link that sent junk, and pauses before linking again."""
-        self._links.drop(key)
-
     async def close(self) -> None:
         """Gives waiting frames a moment to leave. The handler hears no more."""
-        parts = (self._links, self._tasks, self._listener, self._dialler, self._announcer)
+        parts = (self.links, self._tasks, self._listener, self._dialler, self._announcer)
         await asyncio.gather(*(part.close() for part in parts))
 
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(TICK)
-            for link in self._links.by_key.values():
+            for link in self.links.by_key.values():
                 link.tick()
             self._dialler.wake()
             # Windows can take a tenth of a second to list its adapters.
             if not self._loopback and (own := await asyncio.to_thread(interfaces)) != self._interfaces:
                 before, self._interfaces = self._interfaces, own
-                for link in self._links.by_key.values():
+                for link in self.links.by_key.values():
                     if is_own(link.channel.local.host, before) and not is_own(link.channel.local.host, own):
                         link.abort()  # The system would go on trying for minutes.
                 self._update_routes()
@@ -162,14 +147,14 @@ class Mesh:
     @property
     def _off_lan(self) -> bool:
         """A peer that joined by loopback leaves the LAN to the one that it joined, while that one stays."""
-        if self._loopback or self._local_peer in self._links.by_key:
+        if self._loopback or self._local_peer in self.links.by_key:
             return True
         return self._contact.on_loopback if self._contact else False
 
     def _update_routes(self) -> None:
         if self._announced or self._contact or self._met:
             self._announcer.use(self._own, [LOOPBACK] if self._off_lan else self._interfaces)
-        self._dialler.know({key: self._routes(key) for key in self._peers}, self._links.seated)
+        self._dialler.know({key: self._routes(key) for key in self._peers}, self.links.seated)
 
     def _routes(self, key: bytes) -> list[Address]:
         told = [
@@ -191,7 +176,7 @@ class Mesh:
 
     def _found(self, key: bytes, address: Address, source: Address) -> None:
         allowed = is_loopback(address.host) or not self._off_lan
-        if allowed and self._links.wants(key) and not self._is_self(address):
+        if allowed and self.links.wants(key) and not self._is_self(address):
             self._dialler.hint(key, address, source)
 
     def _lost(self, link: Link) -> None:
@@ -219,7 +204,7 @@ class Mesh:
     async def _introduce(self, channel: Channel, key: bytes, expected: bytes | None) -> None:
         if key == self._own.identity.key or expected not in (None, key):
             raise Refusal("unexpected")
-        if key in self._dialled or self._links.has_live(key):
+        if key in self._dialled or self.links.has_live(key):
             raise Refusal("duplicate")
         self._dialled.add(key)
         try:
@@ -249,7 +234,7 @@ class Mesh:
 
     def _trusts(self, key: bytes) -> bool:
         """Those who have shown the code before are never kept out by a stranger's guesses."""
-        return key in self._met or key in self._links.seated
+        return key in self._met or key in self.links.seated
 
     async def _adopt(self, channel: Channel, handshake: Handshake, peer: RemotePeer, began: float) -> None:
         await handshake.settle(peer, lambda: self._objection(peer, began))
@@ -264,13 +249,13 @@ class Mesh:
             self._contact.linked(peer.key)
             if self._contact.on_loopback:
                 self._local_peer = peer.key
-        self._links.add(Link(channel, peer))
+        self.links.add(Link(channel, peer))
         self._update_routes()
 
     def _objection(self, peer: RemotePeer, began: float) -> SentReason | None:
         if self._own.table not in (None, peer.table):
             return "unexpected"
-        twin = self._links.by_key.get(peer.key)
+        twin = self.links.by_key.get(peer.key)
         if twin and twin.open and twin.since > began - TWIN_WINDOW and self._own.identity.key < peer.key:
             return "duplicate"
-        return self._links.objection(peer)
+        return self.links.objection(peer)
