@@ -11,6 +11,7 @@ from cli.past.copies import write_copy
 from p2p.archive import table_in
 from p2p.profile import Profile
 from protocol.log import transcript
+from protocol.log.calls import VERSION
 from protocol.log.entries import pack_entries, read_step, sign_entry
 from tests.cli.manual import check_fields
 from tests.cli.peers import run
@@ -32,7 +33,7 @@ def night(tmp_path_factory):
 
 def written(steps):
     records = (transcript.record(transcript.STEP, pack_entries(entries)) for entries in steps)
-    return transcript.HEADER + b"".join(records)
+    return transcript.header(VERSION) + b"".join(records)
 
 
 def before_my_last_move(night):
