@@ -13,7 +13,7 @@ from engine import View
 from engine.cards import Seat
 from engine.text import Text
 from p2p.common.os_errors import open_to_read
-from p2p.core.log.left_lines import transcript_name
+from p2p.core.log.other_lines import transcript_name
 from p2p.core.log.store import Store
 from p2p.errors import ProfileError, Refused
 from p2p.profile import Profile

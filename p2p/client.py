@@ -63,7 +63,7 @@ class Client(Driver):
     @property
     def pending(self) -> Pending | None:
         """What the running hand can cost this player, if they play no further. Also once closed."""
-        return self._peer.pending
+        return self._peer.store.pending(self._peer.key)
 
     @property
     def port(self) -> int:
@@ -190,10 +190,10 @@ class Client(Driver):
             await self._disconnect()
             # A peer that failed has told its user why, and its log may not match its journal.
             if not peer.failure:
-                store = peer.finish()
+                peer.finish()
                 self._keep_notes()
                 if not self._host:
-                    publish(self._folder, store, peer.key)
+                    publish(self._folder, peer.store, peer.key)
         finally:
             self._close_files()
             self._profile.unlock()

@@ -9,8 +9,8 @@ from functools import lru_cache
 from engine.terms import describe
 from engine.text import Text
 from p2p.address import Address, parse_address
-from p2p.core.log.checks import SharedChecks
 from p2p.core.peer import Contacts, Peer
+from p2p.core.sync.gossip import SharedChecks
 from p2p.errors import Refused, TableError
 from p2p.mesh import Mesh
 from p2p.names import private_title

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from p2p.common.address import Address, bare, is_loopback
 from p2p.common.os_errors import require_handles
+from p2p.common.rate_limit import remember
 from p2p.net.discovery.announcer import TableAnnouncer
 from p2p.net.discovery.datagrams import Summary
 from p2p.net.interfaces import LOOPBACK, confined, hosts_of, interfaces, is_near, is_own, with_zones
@@ -241,10 +242,7 @@ class Mesh:
         if reason := self._objection(peer, began):  # Things may have changed while they made up their mind.
             raise Refusal(reason)
         self._own = replace(self._own, table=peer.table)
-        self._met.pop(peer.key, None)
-        self._met[peer.key] = peer.address
-        if len(self._met) > MAX_REMEMBERED:
-            del self._met[next(iter(self._met))]
+        remember(self._met, peer.key, peer.address, MAX_REMEMBERED)
         if self._contact:
             self._contact.linked(peer.key)
             if self._contact.on_loopback:

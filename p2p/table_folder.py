@@ -13,7 +13,6 @@ from engine import BadTerms
 from engine.terms import check_terms, is_same_code, rule_set_of
 from engine.text import Text
 from p2p.core.log.store import Store
-from p2p.core.table.prices import pending
 from p2p.errors import ProfileError
 from p2p.snapshot import Pending
 from p2p.storage.disk import DiskFolder, Folder
@@ -128,7 +127,7 @@ def _make_cache(folder: Folder) -> _Cache:
     standing, left = store.standing, store.left_lines.nights()
     nights = [_night(standing.table, store.line.records, standing)]
     nights += [_night(each.id, each.records, each.standing, each.transcript) for each in left]
-    owed = {key: price for key in standing.seats if (price := pending(store, key))}
+    owed = {key: price for key in standing.seats if (price := store.pending(key))}
     cache = _Cache(store.journal.size, nights, owed)
     # What other code than the players' made of a hand must not outlast that code.
     if all(is_same_code(record.terms) for record in store.line.records):

@@ -109,6 +109,16 @@ def test_no_import_runs_in_a_circle(edges):
     assert {"cli.main", "p2p.core.peer"} <= set(graph.static_order())  # It raises at a circle, and names it.
 
 
+def test_no_folders_of_p2p_import_each_other(edges):
+    def folder(module):
+        return module if (ROOT / module.replace(".", "/")).is_dir() else module.rpartition(".")[0]
+
+    graph = TopologicalSorter()
+    for module, imported in between(edges, "p2p", "p2p"):
+        graph.add(folder(module), *{folder(imported)} - {folder(module)})
+    assert {"p2p", "p2p.core.table", "p2p.net.links"} <= set(graph.static_order())
+
+
 def test_no_type_name_has_two_meanings():
     homes = defaultdict(list)
     for path in (path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")):

@@ -82,10 +82,10 @@ def explained(verb: Verb, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise explain(verb, path, error) from error
+        raise _explain(verb, path, error) from error
 
 
-def explain(verb: Verb, path: Path, error: OSError) -> ProfileError:
+def _explain(verb: Verb, path: Path, error: OSError) -> ProfileError:
     if lacks_handles(error):
         return ProfileError(NO_HANDLES)
     values = {"path": str(path), "why": _why(error)}

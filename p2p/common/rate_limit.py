@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from p2p.common.address import Address
 
 T = TypeVar("T")
+V = TypeVar("V")
 
 MAX_SENDERS = 1024
 
@@ -41,12 +42,18 @@ class Rates:
     def add(self, tokens: int, sender: Hashable, rate: Rate, now: float | None = None) -> float:
         """Returns how many there are then."""
         now = time.monotonic() if now is None else now
-        left, then = self._left.pop((sender, rate), (rate.at_once, now))
+        left, then = self._left.get((sender, rate), (rate.at_once, now))
         left = min(rate.at_once, left + (now - then) * rate.each_second) + tokens
-        self._left[sender, rate] = left, now
-        if len(self._left) > MAX_SENDERS:
-            del self._left[next(iter(self._left))]
+        remember(self._left, (sender, rate), (left, now), MAX_SENDERS)
         return left
+
+
+def remember(known: dict[T, V], key: T, value: V, limit: int) -> None:
+    """As the newest. Past the `limit`, the oldest is forgotten."""
+    known.pop(key, None)
+    known[key] = value
+    if len(known) > limit:
+        del known[next(iter(known))]
 
 
 def greediest(sources: Mapping[T, Address]) -> T:

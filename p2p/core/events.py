@@ -1,6 +1,6 @@
 """What the player has been shown of the line, and the events that tell them of each change."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from engine import Terms, View
 from engine.cards import Card, Face, Seat
@@ -8,16 +8,22 @@ from engine.terms import is_same_code
 from engine.text import Text
 from p2p.common.snapshot import Caught, Dealt, Dropped, Ended, Event, Happened, Notice, Retired, Voided
 from p2p.core.log.line import Moment
+from p2p.core.log.own_hand import OwnHand
+from p2p.core.log.store import Store
+from p2p.core.log.two_lines import Split
 from p2p.core.table.seating import Seating
 from protocol.log.entries import START, Position
 from protocol.log.standing import Standing
-from protocol.records import Charge, Record, Void
+from protocol.records import Record, Void
 
 LOST = Text("This profile lacks a secret of this hand, so you can't play it on. You play from a later one.")
+SPLIT_OFF = Text("The hands that you played while the table was split are now a night of their own.")
+COPIED = Text("A copy of this profile is at the table too. Close one of the two.")
 
 
 class Reporter:
-    def __init__(self) -> None:
+    def __init__(self, store: Store, hand: OwnHand) -> None:
+        self.events: list[Event] = []
         self.tip = START
         self.standing: Standing | None = None  # None until something is shown.
         self.records: tuple[Record, ...] = ()
@@ -25,77 +31,105 @@ class Reporter:
         self.words: str | None = None
         self.view: View | None = None
         self.turn = 0
+        self._store, self._hand = store, hand
         self._accused: set[bytes] = set()
         self._warned: set[str] = set()
         self._dropped_under: Position | None = None  # The last `began` under which the player was out.
         self._is_out = False
         self._lost_under: Position | None = None
+        self._missed: Position | None = None  # A hand that ended on the other line of a split.
 
     def forget(self) -> None:
         """Hands that pass while this peer catches up are not news."""
         self.standing, self.tip, self.view, self.words = None, START, None, None
 
-    def show(self, moment: Moment, seat: Seat | None, faces: Mapping[Card, Face]) -> Iterator[Event]:
+    def moved(self, me: bytes, before: Standing, split: Split) -> None:
+        """To another line. If that is in another hand, only the end of this player's own is news."""
+        shared = split.shared
+        if not before.began == shared.began == self._store.standing.began:
+            self.forget()
+            self._missed = shared.began if shared.playing and me in shared.seats else None
+        if split.split_off:
+            self.events.append(Notice(SPLIT_OFF))
+
+    def follow(self, moments: list[Moment], to_the_tip: bool) -> None:
+        line = self._store.line
+        if to_the_tip and line.tip != self.tip:
+            moments.append(line.moment())
+        if self._missed and (end := line.end_of_hand(self._missed)):
+            record, view = end.records[-1], end.deal and end.deal.view(*self._hand.sight(end))
+            if view and not isinstance(record, Void):
+                self.events += [*map(Retired, record.retirements), Ended(record, view)]
+        self._missed = None
+        for moment in moments:
+            self._show(moment, *self._hand.sight(moment))
+
+    def review(self, seating: Seating, has_a_copy: bool) -> None:
+        for charge in self._store.evidence.charges:
+            if charge.key not in self._accused:
+                self._accused.add(charge.key)
+                self.events.append(Caught(charge))
+        self._tell_if_dropped(seating)
+        for warning in (*[COPIED] * has_a_copy, *seating.unplayable):
+            if warning not in self._warned:
+                self._warned.add(warning)
+                self.events.append(Notice(warning))
+        self._tell_if_lost(seating)
+
+    def _show(self, moment: Moment, seat: Seat | None, faces: Mapping[Card, Face]) -> None:
         standing, before = moment.standing, self.standing
         self.tip, self.standing, self.turn = moment.tip, standing, moment.turn
         if before is None:
             self.records = moment.records
         elif before.began != standing.began:
             ended_already = moment.deal is not None and not standing.playing
-            yield from self._new_records(moment.records[:-1] if ended_already else moment.records)
+            self._tell_records(moment.records[:-1] if ended_already else moment.records)
             self.shuffled, self.words, self.view = (), None, None
         if deal := moment.deal:
-            roster = tuple(standing.names[key] for key in standing.seats)
+            roster = standing.named(standing.seats)
             is_news, told = before is not None or standing.playing, self.view.history if self.view else ()
             if deal.words and deal.words != self.words and is_news:
-                yield Dealt(standing.hands + standing.playing, standing.terms, roster, deal.words)
+                self.events.append(
+                    Dealt(standing.hands + standing.playing, standing.terms, roster, deal.words)
+                )
             self.shuffled = tuple(roster[each - 1] for each in deal.shuffled)
             self.words, self.view = deal.words, deal.view(seat, faces)
             known = len(before.retirements) if before and before.began == standing.began else 0
-            yield from map(Retired, standing.retirements[known:] if is_news else ())
+            self.events += map(Retired, standing.retirements[known:] if is_news else ())
             if self.view and is_news and (new := self.view.history[_shared(told, self.view.history) :]):
-                yield Happened(new, roster, self.view)
-        yield from self._new_records(moment.records)
+                self.events.append(Happened(new, roster, self.view))
+        self._tell_records(moment.records)
 
-    def accuse(self, charges: Iterable[Charge]) -> Iterator[Event]:
-        for charge in charges:
-            if charge.key not in self._accused:
-                self._accused.add(charge.key)
-                yield Caught(charge)
+    def _tell_records(self, records: tuple[Record, ...]) -> None:
+        if records is not self.records:
+            for record in records[_shared(self.records, records) :]:
+                if isinstance(record, Void):
+                    self.events.append(Voided(record))
+                elif self.view:
+                    self.events.append(Ended(record, self.view))
+            self.records = records
 
-    def tell_if_dropped(self, seating: Seating) -> Iterator[Event]:
+    def _tell_if_dropped(self, seating: Seating) -> None:
         """Once each time that the others leave this player out, on this line or on one of their own."""
         side, standing = seating.facts.side, seating.standing
-        by = tuple(seating.names[key] for key in seating.left_out.get(seating.me, ()))
+        by = [seating.names[key] for key in seating.left_out.get(seating.me, ())]
         changes, then = {}, None
         if side and seating.is_left_behind:
-            by, then = side.split.by, side.split.then
+            by, then = list(side.split.signers.values()), side.split.then
             changes = {seating.names[seating.me]: side.split.price} if side.split.price else {}
         if by and not self._is_out and self._dropped_under != standing.began:
-            yield Dropped(tuple(sorted(by)), changes, then)
+            self.events.append(Dropped(tuple(sorted(by)), changes, then))
         self._is_out, self._dropped_under = bool(by), standing.began if by else self._dropped_under
 
-    def tell_if_lost(self, seating: Seating) -> Iterator[Event]:
+    def _tell_if_lost(self, seating: Seating) -> None:
         """Only once the hand is known to be running still: a damaged journal can end in one long over."""
         facts, standing = seating.facts, seating.standing
         is_running = all(key in seating.current or key in facts.silent for key in standing.roster)
         if facts.is_lost and is_running and not facts.joining and self._lost_under != standing.began:
             self._lost_under = standing.began
-            yield Notice(LOST if is_same_code(standing.terms) else _other_package(standing.terms))
-
-    def warn_once(self, text: str) -> Iterator[Event]:
-        if text not in self._warned:
-            self._warned.add(text)
-            yield Notice(text)
-
-    def _new_records(self, records: tuple[Record, ...]) -> Iterator[Event]:
-        if records is not self.records:
-            for record in records[_shared(self.records, records) :]:
-                if isinstance(record, Void):
-                    yield Voided(record)
-                elif self.view:
-                    yield Ended(record, self.view)
-            self.records = records
+            self.events.append(
+                Notice(LOST if is_same_code(standing.terms) else _other_package(standing.terms))
+            )
 
 
 def _other_package(terms: Terms) -> Text:
@@ -104,14 +138,6 @@ def _other_package(terms: Terms) -> Text:
         "on with the one installed here.",
         checksum=terms.checksum,
     )
-
-
-def tell_end(moment: Moment, seat: Seat | None, faces: Mapping[Card, Face]) -> Iterator[Event]:
-    """Of a hand that this player was in at a split, and that ended on the other line."""
-    record, view = moment.records[-1], moment.deal and moment.deal.view(seat, faces)
-    if view and not isinstance(record, Void):
-        yield from map(Retired, record.retirements)
-        yield Ended(record, view)
 
 
 def _shared(old: Sequence[object], new: Sequence[object]) -> int:

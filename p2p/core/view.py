@@ -7,7 +7,6 @@ from functools import lru_cache
 from p2p.common.snapshot import Apart, Ask, Person, Phase, Snapshot, Wish
 from p2p.core.events import Reporter
 from p2p.core.log.store import Store
-from p2p.core.sync.sides import why_not_rejoin
 from p2p.core.table.seating import Seating
 from protocol.identity import fingerprint
 from protocol.records import retired_by
@@ -17,7 +16,6 @@ def snapshot(
     seating: Seating,
     shown: Reporter,
     store: Store,
-    *,
     progress: tuple[int, int] | None,
     awaited: tuple[bytes, ...],
     starts_at: float | None,
@@ -34,7 +32,7 @@ def snapshot(
         phase="joining" if progress else phase,
         me=people[seating.me],
         people=tuple(people.values()),
-        roster=tuple(standing.names[key] for key in standing.seats),
+        roster=standing.named(standing.seats),
         hand=standing.hands + standing.playing,
         view=replace(view, legal=()) if view and view.legal and not may_move else view,
         turn=shown.turn,
@@ -106,8 +104,7 @@ def _apart(seating: Seating) -> Apart | None:
     side, standing = seating.facts.side, seating.standing
     if side is None:
         return None
-    split = side.split
-    signers = dict(zip(split.signers, split.by, strict=True))
+    split, signers = side.split, side.split.signers
     played = side.players.intersection((*standing.names, *signers))
     players = {seating.names[key] for key in played or side.players}
     players.update(name for key, name in signers.items() if key in seating.facts.apart)
@@ -117,12 +114,12 @@ def _apart(seating: Seating) -> Apart | None:
         preferred=side.preferred,
         majority=len(players) > len(rest),
         unasked=side.unasked,
-        why_not=(why_not := why_not_rejoin(side)),
-        changes={} if why_not else split.changes,
+        why_not=split.why_not,
+        changes={} if split.why_not else split.changes,
         then=split.then,
         terms=split.terms,
         price=split.price,
-        replaces=split.shared.hands + 1 if split.replaces else None,
+        replaces=split.replaces,
         split_off=split.split_off,
         left_behind=seating.is_left_behind,
     )

@@ -5,12 +5,13 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
 from engine.text import Text
 from p2p.common.errors import ProfileError
-from p2p.common.os_errors import explain, explained, open_to_read, patiently
+from p2p.common.os_errors import explained, open_to_read, patiently
 
 _WRITE = os.O_WRONLY | getattr(os, "O_BINARY", 0)  # Only Windows has it.
 _BLOCK = 1 << 16
@@ -48,20 +49,21 @@ class DiskFolder(Folder):
     def __init__(self, path: Path) -> None:
         self.path = path
         self._open: dict[str, int] = {}
+        self._paths = cache(path.joinpath)  # To make one costs more than a write.
         self._listed: set[str] = set()  # Files whose entry in the folder is known to be on disk.
 
     def size(self, name: str) -> int:
-        with explained("read", self.path / name):
+        with explained("read", self._paths(name)):
             try:
-                return patiently(os.stat, self.path / name).st_size
+                return patiently(os.stat, self._paths(name)).st_size
             except FileNotFoundError:
                 self._check_not_deleted()
                 return 0
 
     def read(self, name: str, start: int = 0, length: int = -1) -> bytes:
-        with explained("read", self.path / name):
+        with explained("read", self._paths(name)):
             try:
-                with open_to_read(self.path / name) as file:
+                with open_to_read(self._paths(name)) as file:
                     # `read` allocates what it is asked for, and a damaged file may ask for gigabytes.
                     left = max(0, os.fstat(file.fileno()).st_size - start)
                     file.seek(start)
@@ -71,13 +73,11 @@ class DiskFolder(Folder):
                 return b""
 
     def append(self, name: str, data: bytes) -> None:
-        try:
+        with explained("write", self._paths(name)):
             _write_all(self._descriptor(name), data)
-        except OSError as error:  # As `explained` does, which would cost as much as the write.
-            raise explain("write", self.path / name, error) from error
 
     def sync(self, name: str) -> None:
-        with explained("write", self.path / name):
+        with explained("write", self._paths(name)):
             _flush(self._descriptor(name))
             self._check_not_deleted()
             if name not in self._listed:
@@ -85,13 +85,13 @@ class DiskFolder(Folder):
                 self._listed.add(name)
 
     def truncate(self, name: str, size: int) -> None:
-        with explained("write", self.path / name):
+        with explained("write", self._paths(name)):
             patiently(os.ftruncate, self._descriptor(name), size)
 
     def replace(self, name: str, data: bytes | Iterable[bytes]) -> None:
         # Commands that take no lock write transcripts too, so each process has a draft of its own.
         draft = self.path / f"{name}.{os.getpid()}.new"
-        with explained("write", self.path / name):
+        with explained("write", self._paths(name)):
             self._check_not_deleted()
             make_folder(self.path)
             self._release(name)
@@ -100,7 +100,7 @@ class DiskFolder(Folder):
                     for part in [data] if isinstance(data, bytes) else data:
                         _write_all(descriptor, part)
                     _flush(descriptor)
-                patiently(os.replace, draft, self.path / name)
+                patiently(os.replace, draft, self._paths(name))
             except BaseException:
                 with suppress(OSError):
                     patiently(draft.unlink)
@@ -108,7 +108,7 @@ class DiskFolder(Folder):
             _flush_folder(self.path)
 
     def erase(self, name: str) -> None:
-        with explained("erase", self.path / name):
+        with explained("erase", self._paths(name)):
             # A crash inside `replace` leaves a draft, which is as secret as the file.
             for draft in list(self.path.glob(f"{name}.*.new")):
                 with suppress(FileNotFoundError):
@@ -116,7 +116,7 @@ class DiskFolder(Folder):
                     with suppress(PermissionError):  # It is empty now, which is as good as gone.
                         draft.unlink()
             with suppress(FileNotFoundError):
-                _overwrite(self.path / name)  # It stays, since a new file would need its folder synced.
+                _overwrite(self._paths(name))  # It stays, since a new file would need its folder synced.
 
     def close(self) -> None:
         with explained("write", self.path):
@@ -127,20 +127,20 @@ class DiskFolder(Folder):
         if name not in self._open:
             self._check_not_deleted()
             make_folder(self.path)
-            self._open[name] = patiently(os.open, self.path / name, _WRITE | os.O_CREAT | os.O_APPEND, 0o600)
+            self._open[name] = patiently(os.open, self._paths(name), _WRITE | os.O_CREAT | os.O_APPEND, 0o600)
         return self._open[name]
 
     def _check_not_deleted(self) -> None:
         """The system lets writes to a deleted file succeed, and they would be lost."""
         for name in self._open:
             try:
-                patiently(os.stat, self.path / name)
+                patiently(os.stat, self._paths(name))
             except FileNotFoundError:
                 raise ProfileError(
                     Text(
                         "{path} was deleted or moved while Dealerless was using it. "
                         "If you can put it back, `dealerless resume` returns to the table.",
-                        path=str(self.path / name if self.path.exists() else self.path),
+                        path=str(self._paths(name) if self.path.exists() else self.path),
                     )
                 ) from None
 

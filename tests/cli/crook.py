@@ -3,7 +3,7 @@
 import sys
 
 from cli.main import main
-from p2p.core.hand import OwnHand
+from p2p.core.log.own_hand import OwnHand
 from tests.sim.crook import play_falsely
 
 start = OwnHand.__init__

@@ -36,7 +36,7 @@ class Evening:
 
     @property
     def line(self):
-        return self.an.peer._store.line
+        return self.an.peer.store.line
 
     def play(self, hands=1):
         self.world.play(hands, among=self.honest)
@@ -61,12 +61,12 @@ class Evening:
         after = after or self.line.tip
         standing, keys = self.line.standing_at(after.number), [laptop.key for laptop in laptops]
         tallies = tallies or standing.tallies_for(keys, standing.terms, outcome)
-        names, tickets = names or map(str, laptops), [laptop.peer._status().ticket for laptop in laptops]
+        names, tickets = names or map(str, laptops), [laptop.peer.status().ticket for laptop in laptops]
         places, hosts = tuple(map(Place, keys, names, tickets, tallies)), hosts or (None,) * len(keys)
         call = Call(places, PackedTerms.of(standing.terms), hosts=hosts, outcome=outcome)
         signers = [laptop for laptop in laptops if not laptop.honest]
         for laptop in signers:
-            laptop.peer._signer.ticket = laptop.random.randbytes(TICKET_SIZE)
+            laptop.peer.signer.ticket = laptop.random.randbytes(TICKET_SIZE)
         return [self.entry(laptop, CALL, pack(call), after) for laptop in signers]
 
     def stall_at_the_keys(self, laptop):

@@ -78,7 +78,7 @@ def test_a_player_who_writes_a_step_again_after_a_crash_is_not_blamed():
     world.network.taps.append(lose := lambda sender, receiver, data: [] if sender is bo else None)
     backup = bo.disk.backup()
     bo.do("move", "stay")
-    sent = [bo.peer._signer.last_entry]
+    sent = [bo.peer.signer.last_entry]
     bo.kill()
     world.network.taps.remove(lose)
     evening.referee.twinned.add(bo.key)
@@ -87,9 +87,9 @@ def test_a_player_who_writes_a_step_again_after_a_crash_is_not_blamed():
     bo.start()
     world.until(lambda: evening.line.standing.call.number > sent[0].previous.number and bo.table.view.legal)
     bo.do("move", "fold")
-    world.until(lambda: bo.peer._signer.last_entry.payload == pack(["fold", None]))
+    world.until(lambda: bo.peer.signer.last_entry.payload == pack(["fold", None]))
     evening.push(*sent)
-    evening.allege(*sent, bo.peer._signer.last_entry)
+    evening.allege(*sent, bo.peer.signer.last_entry)
     assert evening.hung_up_on(evening.mal)
     evening.nobody_is_named()
 
@@ -100,9 +100,9 @@ def test_a_players_entry_and_call_after_one_step_are_not_taken_for_two_entries()
     withhold = evening.stall_at_the_keys(evening.mal)
     an.kill()
     an.start()
-    evening.world.until(lambda: an.peer._signer.opens)
-    (call,) = an.peer._signer.opens.values()
-    assert call.previous == evening.bo.peer._acceptor.pool.pending[an.key].previous
+    evening.world.until(lambda: an.peer.signer.opens)
+    (call,) = an.peer.signer.opens.values()
+    assert call.previous == evening.bo.peer.gossip.acceptor.pool.pending[an.key].previous
     evening.serve([evening.entry(zed), call])
     assert evening.hung_up_on(evening.mal)
     evening.world.network.taps.remove(withhold)
@@ -138,7 +138,7 @@ def test_a_stranger_cannot_cheat_on_a_line_of_their_own_under_a_friends_name(eve
 @pytest.mark.parametrize("what", ["status", "entry", "evidence"])
 def test_a_key_of_small_order_signs_nothing(evening, what):
     fits_all = NEUTRAL + bytes(32)
-    status = pack(replace(evening.mal.peer._status(), author=NEUTRAL, counter=1)) + fits_all
+    status = pack(replace(evening.mal.peer.status(), author=NEUTRAL, counter=1)) + fits_all
     entry = entry_body(evening.world.table, evening.line.tip, NEUTRAL, "move", b"") + fits_all
     evening.mal.send(
         {

@@ -79,11 +79,11 @@ def test_a_cheat_who_is_caught_just_as_a_call_closes_splits_nobody():
     world.run(1)
 
     def keep_the_call_from_an(sender, receiver, frame):
-        return [] if receiver is an and an.peer._signer.opens and frame != pack(Push(twin.data)) else None
+        return [] if receiver is an and an.peer.signer.opens and frame != pack(Push(twin.data)) else None
 
     world.network.taps.append(keep_the_call_from_an)
     an.do("deal")
-    world.until(lambda: bo.peer._store.standing.playing)
+    world.until(lambda: bo.peer.store.standing.playing)
     assert evening.line.tip == before
     evening.push(twin)
     world.network.taps.remove(keep_the_call_from_an)
@@ -111,7 +111,7 @@ def test_a_flood_of_evidence_leaves_one_piece_in_each_transcript():
     evening.push(*(evening.entry(evening.mal, "move", bytes([number])) for number in range(50)))
     evening.bo.habits.moves = True
     evening.only_mal_is_named("an entry out of turn")
-    assert len(evening.an.peer._store.evidence.hashes) < 10
+    assert len(evening.an.peer.store.evidence.hashes) < 10
 
 
 def test_a_second_entry_for_another_table_does_not_spoil_the_transcript():
@@ -153,7 +153,7 @@ def test_one_who_goes_on_alone_moves_nobodys_line(way):
     evening.push(*call)
     evening.serve(call)
     evening.world.run(10)
-    assert {laptop.peer._store.head for laptop in evening.honest} == {head}
+    assert {laptop.peer.store.head for laptop in evening.honest} == {head}
     for laptop in evening.friends:
         laptop.do("drop", "Mal")
     evening.mal.kill()
@@ -195,9 +195,9 @@ def test_an_old_wish_to_leave_does_not_put_a_player_out():
     for frame in heard:
         mal.send(frame, an)
     world.run(3)
-    assert an.peer._presence.status(bo.key).wishes.leave
+    assert an.peer.gossip.presence.status(bo.key).wishes.leave
     assert an.table.roster == ("An", "Mal", "Bo")
-    assert all(bo.key in entry.payload for entry in an.peer._signer.opens.values())
+    assert all(bo.key in entry.payload for entry in an.peer.signer.opens.values())
 
     world.network.heal()
     world.network.taps[:] = [tap for tap in world.network.taps if tap not in (mute, old)]

@@ -28,7 +28,7 @@ def falsify(world, laptop, kind, edit):
     """Edits the points of each entry of that kind, once the cards are dealt."""
 
     def bend(peer):
-        honest = peer._hand._payload
+        honest = peer.hand._payload
 
         def payload(player, context):
             data = honest(player, context)
@@ -37,7 +37,7 @@ def falsify(world, laptop, kind, edit):
             entry = unpack(data, Proved)
             return pack(replace(entry, points=edit(entry.points)))
 
-        peer._hand._payload = payload
+        peer.hand._payload = payload
 
     _bend(world, laptop, bend)
 
@@ -84,15 +84,15 @@ def test_a_folded_seat_gets_the_others_shares_only_for_a_true_one_of_its_own(edi
         evening = Evening(terms, partial(falsify, kind="reveal", edit=edit))
         world, mal = evening.world, evening.mal
         evening.hold(mal)
-        write, number = mal.peer._hand.write, evening.line.tip.number + 1
-        mal.peer._hand.write = lambda: mal.peer._store.head.number < number and write()
+        write, number = mal.peer.hand.write, evening.line.tip.number + 1
+        mal.peer.hand.write = lambda: mal.peer.store.head.number < number and write()
         mal.do("move", "fold")
         world.run(3)
         fold = evening.line.tip
         assert (fold.number, evening.line.replica.deal.kind) == (number, "reveal")
         assert [signed_after(laptop, fold) for laptop in evening.friends] == [[], []]
 
-        mal.peer._hand.write = write
+        mal.peer.hand.write = write
         if edit is swapped:
             (hand,) = evening.only_mal_is_named("a reveal whose proof is false").records
             assert evening.mal_was_retired(hand)
@@ -114,7 +114,7 @@ def bo_has_left():
             turn = bo.table.turn
             world.until(lambda: bo.table.records or (bo.table.view.legal and bo.table.turn != turn))  # noqa: B023
             if not bo.table.records and (shown := bo.peer.price(["Bo"], "play").changes.get("Bo", 0)) > most:
-                evening.mal.peer._proposer.act = lambda *_: False
+                evening.mal.peer.proposer.act = lambda *_: False
                 bo.exit(leave=True)
                 world.run(1)
                 return evening, early, shown
@@ -124,7 +124,7 @@ def bo_has_left():
 def carrying(evening, going_on, after, more=0):
     """A call that says that Bo asked to leave, at the price that the rules give there, and so much more."""
     line, bo = evening.line, evening.bo
-    leave = evening.an.peer._presence.status(bo.key).wishes.leave
+    leave = evening.an.peer.gossip.presence.status(bo.key).wishes.leave
     outcome = line.replica_at(after.number).outcome([laptop.key for laptop in going_on], True, {})
     stops = (
         replace(stop, price=stop.price - more, leave=leave) if stop.key == bo.key else stop

@@ -63,7 +63,7 @@ def anyone_signs(but=None):
     with (
         patch("protocol.log.entries.is_signed", is_signed),
         patch("protocol.log.calls.is_signed", is_signed),
-        patch("p2p.core.sync.status.is_signed", is_signed),
+        patch("p2p.core.sync.gossip.is_signed", is_signed),
     ):
         yield
 
@@ -103,7 +103,7 @@ def frames():
             *(EvidenceFrame(path, pack_entries([false])) for path in ((), (pack_entries(side.entries),))),
         ]
         alone = evening.call(mal, outcome=evening.line.replica.outcome([mal.key], True, {}))
-        end, status = make_step(alone).point, mal.peer._status()
+        end, status = make_step(alone).point, mal.peer.status()
         leave = sign_leave(mal.identity, evening.line.standing.began.hash, 1)
         leaving = replace_field(status, wishes=replace_field(status.wishes, leave=leave, cannot_play=True))
         told = [
@@ -133,8 +133,8 @@ def frames():
                 peer.receive(mal.key, frame, now)
                 peer.tick(now)
             assert peer.failure is None
-            if peer._store.journal.size > disk.size("journal"):
-                report = verify(b"".join(peer._store.transcript(peer._store.head)))
+            if peer.store.journal.size > disk.size("journal"):
+                report = verify(b"".join(peer.store.transcript(peer.store.head)))
                 assert report.verdict != "damaged", report.reason
                 assert an.key not in [charge.key for charge in report.charges]
 
@@ -224,7 +224,7 @@ def journals():
                 for now in (0.0, 4.0):
                     peer.tick(now)
                 if peer.snapshot and not peer.failure:
-                    b"".join(peer._store.transcript(peer._store.end_for(an.key)))
+                    b"".join(peer.store.transcript(peer.store.end_for(an.key)))
 
         records = (disk.files[name][start + 8 : end] for disk, name, start, end in places)
         yield [(2 * number).to_bytes(2) + record for number, record in enumerate(records)], run

@@ -30,11 +30,11 @@ def has_come(store, part, steps):
 
 
 def work_or_die(peer, *arguments):
-    store = peer._store
+    store = peer.store
     if peer.snapshot is None or not has_come(store, sys.argv[1], int(sys.argv[2])):
         return work(peer, *arguments)
     Path(os.environ["DEALERLESS_HOME"], MARK).touch()
-    others = (peer._presence.status(key) for key in store.standing.roster if key != peer.key)
+    others = (peer.gossip.presence.status(key) for key in store.standing.roster if key != peer.key)
     if all(status and status.head >= store.head for status in others):
         os.kill(os.getpid(), signal.SIGKILL)
     return False

@@ -33,17 +33,17 @@ class Books:
     def watch(self, laptop):
         """Returns whether it has changed lines."""
         books, peer = self._books[laptop], laptop.peer
-        line, answer, laptop.answered = peer._store.line, laptop.answered, None
+        line, answer, laptop.answered = peer.store.line, laptop.answered, None
         if books.peer is not peer:
             self._restart(laptop, books)
-        left = len(peer._store.left_lines._left)
+        left = len(peer.store.left_lines._left)
         has_moved, books.left = left != books.left, left
         self.moves += has_moved
         self.answers += bool(has_moved and answer)
         if answer or books.tip != line.tip or not books.is_settled:
             self._check_charges(laptop, answer)
-            self._check_results(laptop, books, peer._store, answer)
-            books.tip, books.is_settled = line.tip, not peer._acceptor.frozen
+            self._check_results(laptop, books, peer.store, answer)
+            books.tip, books.is_settled = line.tip, not peer.gossip.acceptor.frozen
         if laptop.key in line.standing.roster:
             books.accepted = line.standing.terms
         if books.is_new and laptop.table and laptop.table.phase != "joining":
@@ -66,14 +66,14 @@ class Books:
         )
 
     def _restart(self, laptop, books):
-        last = laptop.peer._store.line.last_mark_of(laptop.key)
+        last = laptop.peer.store.line.last_mark_of(laptop.key)
         books.peer, books.tip = laptop.peer, START
-        books.left = len(laptop.peer._store.left_lines._left)
+        books.left = len(laptop.peer.store.left_lines._left)
         books.accepted, books.is_new = last and last.standing.terms, laptop.began_empty
 
     def _check_charges(self, laptop, answer):
         """Rule 3, for charges. A bot goes where its host does."""
-        line = laptop.peer._store.line
+        line = laptop.peer.store.line
         if laptop.key in line.standing.unagreed and not laptop.host:
             listed = line.last_mark_of(laptop.key)
             call = line.marks[line.marks.index(listed) + 1]
@@ -89,7 +89,7 @@ class Books:
     def _check_results(self, laptop, books, store, answer):
         if not store.line.holds(books.tip) or books.tip == START or answer:
             self._check_kept(laptop, books.results, store, answer or laptop.host)
-        if not laptop.peer._acceptor.frozen:
+        if not laptop.peer.gossip.acceptor.frozen:
             books.results |= {
                 each.hand: each.record for each in store.line.marks if each.record and counts(each.record)
             }

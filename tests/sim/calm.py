@@ -88,9 +88,9 @@ def _agree_on_a_line(world, friends, gone, log):
     for laptop in list(friends):
         if not (laptop.table and laptop.table.apart) or laptop.host:
             continue
-        guide = next(each for each in friends if each.key == laptop.peer._sides.side.guide)
+        guide = next(each for each in friends if each.key == laptop.peer.gossip.sides.side.guide)
         own, other = laptop.table.apart, guide.table.apart
-        if other is None or laptop.peer._store.head > guide.peer._store.head:
+        if other is None or laptop.peer.store.head > guide.peer.store.head:
             continue
         if not own.why_not and not other.preferred:
             log(f"{laptop} is asked to rejoin {guide}")
@@ -110,7 +110,7 @@ def _have_both_settled(one, other):
     """One hand has two results, and on each line every charge for it is agreed."""
 
     def settled(laptop):
-        line = laptop.peer._store.line
+        line = laptop.peer.store.line
         unagreed = set(line.standing.named(line.standing.unagreed))
         marks = (mark for mark in line.marks if mark.record and counts(mark.record))
         return {
@@ -134,13 +134,13 @@ def _are_stranded(friends):
     if not all(laptop.table and laptop.table.phase in ("dealing", "playing") for laptop in friends):
         return False
     players = {
-        key for laptop in friends for key in laptop.peer._store.players - laptop.peer._store.evidence.cheats
+        key for laptop in friends for key in laptop.peer.store.players - laptop.peer.store.evidence.cheats
     }
     return not any(laptop.key in players for laptop in friends)
 
 
 def _hands(laptop):
-    return [record for record in laptop.peer._store.line.records if isinstance(record, Finished)]
+    return [record for record in laptop.peer.store.line.records if isinstance(record, Finished)]
 
 
 def _have_played(friends, old):

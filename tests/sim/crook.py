@@ -15,7 +15,7 @@ def break_the_deal(world, laptop, fault):
     """Signs the false entry that `fault` names in `tests.protocol.deal.cheat.FAULTS`."""
 
     def bend(peer):
-        play_falsely(peer._hand, fault)
+        play_falsely(peer.hand, fault)
 
     _bend(world, laptop, bend)
 
@@ -46,11 +46,11 @@ def sign_twice(world, laptop, chosen, delay=None):
     twins = {}
 
     def bend(peer):
-        make = peer._hand._payload
+        make = peer.hand._payload
 
         def make_two(player, context):
             payload = make(player, context)
-            head, kind = peer._store.line.tip, player.deal.kind
+            head, kind = peer.store.line.tip, player.deal.kind
             if chosen(kind) and (other := _another_payload(peer, player, payload)):
                 twin = Push(sign_entry(laptop.identity, world.table, head, kind, other).data)
                 if delay is None:
@@ -59,7 +59,7 @@ def sign_twice(world, laptop, chosen, delay=None):
                     world.at(world.now + delay, laptop.send, twin)
             return payload
 
-        peer._hand._payload = make_two
+        peer.hand._payload = make_two
 
     def swap(sender, receiver, frame):
         entry = _own_entry(laptop, sender, frame)
@@ -75,7 +75,7 @@ def play_with_calls(world, laptop, chosen):
     """Signs calls whatever their ticket, and shows each signature that `chosen` picks to some, late."""
 
     def bend(peer):
-        peer._signer.may_sign = lambda call, previous, head: previous == head
+        peer.signer.may_sign = lambda call, previous, head: previous == head
 
     def delay(sender, receiver, frame):
         entry = _own_entry(laptop, sender, frame)
@@ -116,7 +116,7 @@ def _own_entry(laptop, sender, data):
 
 
 def _another_payload(peer, player, payload):
-    context = peer._store.line.replica.context
+    context = peer.store.line.replica.context
     try:
         if player.deal.kind != "move":
             return player.write(context)

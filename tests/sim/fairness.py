@@ -23,7 +23,7 @@ class Fairness:
         self._votes = {}  # When anyone first voted to play on without a key, by key and hand.
 
     def watch(self, laptop):
-        now, table, store = self._world.now, laptop.table, laptop.peer._store
+        now, table, store = self._world.now, laptop.table, laptop.peer.store
         gap, self._seen_at[laptop] = now - self._seen_at.get(laptop, now), now
         if table is None:
             return
@@ -41,19 +41,19 @@ class Fairness:
 
     def note_wishes(self, laptop):
         peer = laptop.peer
-        wishes, began = peer.choices.wishes, peer._store.standing.began
+        wishes, began = peer.choices.wishes, peer.store.standing.began
         if wishes.wish != "play":
-            self._stood.update((peer.key, call) for call in (began, *peer._signer.opens))
+            self._stood.update((peer.key, call) for call in (began, *peer.signer.opens))
         for key in wishes.drops:
             self._votes.setdefault((key, began), self._world.now)
 
     def leaves(self, laptop):
         require(laptop.shown_price is not None, "consent", f"{laptop} signed a leave unasked")
-        hand = laptop.key, laptop.peer._store.standing.began
+        hand = laptop.key, laptop.peer.store.standing.began
         self._leaves[hand] = max(abs(laptop.shown_price), self._leaves.get(hand, 0))
 
     def signs(self, laptop, call, point):
-        store = laptop.peer._store
+        store = laptop.peer.store
         standing = store.standing
         if not standing.playing:
             self._promised[laptop, point] = laptop.table.clock
@@ -67,21 +67,21 @@ class Fairness:
 
     def _check_stop(self, signer, key, call):
         peer = signer.peer
-        standing, vote = peer._store.standing, _vote_of(signer)
+        standing, vote = peer.store.standing, _vote_of(signer)
         stop, hand = next((each for each in call.stops if each.key == key), None), (key, standing.began)
         if stop and stop.leave:
             require(
                 abs(stop.price) <= self._leaves.get(hand, -1), "consent", f"{signer} overcharged a leaver"
             )
             return
-        is_dealt = peer._store.replica.deal.dealt
+        is_dealt = peer.store.replica.deal.dealt
         if peer.choices.wishes.cannot_play:  # Nobody is left to finish it.
             require(not stop, "consent", f"{signer} had stopped too, and charged a player")
             return
         if not is_dealt and (hand in self._leaves or hand in self._stood):
             return
         waited = self._world.now - self._votes.get(hand, self._world.now)
-        has_stopped = key in peer._seating.facts.absent or waited >= PLAY_ON_AFTER
+        has_stopped = key in peer.seating.facts.absent or waited >= PLAY_ON_AFTER
         require(has_stopped, "consent", f"{signer} left out a player who was playing")
         if is_dealt and not stop:
             is_chosen = key in vote.drops and vote.then == "redeal" and not standing.retirements
@@ -94,5 +94,5 @@ class Fairness:
 def _vote_of(laptop):
     """A bot's is its host's, as far as it has heard."""
     peer = laptop.peer
-    host = laptop.host and peer._presence.status(laptop.host.key)
+    host = laptop.host and peer.gossip.presence.status(laptop.host.key)
     return host.wishes if host else peer.choices.wishes

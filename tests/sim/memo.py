@@ -24,9 +24,9 @@ def shared_checks():
     with ExitStack() as patches:
         for module in ("protocol.deal.deal", "protocol.deal.phases"):
             patches.enter_context(patch(f"{module}.hold", hold))
-        for module in ("protocol.log.entries", "p2p.core.sync.status", "p2p.core.log.checks"):
+        for module in ("protocol.log.entries", "p2p.core.sync.gossip"):
             patches.enter_context(patch(f"{module}.is_signed", is_signed))
         for module in ("protocol.log.entries", "protocol.log.read_calls", "p2p.storage.record_file", *SYNC):
             patches.enter_context(patch(f"{module}.unpack", unpack))
-        patches.enter_context(patch.object(group.keys, "reserialize", cache(group.keys.reserialize)))
+        patches.enter_context(patch.object(group, "_decompress", cache(group._decompress)))
         yield

@@ -83,14 +83,14 @@ class Referee:
             self._check_secrecy(laptop, data + laptop.disk.read("journal"))
 
     def _watch(self, laptop, parcels, events):
-        if laptop.peer._store.line.tip != START:
+        if laptop.peer.store.line.tip != START:
             self.fairness.note_wishes(laptop)
         if not laptop.honest:
             return
         peer, notes = laptop.peer, self._notes[laptop]
         self._borrow_pen(laptop.identity)
         self._check_events(laptop, events)
-        if peer.failure or peer._store.line.tip == START:
+        if peer.failure or peer.store.line.tip == START:
             return
         if self.books.watch(laptop):
             self._movers.add(laptop.key)
@@ -100,12 +100,12 @@ class Referee:
         require(not self._any_honest(laptop.dropped), "no false blame", f"{laptop} dropped a friend's link")
         self._check_secrets(laptop, notes)
         self._check_splits(laptop)
-        if notes.seating is not peer._seating:
-            notes.seating = peer._seating
+        if notes.seating is not peer.seating:
+            notes.seating = peer.seating
             require(next_seating(notes.seating) is notes.seating, "the seating settles", f"not for {laptop}")
         if notes.peer is not peer:
             notes.peer, notes.tip, notes.seated = peer, START, False
-        if notes.tip != peer._store.line.tip:
+        if notes.tip != peer.store.line.tip:
             self._check_line(laptop, notes)
         self._check_shown(laptop, notes)
 
@@ -132,7 +132,7 @@ class Referee:
         self._notes[laptop].unsent.append(entry.data[-SIGNATURE_SIZE:])
         if entry.kind == CALL:
             call = read_call(entry.payload, entry.previous)
-            if not laptop.peer._store.standing.playing:
+            if not laptop.peer.store.standing.playing:
                 self.books.deals(laptop, call)
             self.fairness.signs(laptop, call, call.point(entry.table, entry.previous))
         else:
@@ -144,9 +144,9 @@ class Referee:
         peer = laptop.peer
         if peer.choices.wishes.drops:
             self._droppers.add(peer.key)
-        side, voter = peer._sides.side, (laptop.host or laptop).key
+        side, voter = peer.gossip.sides.side, (laptop.host or laptop).key
         if side and not {laptop.key, voter} & (self._droppers | self._movers | self.twinned | self.damaged):
-            lost = laptop.key in side.split.signers and side.split.shared.call == peer._store.standing.call
+            lost = laptop.key in side.split.signers and side.split.shared.call == peer.store.standing.call
             require(not lost, "no needless split", f"{laptop} refuses its call")
 
     def _check_events(self, laptop, events):
@@ -160,7 +160,7 @@ class Referee:
 
     def _check_loss(self, laptop):
         """If everyone's memory is damaged, they can bring back a hand whose secrets were rightly erased."""
-        began, held = laptop.peer._store.standing.began.hash, self._held_when_damaged.get(laptop.key)
+        began, held = laptop.peer.store.standing.began.hash, self._held_when_damaged.get(laptop.key)
         was_over = held is not None and began not in held
         require(
             was_over or laptop.key in self.twinned or laptop.key in self._movers,
@@ -191,15 +191,15 @@ class Referee:
             vault = DiskVault(laptop.disk.backup())
             notes.hands = vault.hands
             self._secrets.update(vault.secrets.values())
-        line, now = peer._store.line, self._world.now
-        if peer._hand.is_playing and line.replica.deal and line.replica.deal.kind != "move":
+        line, now = peer.store.line, self._world.now
+        if peer.hand.is_playing and line.replica.deal and line.replica.deal.kind != "move":
             notes.dealt_at = now
-        is_needed = notes.hands == {line.standing.began.hash} or peer._signer.opens
+        is_needed = notes.hands == {line.standing.began.hash} or peer.signer.opens
         is_needed = is_needed or laptop.key in self.damaged or now <= notes.dealt_at + 3 * TICK
         require(not data or is_needed, "secrets erased", f"{laptop} holds those of an earlier hand")
 
     def _check_line(self, laptop, notes):
-        line = laptop.peer._store.line
+        line = laptop.peer.store.line
         standing, deal = line.standing, line.replica.deal
         state = (standing, line.records, line.replica.awaited, deal and deal.view(None, {}))
         require(self._states.setdefault(line.tip, state) == state, "agreement", f"{laptop} at {line.tip}")
@@ -212,13 +212,13 @@ class Referee:
 
     def _check_shown(self, laptop, notes):
         peer = laptop.peer
-        line, shown = peer._store.line, peer._reporter
+        line, shown = peer.store.line, peer.reporter
         if laptop.key not in self.twinned | self.damaged:  # A profile in two places has two memories.
             kept = not notes.seated or line.holds(notes.shown)
             require(kept, "nothing taken back", f"{laptop} was shown step {notes.shown.number}")
         notes.shown = shown.tip
         notes.seated = bool(shown.view and shown.view.seat) and laptop.key in line.standing.roster
-        notes.seated &= not peer._store.leave
+        notes.seated &= not peer.store.leave
 
     def _any_honest(self, keys):
         return keys and any(laptop.honest and laptop.key in keys for laptop in self._world.laptops)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from p2p.core.hand import OwnHand
 from p2p.core.log.acceptor import Acceptor
-from p2p.core.log.left_lines import LeftLines
+from p2p.core.log.other_lines import LeftLines
+from p2p.core.log.own_hand import OwnHand
 from p2p.core.log.signer import Signer
 from p2p.core.log.two_lines import _Part
 from p2p.core.table import stopping

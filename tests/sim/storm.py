@@ -116,7 +116,7 @@ class Storm:
         world, random = self.world, self.random
         if random.random() < 0.35:
             with suppress(Stalled):
-                world.until(lambda: any(each.peer._signer.opens for each in world.running), within=3.0)
+                world.until(lambda: any(each.peer.signer.opens for each in world.running), within=3.0)
             world.run(random.choice((0.0, 0.004, 0.02)))
         else:
             world.run(random.expovariate(random.choice((30.0, 1.0, 1.0, 0.3))))

@@ -33,7 +33,7 @@ def hang_a_call_over_the_last_step(world):
     world.network.cut([cy], laptops)
     an.do("drop", "Cy")
     bo.do("drop", "Cy")
-    world.until(lambda: an.peer._signer.opens)
+    world.until(lambda: an.peer.signer.opens)
     world.network.heal()
     world.network.taps[:] = [lose_calls]
     return laptops
@@ -49,7 +49,7 @@ def test_a_result_under_an_open_call_is_hidden_until_its_missing_signer_is_dropp
     an, bo, cy = hang_a_call_over_the_last_step(world)
     bo.lose_power()
     world.run(20)
-    assert an.peer._store.line.tip == cy.peer._store.line.tip
+    assert an.peer.store.line.tip == cy.peer.store.line.tip
     assert (an.table.records, an.table.waiting) == ((), ("Bo",))
     an.do("drop", "Bo")
     assert an.table.records == cy.table.records
@@ -63,7 +63,7 @@ def test_calls_that_never_close_do_not_pile_up(world):
         an.kill()
         an.start()
         world.run(1)
-    assert len(an.peer._signer.opens) == MAX_OPEN
+    assert len(an.peer.signer.opens) == MAX_OPEN
     world.network.taps.clear()
     play_on(world, laptops)
     assert not bo.told(Voided)
@@ -73,7 +73,7 @@ def test_calls_that_never_close_do_not_pile_up(world):
 def test_nobody_signs_a_call_that_misnames_someone(world, seat, name):
     zed = world.open(world.add("Zed", honest=False), LOW_CARD)
     bo, cy = (world.join(world.add(each)) for each in ("Bo", "Cy"))
-    write = zed.peer._proposer._write
+    write = zed.peer.proposer._write
 
     def misname(plan, seating):
         call = write(plan, seating)
@@ -81,11 +81,11 @@ def test_nobody_signs_a_call_that_misnames_someone(world, seat, name):
         places[2 - seat] = changed(places[2 - seat], name=name)
         return changed(call, players=tuple(places))
 
-    zed.peer._proposer._write = misname
+    zed.peer.proposer._write = misname
     zed.do("deal")
     world.run(10)
-    assert zed.peer._signer.opens
-    assert (bo.peer._signer.opens, cy.table.roster) == ({}, ("Zed",))
+    assert zed.peer.signer.opens
+    assert (bo.peer.signer.opens, cy.table.roster) == ({}, ("Zed",))
 
 
 def test_an_ask_for_rules_that_this_release_lacks_is_reported_once(world):
@@ -113,7 +113,7 @@ def test_a_first_step_is_refused_for_newer_rules_or_for_another_table(world, is_
     an = world.add("An", honest=False)
     world.network.taps.append(swap)
     if is_the_tables:
-        zed.peer.table = zed.peer._heartbeat._table = world.table = first.point.hash
+        zed.peer.gossip._table = zed.peer.gossip.statements._table = world.table = first.point.hash
         world.run(3)
     an.start(door=zed)
     world.run(3)

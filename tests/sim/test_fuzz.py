@@ -130,10 +130,10 @@ def test_a_file_with_damaged_bytes_keeps_what_lies_before_them(evening, seed, na
     disk.files[name] = data[:at] + random.choice((b"", bytes([data[at] ^ 0xFF]) + data[at + 1 :]))
     peer = evening.peer_on(disk)
     assert peer.failure is None
-    assert evening.an.peer._store.line.holds(peer._store.line.tip)
+    assert evening.an.peer.store.line.holds(peer.store.line.tip)
     if name == "journal":
         whole = RecordFile(evening.an.disk, JOURNAL, JournalRecord).scan()
-        assert peer._store.journal.size >= max(offset for offset, _ in whole if offset <= at)
+        assert peer.store.journal.size >= max(offset for offset, _ in whole if offset <= at)
 
 
 @settings(max_examples=200)

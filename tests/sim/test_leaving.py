@@ -19,7 +19,8 @@ def test_a_leaver_pays_the_price_that_they_were_shown_and_nobody_need_say_yes(wo
     an, *rest = laptops = sit_down(world, seats, terms=CATTE)
     stop_in_mid_hand(world, laptops)
     assert an.peer.price(["An"], "play").changes == {"An": price}
-    assert (an.peer.pending.hand, an.peer.pending.most) == (1, -price)
+    pending = an.peer.store.pending(an.key)
+    assert (pending.hand, pending.most) == (1, -price)
     an.exit(leave=True)
     world.until(lambda: an.peer is None, within=1)
     assert (an.kept, an.disk.secrets) == (False, b"")
@@ -100,7 +101,7 @@ def test_a_leave_for_less_than_the_price_is_only_silence(world):
     an, bo = sit_down(world, 2, terms=CATTE)
     cy = world.join(world.add("Cy", honest=False))
     stop_in_mid_hand(world, [an, bo, cy])
-    cy.peer._store.keep_leave(sign_leave(cy.identity, cy.peer._store.standing.began.hash, 30))
+    cy.peer.store.keep_leave(sign_leave(cy.identity, cy.peer.store.standing.began.hash, 30))
     world.run(10)
     assert (an.table.leaving, an.table.retired) == ((), ())
     vote(world, [an, bo], "Cy")
@@ -112,8 +113,8 @@ def test_a_leave_for_less_than_the_price_is_only_silence(world):
 def test_a_status_with_a_forged_leave_is_junk(world):
     (an,) = sit_down(world, 1)
     zed = world.join(world.add("Zed", honest=False))
-    status, forged = zed.peer._status, sign_leave(Identity(bytes(32)), world.table, 0)
-    zed.peer._status = lambda: replace(status(), wishes=replace(status().wishes, leave=forged))
+    status, forged = zed.peer.status, sign_leave(Identity(bytes(32)), world.table, 0)
+    zed.peer.status = lambda: replace(status(), wishes=replace(status().wishes, leave=forged))
     world.run(1)
     assert an.dropped == [zed.key]
 
@@ -156,7 +157,7 @@ def test_one_who_exits_under_a_call_for_a_deal_is_dealt_out_for_nothing(world, c
 
     world.network.taps.append(hold_back)
     an.do("deal")
-    world.until(lambda: bo.peer._signer.opens)
+    world.until(lambda: bo.peer.signer.opens)
     world.run(0.1)
     bo.exit(leave)
     world.run(0.1)

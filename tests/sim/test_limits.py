@@ -7,12 +7,12 @@ from types import FunctionType, MethodType, ModuleType
 
 import pytest
 
-from p2p.core.log import checks
 from p2p.core.log.pending import MAX_PEOPLE
-from p2p.core.sync.chat import AUTHORS_CHAT
+from p2p.core.sync import gossip
 from p2p.core.sync.frames import ChatFrame, Push, Reply, StatusFrame, Want, read_frame
 from p2p.core.sync.presence import FORGET_AFTER, STRANGERS_PER_LINK
 from p2p.core.sync.serve import REPLIES
+from p2p.core.sync.statements import AUTHORS_CHAT
 from p2p.core.sync.status import Chat, Status, Wishes, sign_statement
 from p2p.snapshot import Said
 from protocol.identity import Identity
@@ -69,7 +69,7 @@ FLOODS = {
 
 def size_of(root):
     """In bytes, of all that a peer holds but its disk, and the simulator's own memo of signatures."""
-    seen, todo, size = {id(root._store.journal._folder), id(checks.is_signed)}, [root], 0
+    seen, todo, size = {id(root.store.journal._folder), id(gossip.is_signed)}, [root], 0
     while todo:
         item = todo.pop()
         if id(item) not in seen and not isinstance(item, type | ModuleType | FunctionType | MethodType):
@@ -90,7 +90,7 @@ def test_a_flood_fills_neither_memory_nor_disk(world, kind, monkeypatch):
     sizes, written = [], an.disk.size("journal")
     for _ in range(2):
         for _ in range(FLOOD):
-            zed.send(FLOODS[kind](world, zed.identity, an.peer._store.head), an)
+            zed.send(FLOODS[kind](world, zed.identity, an.peer.store.head), an)
         world.run(0.5)
         sizes.append(size_of(an.peer))
     assert sizes[1] - sizes[0] < 16 * FLOOD
@@ -107,7 +107,7 @@ def test_a_flood_holds_up_no_hand(world, kind):
 
     def pour():
         for _ in range(4):
-            zed.send(FLOODS[kind](world, zed.identity, an.peer._store.head))
+            zed.send(FLOODS[kind](world, zed.identity, an.peer.store.head))
         world.at(world.now + 0.005, pour)
 
     pour()
@@ -121,11 +121,11 @@ def test_a_strangers_proposals_do_not_push_out_a_friends(world):
     an.do("deal")
     world.until(lambda: bo.table.me.ready)
     world.network.taps.clear()
-    world.until(lambda: an.peer._signer.opens)
+    world.until(lambda: an.peer.signer.opens)
     bo.do("refuse_deal")
-    world.until(lambda: bo.peer._acceptor.pool.proposals)
+    world.until(lambda: bo.peer.gossip.acceptor.pool.proposals)
     for _ in range(40):
-        an.send(proposal_of(world, zed.identity, an.peer._store.head), bo)
+        an.send(proposal_of(world, zed.identity, an.peer.store.head), bo)
     world.run(1)
     world.play(among=[an, bo], within=2)
 
@@ -133,7 +133,7 @@ def test_a_strangers_proposals_do_not_push_out_a_friends(world):
 def test_a_link_speaks_for_only_a_few_strangers(world):
     (an, _), zed = with_a_stranger(world)
     for _ in range(20):
-        zed.send(status_of(world, throwaway(world), an.peer._store.head), an)
+        zed.send(status_of(world, throwaway(world), an.peer.store.head), an)
     world.run(0.1)
     assert len(an.table.people) == 2 + STRANGERS_PER_LINK
 
@@ -186,7 +186,7 @@ def test_junk_ends_its_link_and_nothing_else(world, junk):
 
 def test_a_crowd_of_phantoms_keeps_no_friend_out_and_is_forgotten(world):
     (an,) = sit_down(world, 1)
-    head = an.peer._store.head
+    head = an.peer.store.head
 
     def bring(key, *identities):
         an.linked(key)
@@ -199,4 +199,4 @@ def test_a_crowd_of_phantoms_keeps_no_friend_out_and_is_forgotten(world):
     world.join(world.add("Bo"))
     world.play()
     world.run(FORGET_AFTER + 1)
-    assert len(an.peer._presence.heard) == 1
+    assert len(an.peer.gossip.presence.heard) == 1

@@ -164,4 +164,4 @@ def test_a_watcher_under_other_code_takes_no_honest_move_for_a_false_one(world):
     world.run(2)
     mover.do("move", "stay")
     world.run(10)
-    assert not any(each.peer._store.evidence.hashes for each in world.running)
+    assert not any(each.peer.store.evidence.hashes for each in world.running)

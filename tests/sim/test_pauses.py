@@ -8,8 +8,8 @@ from unittest.mock import patch
 
 import pytest
 
-from p2p.core.log.checks import SharedChecks
 from p2p.core.sync.frames import Push, StatusFrame, Want, read_frame
+from p2p.core.sync.gossip import SharedChecks
 from p2p.snapshot import Caught, Notice, Voided
 from p2p.storage.secrets import DiskVault
 from protocol.deal.deal import Deal
@@ -36,7 +36,7 @@ def test_a_seat_syncs_once_for_each_entry_of_a_deal_and_once_for_its_secrets(wor
             laptop.habits.moves = False
         bo.do("deal")
         world.until(lambda: bo.table.awaited == ("An",) and bo.table.phase == "dealing")
-        world.until(lambda: bo.peer._signer.last_entry.kind == "show")
+        world.until(lambda: bo.peer.signer.last_entry.kind == "show")
     # The call, the key, the shuffle, its proof and the show.
     assert Counter(call.args[0] for call in sync.call_args_list) == {"journal": 5, "secrets-2": 1}
     assert not erase.called
@@ -46,14 +46,14 @@ def test_a_restart_with_two_hands_secrets_keeps_the_new_and_erases_the_old(world
     an, bo = laptops = sit_down(world, 2, terms=CATTE)
     world.play()
     an.do("deal")
-    world.until(lambda: bo.peer._signer.last_entry.kind == "shuffle")
+    world.until(lambda: bo.peer.signer.last_entry.kind == "shuffle")
     bo.kill()
     bo.disk.lose_power()
     assert len(DiskVault(bo.disk.backup()).hands) == 2
     bo.start()
     world.until(lambda: bo.table.phase == "playing")
     world.run(0.5)
-    assert DiskVault(bo.disk.backup()).hands == {bo.peer._store.standing.began.hash}
+    assert DiskVault(bo.disk.backup()).hands == {bo.peer.store.standing.began.hash}
     play_on(world, laptops)
     assert (bo.told(Voided), bo.told(Notice)) == ([], [])
 
@@ -67,7 +67,7 @@ def test_a_table_that_release_1_0_0_left_between_a_shuffle_and_its_proof_plays_o
         laptop.key = laptop.identity.key
         laptop.disk.files = {path.name: path.read_bytes() for path in (SHUFFLED / str(number)).iterdir()}
         laptop.start()
-    line = laptop.peer._store.line
+    line = laptop.peer.store.line
     stopped_at = line.tip
     assert (line.replica.deal.kind, laptop.table.hand) == ("proof", 2)
     world.network.dial()
@@ -130,7 +130,7 @@ def test_a_peer_that_is_behind_asks_one_neighbour_at_a_time_and_then_the_next(wo
 
 def test_a_peer_asks_for_nothing_while_frames_wait_to_be_read_unless_they_never_end(world):
     wu, _ = behind(world)
-    world.until(lambda: any(each.due for each in wu.peer._fetcher._neighbours.values()))
+    world.until(lambda: any(each.due for each in wu.peer.gossip.fetcher._neighbours.values()))
     peer, an, now = wu.peer, world.laptops[0], world.now + 2
     frames = []
     for turn in range(100):
@@ -142,4 +142,4 @@ def test_a_peer_asks_for_nothing_while_frames_wait_to_be_read_unless_they_never_
 
 
 def status_of(laptop):
-    return pack(StatusFrame(laptop.peer._heartbeat._data, 0))
+    return pack(StatusFrame(laptop.peer.gossip.statements._data, 0))

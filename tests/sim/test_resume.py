@@ -11,8 +11,8 @@ from tests.sim.world import CATTE
 
 
 def stage(laptop):
-    deal = laptop.peer._store.line.replica.deal
-    return "call" if laptop.peer._signer.opens else deal.kind if deal and deal.awaited else "between"
+    deal = laptop.peer.store.line.replica.deal
+    return "call" if laptop.peer.signer.opens else deal.kind if deal and deal.awaited else "between"
 
 
 @pytest.mark.parametrize("everyone", [False, True], ids=["one", "everyone"])
@@ -176,7 +176,7 @@ def test_a_host_who_has_lost_a_secret_does_not_wait_for_their_own_bot(world):
     (an,) = sit_down(world, 1, terms=CATTE)
     bot, backup = add_bot(world, an), an.disk.backup()
     stop_in_mid_hand(world, [an, bot])
-    assert an.peer.pending is None
+    assert an.peer.store.pending(an.key) is None
     restore(world, an, backup)
     world.until(lambda: an.told(Voided) and bot.table.records, within=10)
     assert an.table.records == bot.table.records

@@ -3,7 +3,7 @@
 import pytest
 
 from engine import Terms, make_terms
-from p2p.core.sync.chat import OWN_CHAT
+from p2p.core.sync.statements import OWN_CHAT
 from p2p.core.table.proposer import COUNTDOWN
 from p2p.errors import Refused
 from p2p.snapshot import Ended, Said
@@ -119,7 +119,7 @@ def test_a_late_watcher_catches_up_with_progress_and_is_told_no_old_news(world):
     world.watchers.append(lambda *_: cy.table and progress.append(cy.table.progress))
     world.join(cy)
     done, total = next(filter(None, progress))
-    assert 0 < done < total == an.peer._store.head.number
+    assert 0 < done < total == an.peer.store.head.number
     assert (cy.table.records, cy.told(Ended)) == (an.table.records, [])
 
 

@@ -105,7 +105,7 @@ def test_one_who_never_signs_is_stalling_and_those_who_wait_for_them_are_not(wor
     an, bo = sit_down(world, 2)
     zed = world.join(world.add("Zed", honest=False))
     stop_in_mid_hand(world, [an, bo, zed])
-    zed.peer._proposer.act = lambda *_: False
+    zed.peer.proposer.act = lambda *_: False
     bo.kill()
     bo.start()
     vote(world, [an, bo], "Zed")

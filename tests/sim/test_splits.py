@@ -2,7 +2,7 @@
 
 import pytest
 
-from p2p.core.peer import SPLIT_OFF
+from p2p.core.events import SPLIT_OFF
 from p2p.core.sync import forks
 from p2p.errors import Refused
 from p2p.snapshot import Dropped, Ended, Notice
@@ -163,7 +163,7 @@ def test_a_walkover_forged_at_an_old_step_replaces_nothing(world):
     vote(world, [forger], "An")
     assert forger.table.tally == {"An": -50, "Bo": 50}
     records = an.table.records
-    forger.skew, forger.peer._heartbeat._counter = 900.0, 10**9
+    forger.skew, forger.peer.gossip.statements._counter = 900.0, 10**9
     world.network.heal()
     world.run(20)
     assert (an.table.records, an.table.apart.preferred, forger.table.apart.preferred) == (
@@ -285,7 +285,7 @@ def test_no_more_of_another_line_is_held_than_its_limit(world, monkeypatch):
     monkeypatch.setattr(forks, "MAX_BYTES", 4000)
     cy.start()
     world.run(10)
-    assert 4000 < max(each.other.draft.size for each in cy.peer._forks.reached.values()) < 20_000
+    assert 4000 < max(each.other.draft.size for each in cy.peer.gossip.forks.reached.values()) < 20_000
     assert cy.table.apart.price == -100
     cy.do("rejoin")
     world.until(lambda: cy.table.records == an.table.records, within=10)

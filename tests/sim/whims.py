@@ -116,7 +116,7 @@ def come_back_too_late(storm, _):
         _move(storm, mover)
         drop(storm, mover, chance=1.0)
         mishaps.slow_calls(storm, mover)
-        world.until(lambda: any(each.peer._signer.opens for each in world.running), within=7.0)
+        world.until(lambda: any(each.peer.signer.opens for each in world.running), within=7.0)
     world.network.heal()
 
 
@@ -185,7 +185,7 @@ def walk_out_under_a_call(storm, _):
     """Between hands, when they have signed for the next and others have yet to."""
 
     def has_signed(laptop):
-        return _is_between(laptop) and laptop.peer._signer.opens and not laptop.peer.choices.wishes.exiting
+        return _is_between(laptop) and laptop.peer.signer.opens and not laptop.peer.choices.wishes.exiting
 
     with suppress(Stalled):
         storm.world.until(lambda: any(map(has_signed, storm.world.running)), within=5.0)

@@ -118,7 +118,7 @@ def describe(laptop):
     table = laptop.table
     if table is None:
         return f"{laptop}: {'no first step' if laptop.peer else 'off'}"
-    status = laptop.peer._status()
+    status = laptop.peer.status()
     call, head = (f"{point.number}/{point.hash[:2].hex()}" for point in (status.call, status.head))
     return (
         f"{laptop}: {table.phase}, hand {table.hand}, call {call}, head {head}, {len(status.opens)} open, "

@@ -106,7 +106,7 @@ async def test_a_hand_whose_steps_evidence_had_taken_back_is_finished_without_th
     assert (report.verdict, [charge.culprit for charge in report.charges]) == ("cheated", ["Cy"])
     assert [(each.players, each.cheats) for each in hand.retirements] == [(("Cy",), ("Cy",))]
     if told == "both":
-        assert table["An"]._peer._store.line.step(facts["head"] + 1).is_call
+        assert table["An"]._peer.store.line.step(facts["head"] + 1).is_call
 
 
 def tell_bo(friends):

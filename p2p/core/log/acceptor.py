@@ -5,7 +5,6 @@ from typing import Protocol
 
 from engine.text import Text
 from p2p.common.errors import Unreachable
-from p2p.core.log.cheats import CheatFinder
 from p2p.core.log.line import Moment
 from p2p.core.log.pending import MAX_PROPOSALS, Pool, Proposal
 from p2p.core.log.signer import Signer
@@ -37,8 +36,8 @@ class Acceptor:
     ) -> None:
         """`here` is everyone who has a status."""
         self.pool = Pool(signer)
-        self.finder = CheatFinder(store.line, store.evidence)
-        self._table, self._store, self._line = table, store, store.line
+        self._table, self._journal = table, store.journal
+        self._line, self._evidence = store.line, store.evidence
         self._signer, self._guide, self._here = signer, guide, here
         self._entries: list[tuple[Entry, bytes]] = []
         self._moments: list[Moment] = []
@@ -70,7 +69,7 @@ class Acceptor:
         elif previous == line.tip:
             self._file_pending(entry, source)
         elif line.holds(previous):
-            self.finder.compare(entry)
+            self._evidence.compare(entry)
             self.pool.note_seen(entry)
 
     def offer_step(self, step: Step, source: bytes, trusted: bool) -> bool:
@@ -81,12 +80,12 @@ class Acceptor:
         if line.tip == START:
             if step.point.hash != self._table or not self._take_call(step, vouched=True):
                 raise Malformed("a first step that is not this table's")
-            self._store.journal.sync()
+            self._journal.sync()
             self._after_step()
             return True
         if step.previous == line.tip and not step.is_call:
             for entry in step.entries:
-                self.finder.twins(entry, self.pool.pending.get(entry.author, entry))
+                self._evidence.twins(entry, self.pool.pending.get(entry.author, entry))
             return self._take(step, trusted)
         for entry in step.entries:
             self.offer(entry, source)
@@ -123,7 +122,7 @@ class Acceptor:
             self._line.replica.check(self.pool.pending[key])
         except Fault as fault:
             del self.pool.pending[key]
-            self.finder.fault(fault)
+            self._evidence.fault(fault)
             return False
         return True
 
@@ -135,7 +134,7 @@ class Acceptor:
 
     def is_named(self, piece: bytes) -> bool:
         """Whether an honest player has signed a call that names this evidence."""
-        honest = set(self._line.standing.roster) - self._store.evidence.cheats
+        honest = set(self._line.standing.roster) - self._evidence.cheats
         proposals = self.pool.proposals.values()
         return any(piece in each.call.evidence and honest & set(each.signatures) for each in proposals)
 
@@ -146,12 +145,12 @@ class Acceptor:
     def _file_pending(self, entry: Entry, source: bytes) -> None:
         self.pool.note_seen(entry)
         if twin := self.pool.pending.get(entry.author):
-            self.finder.twins(entry, twin)
-        elif entry.author in self._line.standing.roster and entry.author not in self._store.evidence.cheats:
+            self._evidence.twins(entry, twin)
+        elif entry.author in self._line.standing.roster and entry.author not in self._evidence.cheats:
             try:
                 self._line.replica.admit(entry)
             except Fault as fault:
-                self.finder.fault(fault)
+                self._evidence.fault(fault)
             else:
                 self.pool.pending[entry.author] = entry
                 self._entries.append((entry, source))
@@ -171,7 +170,7 @@ class Acceptor:
         if entry.author not in call.roster or line.holds(point):
             return
         if len(self.pool.proposals) >= MAX_PROPOSALS:
-            self.pool.keep_proposals(self._store.players.union(self._here))
+            self.pool.keep_proposals({*line.standing.roster, *self._here})
         proposal = self.pool.propose(Proposal(call, previous, point, entry.author))
         if proposal.signatures.setdefault(entry.author, entry) is entry:
             self._entries.append((entry, source))
@@ -226,18 +225,18 @@ class Acceptor:
             if proposal and not proposal.call.evidence:  # Evidence may yet arrive.
                 del self.pool.proposals[call.point]
             return False
-        self._store.evidence.review()
+        self._evidence.review()
         return True
 
     def _take(self, step: Step, trusted: bool = False) -> bool:
-        line, evidence = self._line, self._store.evidence
+        line, evidence = self._line, self._evidence
         replaces = step.previous != line.tip
         try:
             self._append(step)
         except Fault as fault:
             if not replaces:
                 self.pool.pending.pop(fault.entry.author, None)
-            self.finder.fault(fault)
+            self._evidence.fault(fault)
             return False
         except CannotJudge as error:
             if trusted:
@@ -253,7 +252,7 @@ class Acceptor:
         line = self._line
         on_show = step.is_call and step.previous == line.tip != START and not self.frozen
         before = line.moment() if on_show else None
-        line.take(step, self._store.evidence.culprits_by(step.previous) if step.is_call else {})
+        line.take(step, self._evidence.culprits_by(step.previous) if step.is_call else {})
         if before and before.standing.began != line.standing.began:
             self._moments.append(before)
 

@@ -1,14 +1,17 @@
-"""The evidence that a peer holds, and what it means for that peer's line."""
+"""Evidence: finding it, judging what others offer as such, and what it means for this peer's line."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from engine.terms import is_same_code
 from p2p.core.log.line import Line
 from p2p.storage.journal import Draft, EvidenceHeld, Journal
-from protocol.log.calls import MAX_NAMED
-from protocol.log.entries import Position, Step, pack_entries, recall_entry, split_entries
-from protocol.log.evidence import Evidence
-from protocol.records import Charge
+from protocol.log.calls import MAX_NAMED, CannotJudge
+from protocol.log.entries import START, Entry, Position, Step, pack_entries, recall_entry, split_entries
+from protocol.log.evidence import Evidence, judge
+from protocol.log.replica import Fault
+from protocol.records import OUT_OF_TURN, TWO_ENTRIES, Charge
+from protocol.wire import Malformed
 
 PIECES_PER_CHEAT = 4
 
@@ -28,6 +31,7 @@ class EvidenceStore:
         self._journal = journal
         self._line = line
         self._held: dict[bytes, tuple[Evidence, Charge]] = {}
+        self._found: set[bytes] = set()
 
     @property
     def hashes(self) -> tuple[bytes, ...]:
@@ -42,6 +46,61 @@ class EvidenceStore:
         twin._held = dict(self._held)
         return twin
 
+    def drain(self) -> set[bytes]:
+        """The hashes of the evidence that has yet to be passed on."""
+        found, self._found = self._found, set()
+        return found
+
+    def fault(self, fault: Fault) -> None:
+        self._note(Evidence.of(fault.entry), fault.reason)
+
+    def twins(self, one: Entry, other: Entry) -> None:
+        """Both are by one player, after the same step of the line."""
+        if one.body != other.body:
+            self._note(Evidence.of(one, other), TWO_ENTRIES)
+
+    def compare(self, entry: Entry) -> None:
+        """Holds a late entry against the step that the line has in its place."""
+        number = entry.previous.number
+        if entry.author not in self._line.standing_at(number).roster:
+            return
+        step = self._line.step(number + 1)
+        if step.is_call:
+            return  # A call may replace an honest entry.
+        if twin := next((each for each in step.entries if each.author == entry.author), None):
+            self.twins(entry, twin)
+        else:
+            self._note(Evidence.of(entry), OUT_OF_TURN)
+
+    def is_news(self, evidence: Evidence, named: bool) -> bool:
+        """`named` is for evidence that a call names, which can't be checked without it."""
+        return evidence.hash not in self._held if named else self._wants(evidence)
+
+    def examine(self, evidence: Evidence, path: Sequence[Step]) -> None:
+        """Ignores what lies under no call of this line. Raises `Malformed` for what proves nothing."""
+        line = self._line
+        known = line.path_to(path[0].previous if path else evidence.anchor)
+        if known is None:
+            return
+        aside = [step for step in (*known, *path) if not line.holds(step.point)]
+        root = aside[0].previous if aside else evidence.anchor
+        if root == START or not line.holds(root) or any(step.is_call for step in aside):
+            return
+        if evidence.culprit not in line.standing_at(root.number).roster:
+            raise Malformed("evidence against someone who was not playing")
+        replica = line.replica if root == line.tip and not aside else line.replica_at(root.number)
+        try:
+            for step in aside:
+                replica.advance(step, {})
+            charge = judge(evidence, replica)
+        except Fault as fault:
+            raise Malformed("a false step on the way to evidence") from fault
+        except CannotJudge:
+            return
+        for step in aside:
+            line.set_aside(step)
+        self._add(evidence, charge)
+
     def unanswered(self) -> dict[bytes, bytes]:
         """For each cheat whom no call has named yet, the evidence for the next call to name."""
         named = self._line.standing.cheats
@@ -49,18 +108,6 @@ class EvidenceStore:
             culprit: piece for piece, culprit in reversed(self.culprits.items()) if culprit not in named
         }
         return dict(sorted(pieces.items())[:MAX_NAMED])
-
-    def wants(self, evidence: Evidence) -> bool:
-        """A cheat can make any amount, so only the first few are kept."""
-        known = sum(culprit == evidence.culprit for culprit in self.culprits.values())
-        return evidence.hash not in self._held and known < PIECES_PER_CHEAT
-
-    def add(self, evidence: Evidence, charge: Charge) -> None:
-        self._journal.append(
-            EvidenceHeld(pack_entries(evidence.entries), charge.culprit, charge.reason, charge.hand)
-        )
-        self._hold(evidence, charge)
-        self.review()
 
     def recall(self, kept: EvidenceHeld) -> None:
         evidence = Evidence.of(*map(recall_entry, split_entries(kept.entries)))
@@ -94,6 +141,25 @@ class EvidenceStore:
             if exhibit.evidence.culprit not in chosen or exhibit.evidence.hash in named:
                 chosen[exhibit.evidence.culprit] = exhibit
         return list(chosen.values())
+
+    def _wants(self, evidence: Evidence) -> bool:
+        """A cheat can make any amount, so only the first few are kept."""
+        known = sum(culprit == evidence.culprit for culprit in self.culprits.values())
+        return evidence.hash not in self._held and known < PIECES_PER_CHEAT
+
+    def _note(self, evidence: Evidence, reason: str) -> None:
+        """Under other code than the players', an honest entry may look false. Two entries never do."""
+        standing = self._line.standing_at(evidence.anchor.number)
+        if self._wants(evidence) and (reason == TWO_ENTRIES or is_same_code(standing.terms)):
+            self._add(evidence, evidence.charge(reason, standing))
+
+    def _add(self, evidence: Evidence, charge: Charge) -> None:
+        self._journal.append(
+            EvidenceHeld(pack_entries(evidence.entries), charge.culprit, charge.reason, charge.hand)
+        )
+        self._hold(evidence, charge)
+        self._found.add(evidence.hash)
+        self.review()
 
     def _hold(self, evidence: Evidence, charge: Charge) -> None:
         self._held[evidence.hash] = evidence, charge

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from engine.terms import rule_set_of
 from p2p.common.errors import ProfileError
+from p2p.common.snapshot import Pending
 from p2p.core.log.evidence import EvidenceStore, Exhibit
-from p2p.core.log.left_lines import LeftLines
 from p2p.core.log.line import Line
-from p2p.core.log.other_line import OtherLine
+from p2p.core.log.other_lines import LeftLines, OtherLine
 from p2p.core.log.signer import Signer
 from p2p.storage.disk import Folder
 from p2p.storage.journal import Aside, EvidenceHeld, JournalRecord, Left, Moved, Stood, Taken, open_journal
@@ -55,6 +56,22 @@ class Store:
     def leave(self) -> Leave | None:
         """This peer's own, for the running hand."""
         return self._leaves.get(self.standing.began.hash) if self.standing.playing else None
+
+    def pending(self, key: bytes) -> Pending | None:
+        """The most money that the running hand could cost `key`, if they played no further."""
+        standing = self.standing
+        if not (standing.playing and key in standing.seats and rule_set_of(standing.terms).money):
+            return None
+        if all(standing.hosts.get(other) for other in standing.seats if other != key):
+            return None  # Nobody pays a bot.
+        name = standing.names[key]
+        paid = (
+            each.prices[each.players.index(name)]
+            for each in standing.retirements
+            if name in each.players and each.prices
+        )
+        most = -next(paid, 0) if key not in standing.roster else -self.replica.prices([key])[key]
+        return Pending(standing.hands + 1, most) if most > 0 else None
 
     def stand(self) -> None:
         if not self.has_stood:

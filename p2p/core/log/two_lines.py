@@ -1,63 +1,43 @@
 """Compares two lines of one table: which is preferred, and what moving to the other would do."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
-from engine import Terms
+from engine import Terms, Text
 from p2p.core.log.line import Line, Mark
 from protocol.log.calls import Then
-from protocol.log.entries import Position
-from protocol.log.standing import Standing
 from protocol.records import Finished, Void, counts
 
 
-class Split(NamedTuple):
-    """Another line, as seen from this peer's own."""
+class Split:
+    """Another line, up to its step `end`, as seen from this peer's own."""
 
-    shared: Standing  # At the last step that both have.
-    first: Position | None  # The other line's next step. None if it has none.
-    only_adds: bool  # This line has no next step.
-    signers: tuple[bytes, ...]  # Of its first call that this line lacks. Empty if it only waited.
-    by: tuple[str, ...]  # Their names.
-    then: Then  # What that call did with the hand at the split.
-    preferred: bool
-    people: int  # Among `signers`.
-    overturns: bool  # It gives up a hand that this line is only waiting to finish.
-    changes: Mapping[str, int]  # All that moving would do to this peer's tallies.
-    price: int | None  # What this player is charged there, without their signature.
-    terms: Terms  # Of the hand that they are charged for, or else of that line.
-    replaces: bool  # Moving would replace the result of the hand at the split.
-    forbidden: bool  # And that result may not be replaced.
-    split_off: int  # The hands that would become a night of their own.
+    def __init__(self, me: bytes, own: Line, other: Line, end: int) -> None:
+        root = own.last_shared(other, end)
+        ours, theirs = _Part(own, root, own.tip.number), _Part(other, root, end)
+        self.shared = ours.shared  # At the last step that both have.
+        self.first = theirs.first  # The other line's next step. None if it has none.
+        self.only_adds = ours.first is None
+        self.preferred = theirs.rank > ours.rank
 
+        # Of its first call that this line lacks. Nobody signed if it only waited.
+        signed = theirs.call and theirs.call.standing
+        self.signers = {key: signed.names[key] for key in signed.roster} if signed else {}
+        self.people, self.then = len(theirs.people), theirs.then
+        # It gives up a hand that this line is only waiting to finish.
+        self.overturns = bool(theirs.then and not theirs.is_settled and not ours.call)
 
-def compare(me: bytes, own: Line, other: Line, end: int) -> Split:
-    """`other` counts up to its step `end`."""
-    root = own.last_shared(other, end)
-    ours, theirs = _Part(own, root, own.tip.number), _Part(other, root, end)
-    call, charge = theirs.call, theirs.charge_to(me)
-    tally = theirs.tally()
-    tally.subtract(ours.tally())
-    later = (mark.record for mark in ours.marks if mark is not ours.result)
-    return Split(
-        shared=ours.shared,
-        first=theirs.first,
-        only_adds=ours.first is None,
-        signers=call.standing.roster if call else (),
-        by=call.standing.named(call.standing.roster) if call else (),
-        then=theirs.then,
-        preferred=theirs.rank > ours.rank,
-        people=len(theirs.people),
-        overturns=bool(theirs.then and not theirs.is_settled and not ours.call),
-        changes={name: change for name, change in tally.items() if change},
-        price=charge[0] if charge else None,
-        terms=charge[1] if charge else theirs.standing.terms,
-        replaces=ours.has_result,
-        forbidden=ours.is_settled or (ours.has_result and not theirs.result),
-        split_off=sum(isinstance(record, Finished) for record in later),
-    )
+        # What moving there would do. `Apart` tells it to the player, and explains each name.
+        tally, charge = theirs.tally(), theirs.charge_to(me)
+        tally.subtract(ours.tally())
+        self.changes = {name: change for name, change in tally.items() if change}
+        self.price = charge[0] if charge else None
+        self.terms = charge[1] if charge else theirs.standing.terms
+        self.replaces = ours.shared.hands + 1 if ours.has_result else None
+        later = (mark.record for mark in ours.marks if mark is not ours.result)
+        self.split_off = sum(isinstance(record, Finished) for record in later)
+        self.why_not = _why_not_move(ours, theirs)
 
 
 class _Part:
@@ -125,6 +105,15 @@ class _Part:
         for retirement in self.standing.retirements if self.standing.playing else ():
             tally.update(dict(zip(retirement.players, retirement.prices, strict=False)))
         return tally
+
+
+def _why_not_move(ours: _Part, theirs: _Part) -> Text | None:
+    if ours.is_settled or (ours.has_result and not theirs.result):
+        hand = ours.shared.hands + 1
+        return Text(
+            "To rejoin would undo hand {hand}, which was played to its end. They can rejoin you.", hand=hand
+        )
+    return None if theirs.first else Text("They have not gone on without you. They can rejoin you.")
 
 
 def _has_agreed(key: bytes, marks: Sequence[Mark]) -> bool:

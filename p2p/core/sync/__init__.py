@@ -1,1 +1,1 @@
-"""What peers send each other: entries, statuses, chat, and whatever one of them has missed."""
+"""What peers send each other: entries, statuses, chat, and whatever one of them has missed. See gossip.py."""

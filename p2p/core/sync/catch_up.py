@@ -13,7 +13,7 @@ class CatchUp:
     def __init__(
         self, me: bytes, store: Store, presence: Presence, links: Set[bytes], guide: bytes | None
     ) -> None:
-        self.guide, self.links = guide, links
+        self.guide, self._links = guide, links
         self.joining = False  # Nothing is shown, or signed, until the guide's head is reached.
         self._me, self._store, self._presence = me, store, presence
         self._target, self._give_up_at = 0, 0.0
@@ -25,13 +25,13 @@ class CatchUp:
 
     @property
     def keeps_guide(self) -> bool:
-        return self.joining and self.guide in self.links
+        return self.joining and self.guide in self._links
 
     @property
     def following(self) -> bool:
         """A player's line is moved only by their own signature. Anyone else's follows the guide."""
         store = self._store
-        if store.line.tip == START or self._me not in store.standing.roster:
+        if store.head == START or self._me not in store.standing.roster:
             return True
         if store.standing.playing:
             return store.leave is not None
@@ -50,14 +50,11 @@ class CatchUp:
     def expect_no_more(self, now: float) -> None:
         self._give_up_at = now
 
-    def follow(self, guide: bytes | None) -> None:
-        self.guide = guide
-
     def review(self, now: float) -> None:
         line, status = self._store.line, self._presence.status(self.guide) if self.guide else None
         if line.tip == START:
             # Nobody is known to be seated, so anyone who has a line will do.
-            statuses = {key: self._presence.status(key) for key in self.links}
+            statuses = {key: self._presence.status(key) for key in self._links}
             able = [key for key, each in statuses.items() if each is None or each.call != START]
             self.guide = min(able) if able and self.guide not in able else self.guide
         elif now >= self._give_up_at or (status and status.head != START and line.holds(status.head)):
@@ -67,7 +64,7 @@ class CatchUp:
         """Whether the steps that come down this link are the guide's line."""
         if not self.following or self.guide is None:
             return False
-        if self.guide in self.links:
+        if self.guide in self._links:
             return source == self.guide
         relay, guide = self._presence.status(source), self._presence.status(self.guide)
         return bool(relay and guide and relay.call == guide.call)

@@ -10,8 +10,7 @@ from p2p.core.log.store import Store
 from p2p.core.sync.catch_up import CatchUp
 from p2p.core.sync.forks import Forks
 from p2p.core.sync.frames import MAX_LOCATOR, EvidenceFrame, Reply, Want
-from p2p.core.sync.outbox import Outbox
-from p2p.core.sync.presence import Presence
+from p2p.core.sync.presence import Outbox, Presence
 from p2p.core.sync.status import MAX_HOLDS, Status
 from protocol.log.entries import START, Position, Step, read_entry, read_step, recall_step
 from protocol.log.evidence import read_evidence
@@ -63,6 +62,7 @@ class Fetcher:
         self._met: set[bytes] = set()  # Whose head this peer has reached at some time since it started.
         self._rates = Rates()
         self.is_due, self._put_off = False, 0
+        self.is_drained = True  # No frame has come since the last tick.
 
     def start_again(self, now: float) -> None:
         """On another line."""
@@ -89,8 +89,9 @@ class Fetcher:
                 neighbour.due = now + GRACE
         self.is_due = any(self._may_ask(key, now) for key in self._neighbours)
 
-    def ask(self, drained: bool, now: float) -> None:
-        """Until the links are `drained`, what seems to be missing may only be waiting to be read."""
+    def ask(self, now: float) -> None:
+        """At each tick. Until the links are drained, what seems to be missing may only wait to be read."""
+        drained, self.is_drained = self.is_drained, True
         self._put_off = self._put_off + 1 if self.is_due and not drained else 0
         if not self.is_due or 0 < self._put_off <= MAX_PUT_OFF:
             return
@@ -140,18 +141,18 @@ class Fetcher:
         return not is_stuck
 
     def take_evidence(self, frame: EvidenceFrame, source: bytes, now: float) -> None:
-        evidence, finder = read_evidence(frame.evidence), self._acceptor.finder
-        if self._line.tip == START or not finder.is_news(evidence, self._acceptor.is_named(evidence.hash)):
+        evidence, held = read_evidence(frame.evidence), self._store.evidence
+        if self._line.tip == START or not held.is_news(evidence, self._acceptor.is_named(evidence.hash)):
             return
         if source in self._store.players or self._rates.allows(None, GUESTS_EVIDENCE, now):
-            finder.examine(evidence, [read_step(data) for data in frame.path])
+            held.examine(evidence, [read_step(data) for data in frame.path])
 
     def _want(self, key: bytes, neighbour: _Neighbour) -> Want:
         """For the rest of the neighbour's own line, if that is another and is not all here."""
         line, cursor, evidence = self._line, neighbour.cursor, self._store.evidence.hashes
         reached, status = self._forks.reached.get(key), self._presence.status(key)
         if reached and status and not reached.other.line.holds(status.head):
-            line, cursor, evidence = reached.other.line, reached.step, reached.other.evidence
+            line, cursor, evidence = reached.other.line, reached.step, reached.other.evidence.hashes
         return Want(_locator(line, cursor), tuple(map(short, evidence[-MAX_HOLDS:])))
 
     def _may_ask(self, key: bytes, now: float) -> bool:
@@ -198,6 +199,7 @@ class Fetcher:
         return self._line.has_set_aside(step.point)
 
     def lacks(self, status: Status) -> bool:
+        """Whether it shows anything that this peer does not hold."""
         pool = self._acceptor.pool
         if not self._line.holds(status.head) or pool.has_early(status.author):
             return True

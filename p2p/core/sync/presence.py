@@ -1,10 +1,13 @@
-"""Who else is at the table: the newest status of each, and when it was made."""
+"""Who else is at the table: the newest status of each, and the links to them."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from p2p.core.log.pending import MAX_PEOPLE
-from p2p.core.sync.status import Chat, Status
+from p2p.core.log.pending import MAX_PEOPLE, short
+from p2p.core.sync.frames import ChatFrame, Frame, StatusFrame
+from p2p.core.sync.status import Status
+from protocol.wire import pack
 
 SILENT_AFTER = 5.0
 FORGET_AFTER = 60.0
@@ -65,12 +68,6 @@ class Presence:
         if (heard := self.heard.get(author)) and heard.data == data:
             heard.at = now
 
-    def is_new_chat(self, chat: Chat) -> bool:
-        return chat.author in self.heard and chat.counter > self.heard[chat.author].chatted
-
-    def hear_chat(self, chat: Chat) -> None:
-        self.heard[chat.author].chatted = chat.counter
-
     def addresses(self, seated: Set[bytes]) -> dict[bytes, tuple[str, ...]]:
         """Of all who are worth dialling."""
         statuses = (heard.status for heard in self.heard.values())
@@ -99,3 +96,36 @@ class Presence:
         self._started += gap
         for heard in self.heard.values():
             heard.at = min(now, heard.at + gap)
+
+
+class Outgoing(NamedTuple):
+    to: bytes
+    frame: bytes
+    urgent: bool
+
+
+class Outbox:
+    """The core's links, as it sees them, and what waits to be sent."""
+
+    def __init__(self, presence: Presence) -> None:
+        self.links: set[bytes] = set()
+        self._waiting: list[Outgoing] = []
+        self._presence = presence
+
+    def send(self, frame: Frame, to: Iterable[bytes]) -> None:
+        if keys := sorted(to):
+            data, urgent = pack(frame), not isinstance(frame, StatusFrame | ChatFrame)
+            self._waiting += [Outgoing(key, data, urgent) for key in keys]
+
+    def drain(self) -> list[Outgoing]:
+        waiting, self._waiting = self._waiting, []
+        return waiting
+
+    def unlinked(self, key: bytes) -> None:
+        self.links.discard(key)
+        self._waiting = [each for each in self._waiting if each.to != key]
+
+    def relay(self, frame: Frame, author: bytes, source: bytes) -> None:
+        """Only to neighbours that say they have no link to the author. One that misses it will fetch it."""
+        statuses = filter(None, map(self._presence.status, self.links - {source}))
+        self.send(frame, [status.author for status in statuses if short(author) not in status.links])

@@ -9,7 +9,7 @@ from p2p.core.log.pending import Pool, short
 from p2p.core.log.signer import Signer
 from p2p.core.log.store import Store
 from p2p.core.sync.frames import MAX_LOOSE, MAX_PROOFS, MAX_STEPS, EvidenceFrame, Reply, Want
-from p2p.core.sync.outbox import Outbox
+from p2p.core.sync.presence import Outbox
 from protocol.log.entries import START, pack_entries
 from protocol.wire import MAX_ITEMS
 

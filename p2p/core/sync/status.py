@@ -6,10 +6,9 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta
 
 from p2p.common.address import MAX_HOST
-from p2p.core.log.checks import SharedChecks
 from p2p.core.log.pending import MAX_PEOPLE
 from p2p.core.log.signer import MAX_OPEN
-from protocol.identity import SIGNATURE_SIZE, Identity, is_signed
+from protocol.identity import SIGNATURE_SIZE, Identity
 from protocol.log.calls import Leave, PackedTerms, Ticket
 from protocol.log.entries import MAX_SEATS, Position
 from protocol.text import MAX_CHAT, MAX_NAME, is_clean
@@ -84,6 +83,7 @@ class Chat(Message, frozen=True):
 
 
 Statement = TypeVar("Statement", Status, Chat)
+SignatureCheck = Callable[[bytes, str, bytes, bytes], bool]
 _LABELS = {Status: "status", Chat: "chat"}
 
 
@@ -101,7 +101,7 @@ def read_statement(
     shape: type[Statement],
     table: bytes,
     is_news: Callable[[Statement], bool],
-    checks: SharedChecks | None = None,
+    is_signed: SignatureCheck,
 ) -> Statement | None:
     """Raises `Malformed`. Gives None for what is no news, without paying for its signature."""
     if len(data) > MAX_STATUS:
@@ -112,8 +112,7 @@ def read_statement(
         raise Malformed("a status or chat that is not for this table, or can't be shown")
     if not is_news(said):
         return None
-    check = checks.is_signed if checks else is_signed
-    if not check(said.author, _LABELS[shape], body, data[-SIGNATURE_SIZE:]):
+    if not is_signed(said.author, _LABELS[shape], body, data[-SIGNATURE_SIZE:]):
         raise Malformed("a status or chat whose signature is false")
     if isinstance(said, Status) and said.wishes.leave and not said.wishes.leave.is_by(said.author):
         raise Malformed("a status with a false leave")

@@ -4,18 +4,15 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import structs
 
-from p2p.core.hand import OwnHand
+from p2p.core.log.line import Line
+from p2p.core.log.own_hand import OwnHand
 from p2p.core.log.store import Store
-from p2p.core.sync.catch_up import CatchUp
-from p2p.core.sync.forks import Forks
-from p2p.core.sync.presence import Presence
-from p2p.core.sync.sides import Side
+from p2p.core.sync.gossip import Gossip
 from p2p.core.sync.status import Status, Wishes
 from protocol.log.calls import Leave
 from protocol.log.entries import START, Position
-from protocol.log.standing import Standing
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,31 +53,41 @@ class Stops(NamedTuple):
     overdue: Set[bytes] = frozenset()  # Whose countdown has ended, so that one vote to play on is enough.
 
 
-class Facts(Struct, frozen=True):
-    """All that the seating depends on, besides this peer's own choices."""
+class Facts:
+    """All that the seating depends on, besides this peer's own choices, as it stood at one review."""
 
-    me: bytes
-    standing: Standing
-    dealt: bool  # The running hand's cards are, so that stopping has a price.
-    others: Mapping[bytes, Member]  # The last call's players, and whoever else is present.
-    cheats: Set[bytes]
-    unanswered: bool  # There is evidence that no call has named.
-    silent: Mapping[bytes, float]  # Since when.
-    apart: Mapping[bytes, float]  # Who is on another line, and since when.
-    stopped: Stops
-    side: Side | None  # Those on another line whom the user is told of.
-    links: Set[bytes]
-    joining: bool
-    follows: bool  # This peer takes its guide's line.
-    keeps_guide: bool
-    leave: Leave | None  # This peer's own.
-    is_lost: bool  # It lacks a secret of the running hand, or its package.
-    needs_call: bool
-    may_be_dealt_in: bool  # By a call that it has signed, or in a hand that its journal has lost.
+    def __init__(
+        self, me: bytes, store: Store, gossip: Gossip, hand: OwnHand, stopped: Stops, has_open_call: bool
+    ) -> None:
+        standing, presence, catch_up = store.standing, gossip.presence, gossip.catch_up
+        deal = store.replica.deal if standing.playing else None
+        self.me, self.standing = me, standing
+        self.dealt = bool(deal and deal.dealt)  # The running hand's cards are, so that stopping has a price.
+        self.cheats = store.evidence.cheats | standing.cheats
+        self.unanswered = bool(store.evidence.unanswered())  # There is evidence that no call has named.
 
-    @property
-    def absent(self) -> Mapping[bytes, float]:
-        return {**self.stopped.unable, **self.apart, **self.silent}
+        # The last call's players, and whoever else is present.
+        self.others = {
+            key: _member(heard.status, store.line)
+            for key, heard in presence.heard.items()
+            if key in standing.roster or key not in presence.silent
+        }
+        self.silent = dict(presence.silent)  # Since when.
+        self.apart = dict(gossip.forks.apart)  # Who is on another line, and since when.
+        self.stopped, self.absent = stopped, {**stopped.unable, **self.apart, **self.silent}
+        self.side = gossip.sides.side  # Those on another line whom the user is told of.
+        self.links = frozenset(gossip.outbox.links)
+
+        # This peer itself.
+        self.joining, self.keeps_guide = catch_up.joining, catch_up.keeps_guide
+        self.follows = catch_up.following
+        self.leave, self.is_lost = store.leave, hand.is_lost
+        self.needs_call = hand.needs_call and not self.is_lost
+        # By a call that it has signed, or in a hand that its journal has lost.
+        self.may_be_dealt_in = has_open_call or hand.has_later_secrets
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Facts) and vars(self) == vars(other)
 
     @property
     def is_moving(self) -> bool:
@@ -88,53 +95,9 @@ class Facts(Struct, frozen=True):
         return bool(self.side and self.side.leaves_now)
 
 
-def facts_of(
-    me: bytes,
-    store: Store,
-    presence: Presence,
-    forks: Forks,
-    catch_up: CatchUp,
-    hand: OwnHand,
-    *,
-    stopped: Stops,
-    side: Side | None,
-    has_open_call: bool,
-) -> Facts:
-    standing = store.standing
-
-    def member(status: Status) -> Member:
-        on_line = status.call != START and store.line.holds(status.call)
-        current = on_line and status.call.number >= standing.began.number
-        return Member(
-            wishes=status.wishes,
-            current=current,
-            needs_call=status.wishes.needs_call and status.call == standing.call,
-            knows_deal=current or standing.began in status.opens,
-            on_line=on_line,
-        )
-
-    deal = store.replica.deal if standing.playing else None
-    return Facts(
-        me=me,
-        standing=standing,
-        dealt=bool(deal and deal.dealt),
-        others={
-            key: member(heard.status)
-            for key, heard in presence.heard.items()
-            if key in standing.roster or key not in presence.silent
-        },
-        cheats=store.evidence.cheats | standing.cheats,
-        unanswered=bool(store.evidence.unanswered()),
-        silent=dict(presence.silent),
-        apart=dict(forks.apart),
-        stopped=stopped,
-        side=side,
-        links=frozenset(catch_up.links),
-        joining=catch_up.joining,
-        follows=catch_up.following,
-        keeps_guide=catch_up.keeps_guide,
-        leave=store.leave,
-        is_lost=hand.is_lost,
-        needs_call=hand.needs_call and not hand.is_lost,
-        may_be_dealt_in=has_open_call or hand.has_later_secrets,
-    )
+def _member(status: Status, line: Line) -> Member:
+    standing, wishes = line.standing, status.wishes
+    on_line = status.call != START and line.holds(status.call)
+    current = on_line and status.call.number >= standing.began.number
+    needs_call = wishes.needs_call and status.call == standing.call
+    return Member(wishes, current, needs_call, current or standing.began in status.opens, on_line)

@@ -35,11 +35,8 @@ def next_seating(seating: Seating) -> Seating:
     guide = seating.guide if seating.facts.keeps_guide else _best_guide(seating)
     choices = _with_accepted(_with_own_state(_lapsed(seating), seating.facts), seating.facts)
     choices = _with_clock(_with_place(choices, seating, guide), seating, guide)
-    return (
-        seating
-        if (choices, guide) == (seating.choices, seating.guide)
-        else Seating(seating.facts, choices, guide)
-    )
+    is_settled = (choices, guide) == (seating.choices, seating.guide)
+    return seating if is_settled else Seating(seating.facts, choices, guide)
 
 
 def _best_guide(seating: Seating) -> bytes | None:

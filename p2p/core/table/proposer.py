@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from engine import Terms
 from engine.matching import skeleton
-from p2p.core.log.acceptor import Acceptor
 from p2p.core.log.pending import Proposal
 from p2p.core.log.signer import Signer
 from p2p.core.log.store import Store
-from p2p.core.sync.presence import Presence
+from p2p.core.sync.gossip import Gossip
 from p2p.core.sync.status import Status
 from p2p.core.table.seating import Plan, Seating
 from protocol.log.calls import AnyCall, BadCall, Call, PackedTerms, Place
@@ -21,10 +20,10 @@ LONGEST_PAUSE = 5.0
 
 
 class Proposer:
-    def __init__(self, store: Store, signer: Signer, acceptor: Acceptor, presence: Presence) -> None:
+    def __init__(self, store: Store, signer: Signer, gossip: Gossip) -> None:
         self.starts_at: float | None = None  # When the countdown to the deal that is asked for ends.
-        self._store, self._signer, self._acceptor, self._presence = store, signer, acceptor, presence
-        self._pool = acceptor.pool
+        self._store, self._signer, self._presence = store, signer, gossip.presence
+        self._acceptor, self._pool = gossip.acceptor, gossip.acceptor.pool
         self._asked: tuple[Position, int, Terms] | None = None
         self._under: Position | None = None
         self._pause, self._not_before = FIRST_PAUSE, 0.0

@@ -1,5 +1,6 @@
-"""What a user can ask for. Each takes the seating and gives their new choices, or raises `Refused`."""
+"""What a user can ask for. A change takes the seating and gives their new choices, or raises `Refused`."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from engine import BadTerms, Terms, rule_set_of
@@ -7,7 +8,9 @@ from engine.spelling import several_fit
 from engine.terms import check_terms, own_terms
 from engine.text import Text
 from p2p.common.errors import Refused
+from p2p.common.snapshot import Price
 from p2p.core.log.pending import MAX_PEOPLE
+from p2p.core.log.store import Store
 from p2p.core.sync.status import MAX_CLOCK, Asking, Clock, next_turn
 from p2p.core.table.inputs import Choices
 from p2p.core.table.seating import Seating
@@ -76,7 +79,7 @@ def refuse_deal(seating: Seating) -> Choices:
 def drop(seating: Seating, name: str, yes: bool = True, then: Then = None) -> Choices:
     """The last `then` holds for all in the hand whom this player drops. The default is to play on."""
     choices = seating.choices
-    key = key_of(seating, name, Text("You can't go on without yourself. To give up your seat, leave."))
+    key = _key_of(seating, name, Text("You can't go on without yourself. To give up your seat, leave."))
     if yes and key in seating.staying:
         if then == "redeal" and not seating.may_deal_again:
             raise Refused(NO_REDEAL)
@@ -88,7 +91,7 @@ def drop(seating: Seating, name: str, yes: bool = True, then: Then = None) -> Ch
 
 
 def mute(seating: Seating, name: str, yes: bool = True) -> Choices:
-    key, muted = key_of(seating, name, Text("You can't mute yourself.")), seating.choices.muted
+    key, muted = _key_of(seating, name, Text("You can't mute yourself.")), seating.choices.muted
     return replace(seating.choices, muted=muted | {key} if yes else muted - {key})
 
 
@@ -102,6 +105,17 @@ def set_clock(seating: Seating, seconds: int) -> Choices:
     if not 0 <= seconds <= MAX_CLOCK:
         raise Refused(Text("The clock may be from 0, for none, to {limit} seconds.", limit=MAX_CLOCK))
     return _with_clock(seating, seconds, seating.paused_by or "")
+
+
+def price(seating: Seating, store: Store, names: Iterable[str], then: Then) -> Price:
+    """Of going on without them. Cheats, and those who are leaving, go too. If nobody stays, nobody pays."""
+    going_on = set(seating.staying) - {_key_of(seating, name) for name in names}
+    if then == "redeal" and not seating.may_deal_again:
+        return Price(NO_REDEAL, {})
+    if then == "redeal" or not going_on:
+        return Price(None, {})
+    prices = store.replica.prices(set(seating.standing.roster) - going_on)
+    return Price(None, {seating.names[key]: change for key, change in prices.items() if change})
 
 
 def _with_clock(seating: Seating, seconds: int, paused_by: str) -> Choices:
@@ -119,7 +133,7 @@ def _need_chair(seating: Seating) -> None:
     raise Refused(Text("Only a player with a chair can do that. You are waiting for one."))
 
 
-def key_of(seating: Seating, name: str, not_yourself: Text | None = None) -> bytes:
+def _key_of(seating: Seating, name: str, not_yourself: Text | None = None) -> bytes:
     meant = names_meant(name, seating.names.values())
     named = [key for key, known in seating.names.items() if [known] == meant]
     if not named:

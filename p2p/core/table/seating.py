@@ -13,7 +13,7 @@ from p2p.core.sync.status import Asking, Wishes
 from p2p.core.table.inputs import Choices, Facts, Member
 from protocol.log.calls import PackedTerms, Then
 from protocol.log.entries import MAX_SEATS
-from protocol.log.standing import MAX_NAMES, Standing
+from protocol.log.standing import MAX_NAMES
 from protocol.text import distinct
 
 RESERVED_NAMES = ("You",)  # As every face calls its own player.
@@ -35,24 +35,13 @@ class Plan:
     pay: bool = False  # The seats that it leaves out of a running hand pay their price.
 
 
-@dataclass(frozen=True, eq=False)
 class Seating:
-    facts: Facts
-    choices: Choices
-    guide: bytes | None
+    """It never changes, so each answer is worked out once."""
 
-    @property
-    def me(self) -> bytes:
-        return self.facts.me
-
-    @property
-    def standing(self) -> Standing:
-        return self.facts.standing
-
-    @cached_property
-    def members(self) -> dict[bytes, Member]:
-        wishes = self.choices.wishes
-        return {**self.facts.others, self.me: Member(wishes, True, wishes.needs_call, True, True)}
+    def __init__(self, facts: Facts, choices: Choices, guide: bytes | None) -> None:
+        self.facts, self.choices, self.guide = facts, choices, guide
+        self.me, self.standing, wishes = facts.me, facts.standing, choices.wishes
+        self.members = {**facts.others, self.me: Member(wishes, True, wishes.needs_call, True, True)}
 
     @cached_property
     def on_line(self) -> frozenset[bytes]:

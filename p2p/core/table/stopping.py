@@ -1,10 +1,11 @@
 """Who has stopped playing the running hand, and the countdowns that follow a vote against a player."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from p2p.core.log.store import Store
-from p2p.core.sync.presence import SILENT_AFTER, Presence
+from p2p.core.sync.gossip import Gossip
+from p2p.core.sync.presence import SILENT_AFTER
 from p2p.core.sync.status import Status
 from p2p.core.table.inputs import Stops
 from p2p.core.table.seating import Seating
@@ -46,9 +47,8 @@ class _Timer:
 
 
 class Stopping:
-    def __init__(self, me: bytes, store: Store, presence: Presence, lacks: Callable[[Status], bool]) -> None:
-        """`lacks` says whether a status shows anything that this peer does not hold."""
-        self._me, self._store, self._presence, self._lacks = me, store, presence, lacks
+    def __init__(self, me: bytes, store: Store, gossip: Gossip) -> None:
+        self._me, self._store, self._presence, self._fetcher = me, store, gossip.presence, gossip.fetcher
         self._began, self._turn = START, 0
         self._clock: int | None = None  # That the hand was dealt with.
         self._leaves: dict[bytes, Leave] = {}
@@ -111,7 +111,7 @@ class Stopping:
         for status in statuses:
             if not ((leave := status.wishes.leave) and leave.hand == hand):
                 self._leaves.pop(status.author, None)  # They have gone back to a backup.
-            elif not self._lacks(status):
+            elif not self._fetcher.lacks(status):
                 self._leaves[status.author] = leave
         if store.leave:
             self._leaves[self._me] = store.leave

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
 from typing import Protocol
 
-from p2p.common.rate_limit import Rate, Rates, greediest
+from p2p.common.rate_limit import Rate, Rates, greediest, remember
 from p2p.net.links.handshake import RemotePeer, SentReason
 from p2p.net.links.tls import CHUNK, Channel
 from p2p.net.tasks import Tasks
@@ -165,10 +165,7 @@ class LinkPool:
 
     def drop(self, key: bytes) -> None:
         """Ends a link that sent junk, and pauses before linking again."""
-        self._paused.pop(key, None)
-        self._paused[key] = time.monotonic() + PAUSE
-        if len(self._paused) > MAX_PAUSED:
-            del self._paused[next(iter(self._paused))]
+        remember(self._paused, key, time.monotonic() + PAUSE, MAX_PAUSED)
         if link := self.by_key.get(key):
             link.abort()
 

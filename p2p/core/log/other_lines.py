@@ -1,12 +1,45 @@
-"""The lines that this peer has moved away from. Their hands stay in its books, as nights of their own."""
+"""The lines besides a peer's own: those that others are on, and those that it has left."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from p2p.core.log.evidence import EvidenceStore
 from p2p.core.log.line import Line, Mark
-from protocol.log.entries import Position
+from p2p.storage.journal import Draft, Journal
+from protocol.log.calls import BadCall
+from protocol.log.entries import Position, Step
+from protocol.log.evidence import Evidence
+from protocol.log.read_calls import closed_call
+from protocol.log.replica import Fault
 from protocol.log.standing import Standing
 from protocol.records import Record, counts
+
+Exhibited = tuple[Evidence, Sequence[Step]]
+"""Evidence, and the steps off the line that lead to it."""
+
+
+class OtherLine:
+    """It starts as a copy of `line`, is checked step by step, and stays in memory until this peer moves."""
+
+    def __init__(self, journal: Journal | Draft, line: Line, evidence: EvidenceStore) -> None:
+        self.draft = Draft(journal)
+        self.line = line.copied_to(self.draft)
+        self.evidence = evidence.copied_to(self.draft, self.line)
+
+    def copy(self) -> "OtherLine":
+        return OtherLine(self.draft, self.line, self.evidence)
+
+    def take(self, step: Step, proofs: Iterable[Exhibited]) -> bool:
+        """Whether `step` holds. Of `proofs`, only those that it names are judged."""
+        try:
+            named = closed_call(step, self.line.standing.table).evidence if step.is_call else ()
+            for evidence, path in proofs if named else ():
+                if evidence.hash in named and evidence.hash not in self.evidence.hashes:
+                    self.evidence.examine(evidence, path)
+            self.line.take(step, self.evidence.culprits_by(step.previous) if named else {})
+        except (BadCall, Fault):
+            return False
+        return True
 
 
 class SplitOff(NamedTuple):
@@ -30,6 +63,8 @@ def transcript_name(head: Position) -> str:
 
 
 class LeftLines:
+    """Their hands stay in this peer's books, as nights of their own."""
+
     def __init__(self, line: Line) -> None:
         self._line = line
         self._left: list[_Left] = []

@@ -1,16 +1,17 @@
-"""Sends this peer's status, and hears and passes on the others'."""
+"""Statuses and chat: signing this peer's, and checking and passing on the others'."""
 
 from collections.abc import Set
 
 from msgspec.structs import replace
 
+from engine.text import Text
+from p2p.common.errors import Refused
 from p2p.common.rate_limit import Rate, Rates
-from p2p.core.log.checks import SharedChecks
-from p2p.core.sync.frames import StatusFrame
-from p2p.core.sync.outbox import Outbox
-from p2p.core.sync.presence import SILENT_AFTER, Heard, Presence
-from p2p.core.sync.status import Status, read_statement, sign_statement
+from p2p.core.sync.frames import ChatFrame, StatusFrame
+from p2p.core.sync.presence import SILENT_AFTER, Heard, Outbox, Presence
+from p2p.core.sync.status import Chat, SignatureCheck, Status, read_statement, sign_statement
 from protocol.identity import SIGNATURE_SIZE, Identity
+from protocol.text import MAX_CHAT, clean
 from protocol.wire import unpack
 
 PERIOD = 2.0
@@ -19,20 +20,23 @@ OVERTAKEN_TOO_OFTEN = 3
 MAX_AGE = 86_400.0
 PLAYERS_STATUSES = Rate(200, 100.0)
 GUESTS_STATUSES = Rate(24, 6.0)
+AUTHORS_CHAT = Rate(8, 1.0)
+LINKS_CHAT = Rate(40, 6.0)
+OWN_CHAT = Rate(6, 0.8)  # Less than the others allow, so that no line is lost unnoticed.
 
 
-class Heartbeat:
+class Statements:
     def __init__(
         self,
         identity: Identity,
         table: bytes,
         presence: Presence,
         outbox: Outbox,
-        checks: SharedChecks,
         counter: int,
+        is_signed: SignatureCheck,
     ) -> None:
         self._identity, self._table, self._presence, self._outbox = identity, table, presence, outbox
-        self._checks, self._counter, self._rates = checks, counter, Rates()
+        self._counter, self._is_signed, self._rates = counter, is_signed, Rates()
         self._overtaken = 0  # How often a status of this profile has come from elsewhere.
         self._last: Status | None = None
         self._data = b""
@@ -42,10 +46,6 @@ class Heartbeat:
     def has_a_copy(self) -> bool:
         return self._overtaken >= OVERTAKEN_TOO_OFTEN
 
-    def next_counter(self) -> int:
-        self._counter += 1
-        return self._counter
-
     def greet(self, key: bytes, now: float) -> None:
         """Their own status goes too, so that a peer whose clock went back can jump past it."""
         if self._data:
@@ -53,10 +53,10 @@ class Heartbeat:
         for heard in self._presence.heard.values():
             self._outbox.send(_frame(heard, now), [key])
 
-    def send(self, status: Status, players: Set[bytes], now: float) -> None:
+    def send_status(self, status: Status, players: Set[bytes], now: float) -> None:
         """Whatever is due."""
         if now >= self._sent_at + self._wait_before(status, now):
-            self._last, self._sent_at = replace(status, counter=self.next_counter()), now
+            self._last, self._sent_at = replace(status, counter=self._next_counter()), now
             self._data = sign_statement(self._identity, self._last)
             self._outbox.send(StatusFrame(self._data, 0), self._outbox.links)
         # A silent player's last wish may have reached only some, and no call closes until all have it.
@@ -66,7 +66,7 @@ class Heartbeat:
                 if key in players and key in self._presence.silent:
                     self._outbox.send(_frame(heard, now), self._outbox.links - {key})
 
-    def hear(self, frame: StatusFrame, source: bytes, players: Set[bytes], now: float) -> None:
+    def hear_status(self, frame: StatusFrame, source: bytes, players: Set[bytes], now: float) -> None:
         presence = self._presence
 
         def is_news(status: Status) -> bool:
@@ -77,7 +77,7 @@ class Heartbeat:
             return presence.is_news(status) and self._rates.allows(payer, rate, now)
 
         presence.hear_again(source, frame.status, now)
-        status = read_statement(frame.status, Status, self._table, is_news, self._checks)
+        status = read_statement(frame.status, Status, self._table, is_news, self._is_signed)
         if status is None:
             self._remind(source, frame.status, now)
             return
@@ -91,6 +91,38 @@ class Heartbeat:
             if status.wishes.exiting and status.author in players:
                 # They wait to hear that this peer has reached their head.
                 self._hurry_until = now + 2 * PERIOD
+
+    def say(self, text: str, now: float) -> str:
+        counter, line = self._next_counter(), clean(text, len(text) + MAX_CHAT)
+        if not line:
+            raise Refused(Text("There is nothing to say in that. Type some words."))
+        if len(line) > MAX_CHAT:
+            raise Refused(Text("A chat line may have {limit} characters. Say it in two.", limit=MAX_CHAT))
+        if not self._rates.allows(None, OWN_CHAT, now):
+            raise Refused(Text("That is a lot of chat at once. Wait a moment, then say it again."))
+        chat = Chat(self._table, self._identity.key, counter, line)
+        self._outbox.send(ChatFrame(sign_statement(self._identity, chat)), self._outbox.links)
+        return line
+
+    def hear_chat(self, frame: ChatFrame, source: bytes, now: float) -> Chat | None:
+        heard = self._presence.heard
+
+        def is_news(chat: Chat) -> bool:
+            return (
+                chat.author in heard
+                and chat.counter > heard[chat.author].chatted
+                and self._rates.allows(chat.author, AUTHORS_CHAT, now)
+                and self._rates.allows(source, LINKS_CHAT, now)
+            )
+
+        if chat := read_statement(frame.chat, Chat, self._table, is_news, self._is_signed):
+            heard[chat.author].chatted = chat.counter
+            self._outbox.relay(frame, chat.author, source)
+        return chat
+
+    def _next_counter(self) -> int:
+        self._counter += 1
+        return self._counter
 
     def _remind(self, source: bytes, data: bytes, now: float) -> None:
         """One whose clock has gone back, and who missed the greeting, would count as silent for as long."""
