@@ -2,8 +2,6 @@
 
 A shared machine's speed can drift by a factor of two within seconds. So the unit is timed all through a
 run, in short bursts that interrupt the work, on the same core. The bursts themselves are not counted.
-
-It imports nothing of Dealerless, so that it can measure an older release too.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""The laptops and the network of a modelled table. It fits any release of Dealerless."""
+"""The laptops and the network of a modelled table."""
 
 import os
 import time
@@ -23,7 +23,7 @@ class Setting:
 
     @contextmanager
     def in_force(self) -> Iterator[None]:
-        """Every sync of a file or a folder, in any release, goes through `os.fsync` or else `fcntl`."""
+        """Every sync of a file or a folder goes through `os.fsync` or else `fcntl`."""
         fsync = os.fsync
 
         def sync(descriptor: int) -> None:

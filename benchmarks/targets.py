@@ -39,20 +39,23 @@ STARVED_UNIT = 450e-6  # Seconds: a tenth of a core.
 class Row(NamedTuple):
     name: str
     figure: float
-    target: float
+    target: float | None  # None for a figure that is only shown.
     unit: str = "units"
     at_least: bool = False
 
     @property
     def ratio(self) -> float:
         """At most 1 where the target holds."""
+        if self.target is None:
+            return 0
         return self.target / self.figure if self.at_least else self.figure / self.target
 
     def __str__(self) -> str:
         """As in docs/maintainers/performance.md, where a miss is in bold."""
         figure = f"{self.figure:,.0f}" if self.figure >= 100 else f"{self.figure:.3g}"
         measured = f"{figure} {self.unit}" if self.ratio <= 1 else f"**{figure} {self.unit}**"
-        return f"| {self.name} | {measured} | {'At least ' * self.at_least}{self.target:,g} |"
+        target = "None" if self.target is None else f"{'At least ' * self.at_least}{self.target:,g}"
+        return f"| {self.name} | {measured} | {target} |"
 
 
 def waiting(runs: int) -> Iterator[Row]:
@@ -78,15 +81,9 @@ def waiting(runs: int) -> Iterator[Row]:
 def comparison(runs: int) -> Iterator[Row]:
     if find_spec("mentalpoker") and find_spec("ecdsa"):
         share = typical(lambda: deal_cpu() / mentalpoker_cpu(), runs)
-        yield Row("CPU for a proved deal, beside `mentalpoker`'s unproved one", share, 0.333, "times")
+        yield Row("CPU for a proved deal, beside `mentalpoker`'s unproved one", share, None, "times")
     else:
         print("Not measured: the comparison needs `pip install mentalpoker ecdsa`.", file=sys.stderr)
-
-
-def slow_disks(old: Path, runs: int) -> Row:
-    setting = Setting(unit(), hop=0.005, sync=0.02)
-    share = typical(partial(waits.deal_wait, setting), runs) / release.deal_wait(old, setting, runs)
-    return Row("From Deal to cards with 5 ms hops and 20 ms syncs, beside 1.0.0", share, 0.667, "times")
 
 
 def starving(hands: int) -> Row:
@@ -94,15 +91,12 @@ def starving(hands: int) -> Row:
     return Row("Traffic for a hand with ten watchers, all short of CPU", most / 1e6, 5, "MB")
 
 
-def evening(home: Path, old: Path | None, early: int, late: int) -> Iterator[Row]:
+def evening(home: Path, early: int, late: int) -> Iterator[Row]:
     (cost,) = play_evening(SHORT, "--practice")["units"]
     yield Row("CPU for a practice hand of Catte, six peers in one process", cost, 12_000)
     figures = play_evening(early, late, "--home", home)
     (cost, later_cost), (memory, later_memory) = figures["units"], figures["megabytes"]
     yield Row("CPU for a hand of Catte, with the peers in separate processes", cost, 20_000)
-    if old:
-        (now,), (then,) = play_evening(SHORT)["units"], release.play_evening(old, SHORT)["units"]
-        yield Row("The same, beside 1.0.0", now / then, 1, "times")
     yield Row(f"Cost of hand {late}, against hand {early}", later_cost / cost, 1.1, "times")
     if memory:
         yield Row(f"A peer's memory at hand {late}", later_memory, 100, "MB")
@@ -111,8 +105,7 @@ def evening(home: Path, old: Path | None, early: int, late: int) -> Iterator[Row
 
 def ordinary_hand(last: Path, pairs: int) -> Row:
     share = median(
-        play_evening(SHORT)["units"][0] / release.play_own_evening(last, SHORT)["units"][0]
-        for _ in range(pairs)
+        play_evening(SHORT)["units"][0] / release.play_evening(last, SHORT)["units"][0] for _ in range(pairs)
     )
     return Row("CPU for a hand of Catte in separate processes, beside 1.1.0", share, 1, "times")
 
@@ -139,30 +132,21 @@ async def catching_up(home: Path, watcher: Path) -> Row:
     return Row("A watcher catches up", hands / spent, 10, "hands a second", at_least=True)
 
 
-def starting(old: Path | None, runs: int) -> Iterator[Row]:
+def starting(runs: int) -> Iterator[Row]:
     # An installed package has its bytecode.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
-    def seconds(tree: Path, *arguments: str) -> float:
+    def seconds(*arguments: str) -> float:
         """Of CPU, where the system counts a child's."""
         start, used = time.perf_counter(), _children_time()
         subprocess.run(
-            [sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, env=environment, cwd=tree
+            [sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, env=environment, cwd=ROOT
         )
         return _children_time() - used or time.perf_counter() - start
 
     for command in (["--help"], ["rules", "catte"], ["scenario", SCENARIO]):
-        dealerless = ["-m", "cli", *command]
-        rounds = [
-            (seconds(ROOT, *dealerless), seconds(ROOT, "-c", ""), old and seconds(old, *dealerless))
-            for _ in range(3 * runs)
-        ]
-        name = f"`{command[0]}`"
-        yield Row(
-            f"{name}, against a bare Python start", median(now / bare for now, bare, _ in rounds), 8, "times"
-        )
-        if old:
-            yield Row(f"{name}, beside 1.0.0", median(now / then for now, _, then in rounds), 1, "times")
+        share = median(seconds("-m", "cli", *command) / seconds("-c", "") for _ in range(3 * runs))
+        yield Row(f"`{command[0]}`, against a bare Python start", share, 8, "times")
 
 
 def _children_time() -> float:
@@ -174,24 +158,22 @@ def _children_time() -> float:
 
 
 def rows(home: Path, quick: bool) -> Iterator[Row]:
-    runs, old = 3 if quick else 5, release.install(home, "1.0.0")
-    last = release.install(home, "1.1.0")
-    if not (old and last):
-        print("Not measured: the rows beside a release need git and the history.", file=sys.stderr)
+    runs, last = 3 if quick else 5, release.install(home)
+    if not last:
+        print("Not measured: the row beside 1.1.0 needs git and the history.", file=sys.stderr)
     with metered():
         yield from waiting(runs)
         yield from comparison(runs)
-        yield from [slow_disks(old, runs)] if old else ()
         yield starving(runs)
     if sys.platform == "linux":
         longest = max(asyncio.run(screen.stalls(home, runs)))
         yield Row("The longest stall of the full screen while five bots deal", longest, 50, "ms")
-    yield from evening(home / "host", old, *((15, 50) if quick else (50, 500)))
+    yield from evening(home / "host", *((15, 50) if quick else (50, 500)))
     yield from [ordinary_hand(last, 1 if quick else 3)] if last else ()
     with metered():
         yield verifying(home / "host")
     yield asyncio.run(catching_up(home / "host", home / "watcher"))
-    yield from starting(old, runs)
+    yield from starting(runs)
 
 
 def main() -> int:

@@ -21,7 +21,7 @@ from engine.bots import modest_move
 from p2p.core.peer import Peer
 from p2p.core.sync.status import Wishes
 from p2p.core.table import requests
-from p2p.core.table.seating import Choices
+from p2p.core.table.inputs import Choices
 from p2p.storage.disk import DiskFolder
 from protocol.identity import Identity
 from protocol.log.calls import first_step

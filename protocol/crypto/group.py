@@ -19,6 +19,8 @@ SCALAR_SIZE = 32
 
 _BUCKETS_FROM = 240  # Points in a sum. Below about this many, one multiplication each is faster.
 _DIGIT_BITS = 5
+_BITS = bytes.maketrans(b"01", b"\0\1")
+_UNCOMPRESSED = 2  # libsecp256k1's flag for that form.
 _TAGS = (b"\x02", b"\x03")  # For an even y, and an odd one.
 
 Point = NewType("Point", bytes)
@@ -72,22 +74,20 @@ def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
 
     Digits run from -16 to 15, and a negative one adds the point's negation, so 16 buckets do for each place.
     """
-    half, mask = 1 << _DIGIT_BITS - 1, (1 << _DIGIT_BITS) - 1
-    shifts = range(0, Q.bit_length() + 2, _DIGIT_BITS)
-    bias = sum(half << shift for shift in shifts)
-    places: list[list[list[CData]]] = [[[] for _ in range(half + 1)] for _ in shifts]
-    by_biased_digit = [[buckets[abs(digit - half)] for digit in range(mask + 1)] for buckets in places]
-    for point, scalar in scalars.items():
-        plus, rest = keys.parse(point), scalar + bias
-        minus = ffi.new("secp256k1_pubkey *", plus[0])
-        lib.secp256k1_ec_pubkey_negate(context.ctx, minus)
-        for buckets in by_biased_digit:
-            digit = rest & mask
-            buckets[digit].append(plus if digit >= half else minus)
-            rest >>= _DIGIT_BITS
+    half, places = 1 << _DIGIT_BITS - 1, Q.bit_length() // _DIGIT_BITS + 1
+    bias = sum(half << place * _DIGIT_BITS for place in range(places))
+    digits = _digits([scalar + bias for scalar in scalars.values()], places)
+    points = [keys.parse(point) for point in scalars]
+    negations = [ffi.new("secp256k1_pubkey *", point[0]) for point in points]
+    for point in negations:
+        lib.secp256k1_ec_pubkey_negate(context.ctx, point)
     sizes_by_bit = [[size for size in range(half + 1) if size >> bit & 1] for bit in range(_DIGIT_BITS)]
     total: list[CData] = []
-    for buckets in reversed(places):
+    for place in range(places):
+        buckets: list[list[CData]] = [[] for _ in range(half + 1)]
+        by_biased_digit = buckets[:0:-1] + buckets
+        for digit, plus, minus in zip(digits[place::places], points, negations, strict=True):
+            by_biased_digit[digit].append(plus if digit >= half else minus)
         # Each sum costs an inversion, so a bucket that only one bit uses is not summed by itself.
         sums = [_collapse(bucket) if size.bit_count() > 1 else bucket for size, bucket in enumerate(buckets)]
         for sizes in reversed(sizes_by_bit):
@@ -96,6 +96,15 @@ def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
                 total += sums[size]
             total = _collapse(total)
     return _total(total)
+
+
+def _digits(numbers: Iterable[int], places: int) -> bytes:
+    """Of each number, the highest first, one to a byte. To shift them out one by one is much slower."""
+    bits = "".join([f"{number:0{places * _DIGIT_BITS}b}" for number in numbers]).encode().translate(_BITS)
+    digits = 0
+    for bit in range(_DIGIT_BITS):
+        digits = digits << 1 | int.from_bytes(bits[bit::_DIGIT_BITS])
+    return digits.to_bytes(len(bits) // _DIGIT_BITS)
 
 
 def _total(parsed: list[CData]) -> Point:
@@ -130,12 +139,22 @@ def encode_points(points: Iterable[Point]) -> bytes:
 
 
 def decode_points(data: bytes, count: int) -> list[Point]:
-    # At 33 bytes the library reads only the tags 2 and 3, with an x below the field's prime.
-    pieces = _split(data, count, POINT_SIZE)
-    try:
-        return [Point(keys.reserialize(piece, compressed=False)) for piece in pieces]
-    except ValueError:
-        raise Malformed("not made of points on the curve") from None
+    points = _decompress(tuple(_split(data, count, POINT_SIZE)))
+    if len(points) < count:
+        raise Malformed("not made of points on the curve")
+    return list(points)
+
+
+def _decompress(pieces: tuple[bytes, ...]) -> tuple[Point, ...]:
+    """Without those that are no point. One set of buffers does for all, which saves a quarter of the time."""
+    parsed, size = ffi.new("secp256k1_pubkey *"), ffi.new("size_t *", len(G))
+    output, points = ffi.new("unsigned char[]", len(G)), []
+    for piece in pieces:
+        # At 33 bytes the library reads only the tags 2 and 3, with an x below the field's prime.
+        if lib.secp256k1_ec_pubkey_parse(context.ctx, parsed, piece, len(piece)):
+            lib.secp256k1_ec_pubkey_serialize(context.ctx, output, size, parsed, _UNCOMPRESSED)
+            points.append(Point(ffi.buffer(output)[:]))
+    return tuple(points)
 
 
 def encode_scalars(scalars: Iterable[int]) -> bytes:

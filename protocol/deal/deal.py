@@ -102,6 +102,7 @@ class Deal:
         self.hand: Hand | None = None
         self._mover: Seat | None = None
         self._steps = 0
+        self._unpriced: tuple[Seat, ...] | None = None  # Who goes first in this step, once it is asked.
         self._passed = shared or Passed()
         self._script = self._run(terms, tuple(tally))
         self.step: DealPhase | None = next(self._script)
@@ -149,12 +150,10 @@ class Deal:
         Whoever lifts a card's last layer sees it first, and could stop to have it drawn again. So the seats
         that could stop for nothing go first.
         """
-        hand = self.hand
-        if not (
-            hand and seat in self.awaited and self._turns_an_unseen_card() and hand.has_price_to_lose(seat)
-        ):
-            return ()
-        return tuple(other for other in self.awaited if not hand.has_price_to_lose(other))
+        if self._unpriced is None:  # A peer asks at every frame.
+            hand, seats = self.hand, self.awaited if self._turns_an_unseen_card() else ()
+            self._unpriced = tuple(each for each in seats if hand and not hand.has_price_to_lose(each))
+        return self._unpriced if seat in self.awaited and seat not in self._unpriced else ()
 
     def prices(self, leaving: Collection[Seat]) -> dict[Seat, int]:
         """What stopping now, together, adds to the tally of each, whether or not play can go on."""
@@ -195,7 +194,7 @@ class Deal:
         return any(len(copy.layers) > 1 for copy in copies)
 
     def _run_on(self, values: Any) -> None:
-        self._steps += 1
+        self._steps, self._unpriced = self._steps + 1, None
         try:
             self.step = self._script.send(values)
         except StopIteration:

@@ -35,7 +35,8 @@ class Replica:
     @property
     def awaited(self) -> tuple[bytes, ...]:
         """Whose entries make up the next step, in seat order."""
-        return tuple(self.standing.seats[seat - 1] for seat in self.deal.awaited) if self.deal else ()
+        seats = self.standing.seats
+        return tuple([seats[seat - 1] for seat in self.deal.awaited]) if self.deal else ()
 
     @property
     def context(self) -> Context:
