@@ -18,7 +18,8 @@ from pkgutil import resolve_name
 
 import polib
 
-from cli.model.typed_words import COMMANDS, REPLAY, VERB, game_words
+from cli.model.requests import COMMANDS
+from cli.model.typed_words import REPLAY, VERB, game_words
 from engine import RuleSet, games
 from engine.games import BUILT_IN
 from engine.languages import ABOUT, DEAL_WORD, ENGLISH, FOLDER, blanks

@@ -19,11 +19,11 @@ from meter import clock, metered
 
 from cli.main import collect_rarely
 from cli.session.habits import Habits
-from cli.session.session import Session, join, practise
+from cli.session.session import Session, practise, sit_down
 from cli.terminal import loop
 from engine import make_terms
 from p2p.address import Address
-from p2p.client import open_table
+from p2p.client import join_table, open_table
 from p2p.profile import Profile
 from p2p.snapshot import Ended
 
@@ -60,9 +60,10 @@ async def open_evening(home: Path, guests_home: Path, marks: list[int]) -> Figur
 
 
 async def join_evening(home: Path, port: int, marks: list[int]) -> Figures:
+    profiles = {str(seat): Profile(home / str(seat)) for seat in range(2, SEATS + 1)}
     first, *others = [
-        await join(Profile(home / name), Address("127.0.0.1", port), name=name, habits=habits(marks))
-        for name in map(str, range(2, SEATS + 1))
+        await sit_down(profile, join_table(profile, Address("127.0.0.1", port), name=name), habits(marks))
+        for name, profile in profiles.items()
     ]
     figures, *_ = await asyncio.gather(measure(first, marks), *map(sit_through, others))
     return figures

@@ -8,6 +8,7 @@ from cli.commands import play
 from cli.errors import DONE, Problem
 from cli.model.lesson import Tutor
 from cli.model.question import Outcome, Topic
+from cli.model.requests import word_of
 from cli.model.settings import Settings
 from cli.model.typed_terms import read_terms
 from cli.terminal import console, loop, streams
@@ -19,7 +20,7 @@ from p2p.profile import Profile
 
 
 def run(arguments: Namespace) -> int:
-    face, terms = console.chosen_ui(arguments.ui), read_terms(arguments.game, arguments.rules, [])
+    ui, terms = console.chosen_ui(arguments.ui), read_terms(arguments.game, arguments.rules, [])
     try:
         hand = start_lesson(terms)
     except NoLesson as reason:
@@ -28,11 +29,11 @@ def run(arguments: Namespace) -> int:
             Text("{reason} To read the rulebook, type: {command}", reason=str(reason), command=command)
         ) from None
     wanted: list[Terms] = []
-    if face == "json":
+    if ui == "json":
         from cli.ui.json.lesson import give_lesson
 
-        give_lesson(Tutor(hand, None, symbols=False, recall=True))
-    elif face == "tui":
+        give_lesson(Tutor(hand, None, Settings(Profile()), "json"))
+    elif ui == "tui":
         from cli.ui.tui.run import run_lesson
 
         run_lesson(terms, wanted.append)
@@ -40,18 +41,18 @@ def run(arguments: Namespace) -> int:
         _in_plain_lines(terms, wanted.append)
     if not wanted:
         return DONE
-    return play.run(parse(["play", terms.game, "--rules", terms.rules, "--ui", face, "--level", "easy"]))
+    return play.run(parse(["play", terms.game, "--rules", terms.rules, "--ui", ui, "--level", "easy"]))
 
 
 def _in_plain_lines(terms: Terms, practise: Callable[[Terms], None]) -> None:
-    from cli.ui.plain.dialogue import BACK, Dialogue, rules_text, word_of
-    from cli.ui.plain.lesson import lesson_question
+    from cli.ui.plain.dialogue import BACK, Dialogue, rules_text
+    from cli.ui.plain.hand import lesson_question
 
     async def show(topic: Topic) -> Outcome:
         return rules_text(terms)
 
     dialogue = Dialogue(console.say, show)
-    loop.run(dialogue.follow(lesson_question(terms, practise, Settings(Profile())["notes"])))
+    loop.run(dialogue.follow(lesson_question(terms, practise, Settings(Profile()))))
     # No line is read ahead, so the rest are left for the practice game.
     while (question := dialogue.current) and question.take and (text := streams.answer()) is not None:
         if word_of(text) in (BACK, "back"):

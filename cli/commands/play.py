@@ -1,4 +1,4 @@
-"""`play`, `open`, `join` and `resume`: from the flags to a session, a face for it, and an exit status."""
+"""`play`, `open`, `join` and `resume`: from the flags to a session, a ui for it, and an exit status."""
 
 import asyncio
 import signal
@@ -16,7 +16,7 @@ from cli.model.typed_terms import read_terms
 from cli.past import copies
 from cli.past.find import find_table
 from cli.session.habits import Habits
-from cli.session.session import Session, join, open_for_friends, practise, resume, usual_name
+from cli.session.session import Session, practise, resume, sit_down, usual_name
 from cli.terminal import console, loop, streams
 from cli.text.farewell import farewell_lines
 from cli.text.score_data import night_json
@@ -24,6 +24,7 @@ from engine import Terms, rule_set_of
 from engine.spelling import listed, quoted
 from engine.text import Text, Verbatim, _
 from p2p.archive import TRANSCRIPT
+from p2p.client import join_table, open_table
 from p2p.errors import NeedsCode, ProfileError
 from p2p.names import checked_name
 from p2p.profile import Profile
@@ -62,19 +63,17 @@ def _arrival(arguments: Namespace) -> Arrival:
         wanted = read_invitation(" ".join([*arguments.table, *flag]))
         arguments.watch |= wanted.watch
         target, code = choose(wanted, may_ask)
-        return partial(join, profile, target, name=name, code=code, watch=arguments.watch, habits=habits)
+        watch = arguments.watch
+        return lambda code=code: sit_down(
+            profile, join_table(profile, target, name=name, code=code, watch=watch), habits
+        )
     terms = read_terms(arguments.game, arguments.rules, arguments.set)
-    common = {"name": name, "bots": _bots(arguments, terms), "clock": arguments.clock, "habits": habits}
+    bots, clock = _bots(arguments, terms), arguments.clock
     if arguments.command == "play":
-        return partial(practise, profile, terms, **common)
-    return partial(
-        open_for_friends,
-        profile,
-        terms,
-        title=arguments.title,
-        private=arguments.private,
-        port=arguments.port,
-        **common,
+        return partial(practise, profile, terms, name=name, bots=bots, clock=clock, habits=habits)
+    where = {"title": arguments.title, "private": arguments.private, "port": arguments.port}
+    return lambda: sit_down(
+        profile, open_table(profile, terms, name=name, clock=clock, **where), habits, bots
     )
 
 
@@ -174,10 +173,10 @@ async def _show(session: Session, arguments: Namespace, printer: streams.Printer
 
         await run_table(session)
     elif arguments.ui == "json":
-        from cli.ui.json.face import ScriptFace
+        from cli.ui.json.table import JsonTable
 
-        await ScriptFace(session, printer).run(streams.Keyboard(), unattended)
+        await JsonTable(session, printer).run(streams.Keyboard(), unattended)
     else:
-        from cli.ui.plain.face import PlainFace
+        from cli.ui.plain.table import PlainTable
 
-        await PlainFace(session, printer).run(streams.Keyboard(), unattended)
+        await PlainTable(session, printer).run(streams.Keyboard(), unattended)

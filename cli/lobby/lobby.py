@@ -24,6 +24,7 @@ from engine.bots import LEVELS
 from engine.text import Text, _, shown
 from p2p.address import Address
 from p2p.archive import PastNight
+from p2p.client import join_table, open_table
 from p2p.discovery import Listing, find_tables
 from p2p.errors import NeedsCode, Refused
 from p2p.names import checked_name
@@ -102,17 +103,12 @@ class Lobby:
 
     def open_for_friends(self, terms: Terms) -> Question:
         def start(setup: Setup) -> Work:
-            begin = partial(
-                session.open_for_friends,
-                self.profile,
-                setup.terms,
-                name=self.name,
-                title=None if setup.private and not setup.title else setup.shown_title,
-                habits=self._habits(setup),
-            )
+            title = None if setup.private and not setup.title else setup.shown_title
+            opening = partial(open_table, self.profile, setup.terms, name=self.name, title=title)
+            opening = partial(opening, clock=setup.clock or 0, private=bool(setup.private))
+            habits, bots = self._habits(setup), setup.bots or 0
             return Work(
-                _("Opening the table"),
-                partial(begin, bots=setup.bots or 0, clock=setup.clock or 0, private=bool(setup.private)),
+                _("Opening the table"), lambda: session.sit_down(self.profile, opening(), habits, bots)
             )
 
         usual = Setup(terms, 0, 60, title="", private=False, level=self._level, opener=self.name)
@@ -137,9 +133,8 @@ class Lobby:
     ) -> Question | Work:
         async def connect() -> Outcome:
             try:
-                return await session.join(
-                    self.profile, target, name=self.name, code=code, watch=watch, habits=self.habits
-                )
+                joining = join_table(self.profile, target, name=self.name, code=code, watch=watch)
+                return await session.sit_down(self.profile, joining, self.habits)
             except NeedsCode as refusal:
                 return self._code_question(target, watch, shown(str(refusal)) if code else "")
 

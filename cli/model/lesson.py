@@ -1,63 +1,73 @@
-"""A lesson, page by page. Each page is a view of the table, something to read, and moves or answers."""
+"""A lesson, page by page. It feeds a ui's table, as a session does."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
 
 from cli.model.question import Answer, Outcome, Question, Topic
+from cli.model.settings import Settings
+from cli.model.sitting import Sitting, Ui
 from cli.session.session import BOT_NAMES
-from engine import Happening, Terms, View, games, make_terms, rule_set_of
+from engine import Terms, View, games, make_terms, rule_set_of
 from engine.lesson import BLANK, LessonHand, NoLesson, as_advised, start_lesson
-from engine.narration import narrator
-from engine.narrator import Narrator
+from engine.narration import narrator, told
 from engine.text import Text, _, rules_name, shown
 from engine.view import why_not
 from p2p.errors import Refused
 
+LESSON = "lesson"  # The key of each page.
 NEXT = "next"  # The key of an answer that only turns the page.
 
+Practise = Callable[[Terms], Outcome] | None  # Leads to a practice game. With none, none is offered.
 
-class Tutor:
-    """`practise` leads to a practice game. With none, as at a table, none is offered."""
 
-    def __init__(
-        self, hand: LessonHand, practise: Callable[[Terms], Outcome] | None, symbols: bool, recall: bool
-    ) -> None:
-        self.terms = hand.terms
+class Tutor(Sitting):
+    """Each page is a `turn`: a view of the table, something to read, and moves or answers."""
+
+    is_lesson = True
+    view: View
+
+    def __init__(self, hand: LessonHand, practise: Practise, settings: Settings, ui: Ui) -> None:
+        super().__init__(settings, ui)
+        self.terms, self.view = hand.terms, hand.view
         self.roster = (_("You"), *BOT_NAMES)[: hand.lesson.players]
-        self.view: View = hand.view
-        self.page = 0  # Differs for each page.
-        self.news: Sequence[Happening] = ()  # Since the page before.
-        self.lines: Sequence[str] = ()
         self.answers: Sequence[Answer] = ()  # With none, a move is due.
         self.over = False
-        self._hand, self._practise, self._symbols, self._recall = hand, practise, symbols, recall
+        self.on_finish: Callable[[], None] = lambda: None
+        self._hand, self._practise = hand, practise
         self._told = 0
-        self._welcome()
+        intro = [
+            _("This is a lesson, so the deck is stacked and nothing counts."),
+            self._said(hand.lesson.intro),
+        ]
+        self._turn_to(intro, Answer(NEXT, _("Start"), self._ask), _rulebook(self.terms), news=False)
 
-    @property
-    def teller(self) -> Narrator:
-        return narrator(self.view, self.roster, symbols=self._symbols, recall=self._recall)
+    def caption(self) -> tuple[Terms, str, str]:
+        hand, about = self._hand, _("a lesson in the {rules} rules", rules=rules_name(self.terms.rules))
+        progress = _("Step {step} of {steps}", step=hand.steps_done + 1, steps=len(hand.lesson.step))
+        return self.terms, about, progress if hand.step else ""
 
-    @property
-    def moves(self) -> tuple[str, ...]:
-        return () if self.answers else self.view.legal
+    def question(self) -> Question | None:
+        return Question(LESSON, (), self.answers, default=self.answers[0].key) if self.answers else None
 
-    @property
-    def progress(self) -> str:
-        hand = self._hand
-        if not hand.step:
-            return ""
-        return _("Step {step} of {steps}", step=hand.steps_done + 1, steps=len(hand.lesson.step))
-
-    def advised(self) -> str:
+    def hint(self) -> tuple[str, str]:
         if not self.moves:
             raise Refused(Text("There is no move to suggest. Ask again on your turn."))
-        return self._hand.advised()
+        move = self._hand.advised()
+        return move, f"{self.teller.label(move)}." if self._hand.step else self.teller.hint(move)
 
-    def hint(self) -> str:
-        move = self.advised()
-        return f"{self.teller.label(move)}." if self._hand.step else self.teller.hint(move)
+    def finish(self) -> None:
+        self.over = True
+        self.on_finish()
+
+    def run_on(self) -> list[str]:
+        """Where lines stay in sight, a page with no choice runs on into the next. Returns their lines."""
+        lines = told(self.teller, self.news)
+        if self.answers and self.answers[0].key == NEXT and not (self.view.result and self.answers[1:]):
+            lines += self.lines
+            self.answers[0].act()
+            lines += self.run_on()
+        return lines
 
     def ways_back(self) -> list[Answer]:
         """For one who has left the script, and may be far from the end of the hand."""
@@ -83,17 +93,6 @@ class Tutor:
         else:
             self._tell(self._said(step.after) if step and hand.steps_done > done else "")
 
-    def _welcome(self) -> None:
-        self._turn_to(
-            [
-                _("This is a lesson, so the deck is stacked and nothing counts."),
-                self._said(self._hand.lesson.intro),
-            ],
-            Answer(NEXT, _("Start"), self._ask),
-            _rulebook(self.terms),
-            news=False,
-        )
-
     def _tell(self, remark: str) -> None:
         """Stops if there is something to read before the next move."""
         news = self._hand.view.history[self._told :]
@@ -110,7 +109,7 @@ class Tutor:
             self._turn_to([self._said(hand.step.say)])
         else:
             self._turn_to([])
-            self.lines = [_("Hint: {advice}", advice=self.hint())]
+            self.lines = [_("Hint: {advice}", advice=self.hint()[1])]
 
     def _take_back(self) -> None:
         self._hand = self._hand.taken_back()
@@ -134,14 +133,12 @@ class Tutor:
         self._turn_to([headline, " ".join(items), remark], go_on, *self.ways_back(), news=False)
 
     def _close(self) -> None:
-        def leave(then: Callable[[], Outcome]) -> Outcome:
-            self.over = True
-            return then()
+        def practise() -> Outcome:
+            self.finish()
+            return self._practise(self.terms) if self._practise else None
 
-        answers = [Answer("done", _("Finish"), partial(leave, lambda: None)), _rulebook(self.terms)]
-        if self._practise:
-            practise = partial(leave, partial(self._practise, self.terms))
-            answers.insert(0, Answer("practise", _("Practise with bots"), practise))
+        answers = [Answer("practise", _("Practise with bots"), practise)] * bool(self._practise)
+        answers += [Answer("done", _("Finish"), self.finish), _rulebook(self.terms)]
         lines = [
             _("This deck was stacked. A real deal can't be."),
             _(
@@ -153,7 +150,8 @@ class Tutor:
         self._turn_to(lines, *answers, news=False)
 
     def _turn_to(self, lines: Sequence[str], *answers: Answer, news: bool = True) -> None:
-        self.view, self.page = self._hand.view, self.page + 1
+        self.view, self.turn = self._hand.view, self.turn + 1
+        self.moves = () if answers else self.view.legal
         self.lines, self.answers = [*filter(None, lines)], answers
         self.news = self.view.history[self._told :] if news else ()
         self._told += len(self.news)
@@ -162,7 +160,7 @@ class Tutor:
         assert view.result
         if view.result.error:
             return [shown(view.result.error)]
-        return narrator(view, self.roster, symbols=self._symbols).ending(view.result)
+        return narrator(view, self.roster, symbols=self.ui == "tui").ending(view.result)
 
     def _said(self, sentences: Sequence[str]) -> str:
         names = {f"seat{seat}": name for seat, name in enumerate(self.roster, 1)}
@@ -172,12 +170,10 @@ class Tutor:
         )
 
 
-def tutor_for(
-    terms: Terms, practise: Callable[[Terms], Outcome] | None, *, symbols: bool, recall: bool
-) -> Tutor | Question:
+def tutor_for(terms: Terms, practise: Practise, settings: Settings, ui: Ui) -> Tutor | Question:
     """With no lesson to give, a question that says so."""
     try:
-        return Tutor(start_lesson(terms), practise, symbols, recall)
+        return Tutor(start_lesson(terms), practise, settings, ui)
     except NoLesson as reason:
         title = shown(rule_set_of(terms).title)
         return Question("no lesson", [shown(str(reason))], [_rulebook(terms)], title=title, default="rules")

@@ -103,7 +103,7 @@ class MissingPlayers:
         """Of each way that is open. Until the cards are dealt, there is no hand to play on."""
         if not table.in_hand or set(names).isdisjoint(table.playing):
             return {None: {}}
-        without = unwanted(table, names).intersection(table.playing)
+        without = [name for name in table.playing if name in unwanted(table, names)]
         ways: list[Then] = ["play", "redeal"] if table.words else ["redeal"]
         prices = {then: self._client.price(without, then) for then in ways}
         return {then: price.changes for then, price in prices.items() if not price.why_not}

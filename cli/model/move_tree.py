@@ -67,7 +67,7 @@ class MoveTree:
             self._trail.pop()
 
     def question(self, play: Callable[[str], None], start: Path | None = None) -> Question:
-        """The same steps, for a face that shows them as it does any other question."""
+        """The same steps, for a ui that shows them as it does any other question."""
 
         def act(path: Path) -> Question | None:
             if isinstance(after := self._after(path), tuple):

@@ -4,8 +4,12 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from engine.rule_set import SEATS
-from engine.text import _, pgettext
+from engine.spelling import quoted, series, several_fit
+from engine.text import Text, _, pgettext
+from engine.wording import joined
+from p2p.errors import Refused
 from p2p.snapshot import Person, Snapshot
+from protocol.text import names_meant
 
 CHAIRS = SEATS[-1]
 
@@ -56,6 +60,33 @@ def bot_mark(table: Snapshot, bot: Person) -> str:
     if bot.host == table.me.name:
         return _("your bot")
     return _("{host}'s bot", host=bot.host) if bot.host else _("a bot")
+
+
+def who_lines(table: Snapshot) -> list[str]:
+    lines = []
+    for person in table.people:
+        who = series(
+            [person.name, *([_("you")] if person.name == table.me.name else []), *marks(table, person)]
+        )
+        doing = activity(table, person).label
+        if person.chair:
+            lines.append(_("{name}: in chair {chair}, {doing}.", name=who, chair=person.chair, doing=doing))
+        else:
+            lines.append(_("{name}: {value}", name=who, value=doing) + ".")
+    return lines
+
+
+def named(table: Snapshot, typed: str) -> str:
+    """The name as the table spells it."""
+    found = names_meant(typed, [person.name for person in table.people])
+    if len(found) > 1:
+        raise Refused(several_fit(typed, found))
+    if found:
+        return found[0]
+    others = joined(person.name for person in table.people if person.name != table.me.name)
+    raise Refused(
+        Text("Nobody here is called {name}. You are with {others}.", name=quoted(typed), others=others)
+    )
 
 
 def has_free_chair(table: Snapshot) -> bool:

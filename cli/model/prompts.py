@@ -6,37 +6,47 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from cli.model.actions import Actions
 from cli.model.missing_players import MissingPlayers
-from cli.model.people import has_free_chair
-from cli.model.question import Answer, Question, Topic
+from cli.model.people import activity, has_free_chair, marks
+from cli.model.question import Answer, Question, Topic, Work
 from cli.model.terms_form import Setup, TermsForm, game_question
 from cli.session.session import Session
 from cli.text.retiring import cost
 from cli.text.table import ask_line
 from engine import Terms, rule_set_of
+from engine.spelling import series
 from engine.terms import describe
-from engine.text import _, ngettext
+from engine.text import Text, _, ngettext, shown
 from engine.wording import company
+from p2p.errors import Refused
 from p2p.snapshot import Ask, Person, Snapshot
 
 MOST_ANSWERS = 3  # To a question that holds the table up. Leave is in the menu too.
+MOST_PEOPLE = 14  # In one list.
+READING_TIME = 1.5  # Seconds. A person's yes that comes sooner was meant for the question before.
 
 
 class Prompts:
-    """Each question is about the snapshot that the face is showing, which may be behind the client's."""
+    """Each question is about the snapshot that the ui is showing, which may be behind the client's."""
 
     def __init__(self, session: Session, now: Callable[[], float] = time.monotonic) -> None:
-        self.actions = Actions(session, now)
         self.missing = MissingPlayers(session.client)
         self._session, self._client, self._now = session, session.client, now
-        self._in_sight = _hand_of(self._client.snapshot)
+        self._in_sight = _hand_of(table := self._client.snapshot)
+        self._shown, self._shown_at = (table.ask or table).terms, now()
+        self._change_in_sight = False  # Terms that are new to this player.
+
+    def show(self, table: Snapshot, covered: bool = False) -> None:
+        """A yes holds only for the terms that were shown. Another question may have `covered` them."""
+        terms, change = (table.ask or table).terms, bool(table.ask and table.ask.change)
+        if terms != self._shown or (change and not self._change_in_sight):
+            self._shown, self._shown_at = terms, self._now()
+        self._change_in_sight, self._in_sight = change and not covered, _hand_of(table)
 
     def due(self, table: Snapshot, choices: Sequence[str]) -> Question | None:
         """The most pressing question. None while there is only a move to make, or a hand to follow."""
         missing = self.missing.due(table, choices)
-        self.actions.show(table, covered=missing is not None)
-        self._in_sight = _hand_of(table)
+        self.show(table, covered=missing is not None)
         if missing:
             few = len(missing.answers) < MOST_ANSWERS
             return replace(missing, answers=[*missing.answers, *[self.leave_answer()] * few])
@@ -46,32 +56,69 @@ class Prompts:
             return self._asked(table, table.ask) if table.ask else self._unasked(table)
         return None if table.in_hand else self._watching(table)
 
-    def person(self, table: Snapshot, person: Person) -> list[Answer]:
-        """What can be done about somebody else."""
-        label = _("Hear their chat again") if person.muted else _("Mute their chat")
-        mute = Answer("mute", label, partial(self._client.mute, person.name, not person.muted))
-        if table.me.name in person.dropped_by:
-            return [mute, self.missing.keep_answer([person.name])]
-        ask = partial(self.missing.drop, table, [person.name])
-        return [mute, Answer("drop", _("Go on without {names}", names=person.name), ask)]
+    def deal(self) -> None:
+        """Asks for a deal, or says yes to the one that is asked for."""
+        table = self._client.snapshot
+        ask, terms = table.ask, (table.ask or table).terms
+        is_read = self._change_in_sight and self._now() >= self._shown_at + READING_TIME
+        unread = ask and ask.change and ask.by != table.me.name and not is_read
+        if terms != self._shown or (unread and not self._session.autoplay.habits.hurry):
+            raise Refused(
+                Text(
+                    "The terms have just changed to {terms}, so you have agreed to nothing. Answer again.",
+                    terms=describe(terms),
+                )
+            )
+        self._client.deal()
 
-    def chair(self, table: Snapshot) -> list[Answer]:
-        """The changes of place that are open to this player. Each holds from the next hand."""
-        me, client = table.me, self._client
-        answers = [] if me.wish == "play" else [Answer("sit", _("Play the next hand"), client.sit)]
-        if me.wish == "play" and me.chair:
-            answers.append(Answer("rest", _("Sit the next hand out"), client.rest, _("your chair is kept")))
-        if me.wish != "watch":
-            answers.append(Answer("stand", _("Stand up, and watch"), client.stand, _("from the next hand")))
-        return answers
+    def ask_for(self, terms: Terms) -> str | None:
+        self._session.autoplay.change_game(terms)
+        if self._client.snapshot.phase == "between":
+            return None
+        return _("When this hand ends, you will ask for {terms}.", terms=describe(terms))
+
+    def add_bot(self) -> Work:
+        return Work(_("Calling a bot"), self._session.add_bot)
+
+    def people(self, start: int = 0) -> Question:
+        table = self._client.snapshot
+        others = [person for person in table.people if person.name != table.me.name][start:]
+        answers = [
+            Answer(
+                person.fingerprint,
+                person.name,
+                partial(self._person, person),
+                shown(series([activity(table, person).label, *marks(table, person)])),
+            )
+            for person in others[:MOST_PEOPLE]
+        ]
+        if others[MOST_PEOPLE:]:
+            answers.append(Answer("more", _("More people"), partial(self.people, start + MOST_PEOPLE)))
+        return Question(("people", start), (), answers, title=_("People"), renew=partial(self.people, start))
+
+    def _person(self, chosen: Person) -> Question:
+        """What can be done about somebody else, while they are here."""
+        table, again, answers = self._client.snapshot, partial(self._person, chosen), []
+
+        def mute(person: Person) -> Question:
+            self._client.mute(person.name, not person.muted)
+            return again()
+
+        for person in (each for each in table.people if each.fingerprint == chosen.fingerprint):
+            label = _("Hear their chat again") if person.muted else _("Mute their chat")
+            ask = partial(self.missing.drop, table, [person.name])
+            vote = Answer("drop", _("Go on without {names}", names=person.name), ask)
+            if table.me.name in person.dropped_by:
+                vote = self.missing.keep_answer([person.name])
+            answers += [Answer("mute", label, partial(mute, person)), vote]
+        key = _("Their key is {key}.", key=chosen.fingerprint)
+        return Question("person", [key], answers, title=chosen.name, renew=again)
 
     def change_game(self) -> Question:
         def form(terms: Terms) -> Question:
             now = self._client.snapshot.terms
             setup = Setup(now if now.game == terms.game else terms)
-            return TermsForm(
-                _("Ask the table"), setup, lambda it: self.actions.change_game(it.terms)
-            ).question()
+            return TermsForm(_("Ask the table"), setup, lambda it: self.ask_for(it.terms)).question()
 
         return game_question(_("Change the game"), form)
 
@@ -105,6 +152,13 @@ class Prompts:
         ]
         return Question("leave", (), answers, title=_("Leave the table?"), default="after")
 
+    def go(self, with_a_bot: bool = False) -> None:
+        """Leaves at its price. Or a bot on this laptop finishes the hand first."""
+        if with_a_bot and self._client.snapshot.has_live_hand:
+            self._session.autoplay.finish_with_a_bot()
+        else:
+            self._session.finish(leave=True)
+
     def _after_this_hand(self) -> Question | str:
         def stand() -> str:
             self._client.stand()
@@ -112,7 +166,7 @@ class Prompts:
 
         if self._session.autoplay.habits.auto:
             return stand()
-        by_bot = partial(self.actions.leave, with_a_bot=True)
+        by_bot = partial(self.go, with_a_bot=True)
         answers = [
             Answer("stand", _("Play this hand out"), stand),
             Answer("bot", _("Let a bot finish it"), by_bot, _("this laptop must stay on")),
@@ -122,14 +176,12 @@ class Prompts:
     def _unasked(self, table: Snapshot) -> Question:
         """The first answer leads to playing, so one given just as the question changes does no harm."""
         line, answers = self._standing(table)
-        bot = [Answer("bot", _("Add a bot"), self.actions.add_bot)] * bool(
-            table.me.chair and has_free_chair(table)
-        )
+        bot = [Answer("bot", _("Add a bot"), self.add_bot)] * bool(table.me.chair and has_free_chair(table))
         if answers or line:
             answers += [self._reading(table), *bot]
         else:
             answers = [
-                Answer("deal", _("Deal again") if table.records else _("Deal"), self.actions.deal),
+                Answer("deal", _("Deal again") if table.records else _("Deal"), self.deal),
                 Answer("game", _("Change game"), self.change_game),
                 self._reading(table),
                 *([Answer("rest", _("Take a break"), self._client.rest)] if table.records else []),
@@ -158,7 +210,7 @@ class Prompts:
         else:
             changes_game = ask.terms != table.terms
             yes = _("Yes, change the game") if changes_game else _("Deal me in")
-            answers = [] if me.ready else [Answer("deal", yes, self.actions.deal)]
+            answers = [] if me.ready else [Answer("deal", yes, self.deal)]
             if ask.by == me.name:
                 answers.append(Answer("refuse", _("Wait, not yet"), client.refuse_deal))
             elif changes_game:

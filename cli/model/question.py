@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from cli.model.scores import Night
 from cli.session.session import Session
 from engine import Terms
-from engine.text import Text
+from engine.text import Text, _
 from p2p.archive import Progress, Replay
 
 CHECKING = Text("Checking every signature, proof and move.")
@@ -20,7 +20,7 @@ With that, or None, the matter is closed."""
 class Topic(NamedTuple):
     """Something to look at, which each ui shows in its own way."""
 
-    name: Literal["rules", "lesson", "scores", "people"]
+    name: Literal["rules", "lesson", "scores", "story", "chat"]
     terms: Terms | None = None  # Whose rules, or lesson.
 
 
@@ -67,6 +67,13 @@ class Question:
     default: str | None = None  # The key of the answer that a stray Enter may take.
     needed: bool = True  # False if the table does not wait for this player's answer.
     holds_up: bool = False  # It is about missing players, and takes the place of the cards.
+    renew: "Callable[[], Question] | None" = None  # The question as it stands now, for a ui that redraws.
+    stays: bool = True  # Open beneath whatever an answer opens.
+
+
+def notice(title: str, *lines: str) -> Question:
+    answers = [Answer("done", _("All right"), lambda: None)]
+    return Question("notice", lines, answers, title=title, default="done", stays=False)
 
 
 def trail_after(trail: Sequence[Question], opened: Question) -> list[Question]:

@@ -2,56 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from engine import RuleSet, spelled
 from engine.cards import is_standard
-from engine.languages import Language, codes, current_language, language
+from engine.languages import codes, language
 from engine.matching import leading, matching
 from engine.narrator import Narrator
 from engine.spelling import MAX_MOVE
 from engine.text import TYPED, own_spellings, shown, spellings
 
-# Each with a note for translators.
-COMMANDS = {
-    "help": "Lists the commands.",
+# Each with a note for translators. The other words of a table are in requests.py.
+WORDS = {
     "menu": "Opens the menu.",
     "back": "Returns to the question before.",
-    "table": "Describes what lies on the table.",
-    "cards": "Names my cards.",
-    "moves": "Lists the moves that I can type.",
-    "last": "Tells the last moves.",
-    "who": "Says who is here.",
-    "scores": "Shows the score sheet.",
-    "rules": "Shows the rulebook.",
-    "learn": "Starts a lesson.",
-    "hint": "Suggests a move.",
-    "fair": "Says why this deal is fair.",
-    "invite": "Says how a friend joins.",
-    "settings": "Opens my settings.",
-    "language": "Changes my language.",
-    "say": "Sends the rest of the line as chat.",
-    "mute": "Hides a person's chat.",
-    "unmute": "Shows it again.",
-    "deal": "Yes, deal.",
-    "refuse": "No, don't deal.",
-    "game": "Changes the game.",
-    "sit": "Takes a chair.",
-    "rest": "Sits out, and keeps the chair.",
-    "stand": "Gives up the chair, and watches.",
-    "pause": "Stops the clock.",
-    "unpause": "Starts it again.",
-    "clock": "Sets the seconds for a move.",
     "off": "After clock: no limit.",
-    "bot": "Adds a bot. After leave: a bot finishes my hand.",
-    "drop": "Goes on without a person.",
-    "keep": "Takes back a drop.",
-    "retire": "Finishes this hand without a person.",
-    "redeal": "Deals again without a person.",
-    "rejoin": "Returns to the others after a split.",
-    "undo": "Takes back an early move.",
-    "quit": "Exits, and keeps my seat.",
-    "leave": "Exits, and the others play on.",
     "now": "After leave: the same as leave alone.",
 }
 REPLAY = {
@@ -71,19 +35,12 @@ VERB = "The first word of a move."
 PLAYING_CARDS = {"j": "Jack", "q": "Queen", "k": "King", "a": "Ace"}
 PLAYING_CARDS |= {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
 
-_ALIASES = {"?": "help", "؟": "help", "hand": "cards", "score": "scores", "exit": "quit", "chat": "say"}
-_ALIASES |= {"yes": "deal", "no": "refuse", "players": "who", "break": "rest", "watch": "stand"}
+ALIASES = {"?": "help", "؟": "help", "hand": "cards", "score": "scores", "exit": "quit", "chat": "say"}
+ALIASES |= {"yes": "deal", "no": "refuse", "players": "who", "break": "rest", "watch": "stand"}
 
 
-def command_of(line: str) -> tuple[str, str] | None:
-    """The command that a line starts with, and the rest as it was typed."""
-    found, count = leading(line.split(), _commands_in(current_language()))
-    return (found[0], "".join(line.split(maxsplit=count)[count:])) if len(found) == 1 else None
-
-
-@lru_cache(maxsize=1)
-def _commands_in(_current: Language) -> list[tuple[str, str]]:
-    return [*ways_to_type("command", COMMANDS), *_ALIASES.items()]
+def is_word(text: str, word: str) -> bool:
+    return bool(matching(text.removesuffix("."), ways_to_type("command", [word])))
 
 
 def move_of(line: str, teller: Narrator) -> str:

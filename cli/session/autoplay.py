@@ -1,4 +1,4 @@
-"""Everything that is done for a player, on any face: the clock, held moves, and a bot's play."""
+"""Everything that is done for a player, on any ui: the clock, held moves, and a bot's play."""
 
 import asyncio
 import math

@@ -1,9 +1,8 @@
-"""One session at a table: the client, the bots that came with it, and their autoplay. Every face uses it."""
+"""One session at a table: the client, the bots that came with it, and their autoplay. Every ui uses it."""
 
 import asyncio
 import getpass
-from collections import deque
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,9 +13,8 @@ from cli.session.habits import Habits
 from cli.terminal.quoting import argument
 from cli.text.title import PRACTICE
 from engine import Terms
-from p2p.address import Address, is_loopback
-from p2p.client import Client, join_table, open_table, resume_table
-from p2p.discovery import Listing
+from p2p.address import is_loopback
+from p2p.client import Client, open_table, resume_table
 from p2p.names import saved_name
 from p2p.profile import Profile
 from p2p.profile_path import SETTINGS
@@ -40,19 +38,14 @@ class Session:
         self.exit_price: Mapping[str, int] = {}  # Once closed: what leaving would cost, or did.
         self._bots: list[Client] = []
         self._tasks: list[asyncio.Task[None]] = []
-        self._untold: deque[Event] = deque()
-        self._news = asyncio.Event()
+        self._untold = asyncio.Queue[Event | None]()  # None comes last.
         self._closing: asyncio.Task[Path] | None = None
         self._start(self.autoplay, client)
 
     async def events(self) -> AsyncIterator[Event]:
         """For one listener: all that has happened since the start. It ends when the session is over."""
-        while self._untold or not self.over:
-            if self._untold:
-                yield self._untold.popleft()
-            else:
-                self._news.clear()
-                await self._news.wait()
+        while event := await self._untold.get():
+            yield event
 
     def finish(self, leave: bool = False) -> None:
         """Ends the session. In mid-hand the seat is kept for `resume`, unless one would `leave` the hand."""
@@ -60,7 +53,7 @@ class Session:
             self.over, self.leaving = True, leave
             for task in self._tasks:
                 task.cancel()
-            self._news.set()
+            self._untold.put_nowait(None)
 
     @property
     def has_company(self) -> bool:
@@ -139,8 +132,7 @@ class Session:
         self._tasks[-1].add_done_callback(ended)
 
     def _tell(self, event: Event) -> None:
-        self._untold.append(event)
-        self._news.set()
+        self._untold.put_nowait(event)
         if isinstance(event, Stopped):
             self.failure = event.reason
             self.finish()
@@ -151,39 +143,22 @@ class Session:
             self._tell(event)
 
 
+async def sit_down(
+    profile: Profile, arriving: Awaitable[Client], habits: Habits = PERSON, bots: int = 0
+) -> Session:
+    """`arriving` is a call of the client's `open_table` or `join_table`."""
+    session = Session(profile, await arriving, habits)
+    async with _closed_on_error(session):
+        for _ in range(bots):
+            await session.add_bot()
+    return session
+
+
 async def practise(
     profile: Profile, terms: Terms, *, name: str, bots: int = 3, clock: int = 0, habits: Habits = PERSON
 ) -> Session:
-    client = await open_table(profile, terms, name=name, title="".join(PRACTICE), clock=clock, local=True)
-    return await _with_bots(Session(profile, client, replace(habits, players=bots + 1)), bots)
-
-
-async def open_for_friends(
-    profile: Profile,
-    terms: Terms,
-    *,
-    name: str,
-    title: str | None = None,
-    clock: int = 60,
-    bots: int = 0,
-    private: bool = False,
-    port: int | None = None,
-    habits: Habits = PERSON,
-) -> Session:
-    client = await open_table(profile, terms, name=name, title=title, clock=clock, private=private, port=port)
-    return await _with_bots(Session(profile, client, habits), bots)
-
-
-async def join(
-    profile: Profile,
-    target: Listing | Address,
-    *,
-    name: str,
-    code: str | None = None,
-    watch: bool = False,
-    habits: Habits = PERSON,
-) -> Session:
-    return Session(profile, await join_table(profile, target, name=name, code=code, watch=watch), habits)
+    opening = open_table(profile, terms, name=name, title="".join(PRACTICE), clock=clock, local=True)
+    return await sit_down(profile, opening, replace(habits, players=bots + 1), bots)
 
 
 async def resume(
@@ -204,13 +179,6 @@ def usual_name(profile: Profile) -> str:
     except (OSError, KeyError, ImportError):  # Each is how some system says that it knows no name.
         name = ""
     return clean(name, MAX_NAME) or "Player"
-
-
-async def _with_bots(session: Session, bots: int) -> Session:
-    async with _closed_on_error(session):
-        for _ in range(bots):
-            await session.add_bot()
-    return session
 
 
 @asynccontextmanager

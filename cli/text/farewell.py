@@ -24,8 +24,10 @@ def farewell_lines(session: Session, path: Path | None = None) -> list[str]:
 
 def parting_lines(session: Session) -> list[str]:
     """The night's result and debts, and what the last hand may still cost."""
-    result, last_hand = last_result_lines(session), _last_hand(session)
-    return [*last_hand, *result] if session.client.pending else [*result, *last_hand]
+    last_hand, pending = _last_hand(session), session.client.pending
+    is_priced = bool(pending and [-pending.most] == [*session.exit_price.values()] and last_hand)
+    result = last_result_lines(session, is_priced)
+    return [*last_hand, *result] if pending else [*result, *last_hand]
 
 
 def _last_hand(session: Session) -> list[str]:

@@ -16,7 +16,7 @@ def retirement_line(retirement: Retirement, me: str | None) -> str:
         line = _("{names} chose to leave this hand.", names=company(players, me, first=True))
     else:
         line = _("{by} agreed to play on without {names}.", by=by, names=company(players, me))
-    return _priced(line, dict(zip(players, retirement.prices, strict=False)), me)
+    return priced(line, dict(zip(players, retirement.prices, strict=False)), me)
 
 
 def retirement_lines(record: Record, me: str | None = None) -> list[str]:
@@ -34,11 +34,11 @@ def retirement_lines(record: Record, me: str | None = None) -> list[str]:
             names = company(each.players, me)
             line = _("In hand {number}, {by} agreed to play on without {names}.", names=names, **values)
         prices = each.prices or [gains.get(name, 0) for name in each.players]
-        lines.append(_priced(line, dict(zip(each.players, prices, strict=True)), me))
+        lines.append(priced(line, dict(zip(each.players, prices, strict=True)), me))
     return lines
 
 
-def _priced(line: str, prices: Mapping[str, int], me: str | None) -> str:
+def priced(line: str, prices: Mapping[str, int], me: str | None) -> str:
     paid = {name: price for name, price in prices.items() if price}
     return line + " " + _("The price: {changes}.", changes=changes_text(paid, me)) if paid else line
 

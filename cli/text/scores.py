@@ -103,12 +103,15 @@ def total_lines(night: Night) -> list[str]:
     return [*([money_line(night.money)] if night.money else []), *settle_lines(night), *money_notes(night)]
 
 
-def last_result_lines(session: "Session") -> list[str]:
-    """The night's last screen. The player's own part comes first."""
+def last_result_lines(session: "Session", priced: bool = False) -> list[str]:
+    """The night's last screen. The player's own part comes first. A pending hand may have been `priced`."""
     night, me = Night.in_session(session), session.client.snapshot.me.name
     if pending := night.pending:
         wait = [_("The list may change, so settle up after that hand.")] if night.payments_of(me) else []
-        return [_pending_line(pending), *wait, *result_lines(replace(night, pending=None))]
+        line = (
+            _("Hand {number} is not counted yet.", number=pending.hand) if priced else _pending_line(pending)
+        )
+        return [line, *wait, *result_lines(replace(night, pending=None))]
     # A seat that is kept may be in a hand that is just beginning.
     return [*([] if session.kept else _own_lines(night, me)), *result_lines(night)]
 

@@ -25,6 +25,16 @@ def dealt_line(dealt: Dealt) -> str:
     )
 
 
+def fair_lines(table: Snapshot) -> list[str]:
+    if not table.words:
+        return []
+    names, words = joined(table.roster), with_english(table.words)
+    return [
+        _("{names} each shuffled this deck, and this computer checked every proof.", names=names),
+        _("Read the deal words aloud. Every screen must show the same: {words}.", words=words),
+    ]
+
+
 def hand_line(number: int, terms: Terms, roster: Sequence[str], me: str | None) -> str:
     seats = series(
         [_("{seat} {name}", seat=seat, name=company([name], me)) for seat, name in enumerate(roster, 1)]

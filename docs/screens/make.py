@@ -16,12 +16,13 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from cli.session.habits import Habits
-from cli.session.session import Session, open_for_friends, practise
+from cli.session.session import Session, practise, sit_down
 from cli.terminal import loop
 from cli.ui.tui.app import Flow
 from cli.ui.tui.run import LobbyFlow, make_app
 from cli.ui.tui.screens.table.screen import sit_at
 from engine import View, make_terms
+from p2p.client import open_table
 from p2p.profile import Profile
 
 HERE = Path(__file__).parent
@@ -67,9 +68,10 @@ async def table(folder: Path, name: str, game: str, rules: str, wanted: Callable
 async def lobby(folder: Path) -> None:
     async with AsyncExitStack() as tables:
         for title, game, bots in (("Friday night", "catte", 3), ("The kitchen", "ratatat", 1)):
-            session = await open_for_friends(
-                Profile(folder / game), make_terms(game), name="Linh", title=title, bots=bots
+            opening = open_table(
+                profile := Profile(folder / game), make_terms(game), name="Linh", title=title
             )
+            session = await sit_down(profile, opening, bots=bots)
             tables.push_async_callback(session.close)
         profile = Profile(folder / "lobby")
         profile.set_setting("name", "Maya")

@@ -47,9 +47,9 @@ async def inside(language: str, prefix: str, wanted: list[str]) -> None:
 
     from cli.lobby.lobby import Lobby
     from cli.ui.tui.run import make_app
-    from cli.ui.tui.screens.lesson import lesson_page
     from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator
     from cli.ui.tui.screens.reader import rules_of
+    from cli.ui.tui.screens.table.hand import lesson_page
     from cli.ui.tui.screens.table.screen import sit_at
     from engine import make_terms
     from engine.languages import use_language
@@ -83,7 +83,7 @@ async def inside(language: str, prefix: str, wanted: list[str]) -> None:
             "order": lambda: navigator.page_for(app.settings.order_question()),
             "lobby": partial(LobbyPage, lobby, navigator, list, "192.168.1.23"),
             "form": lambda: navigator.page_for(lobby.open_for_friends(make_terms("catte"))),
-            "lesson": partial(lesson_page, app, navigator, None, make_terms("catte")),
+            "lesson": partial(lesson_page, navigator, None, make_terms("catte")),
             "rules": partial(rules_of, make_terms("catte")),
         }
         for name in wanted or [*pages, "catte", "ratatat", "cockroach", "result", "chat"]:

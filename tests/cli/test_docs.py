@@ -4,13 +4,13 @@ import json
 import re
 from dataclasses import fields, is_dataclass
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 
 from cli.main import main
-from cli.model.actions import BARE, NAMED
+from cli.model.requests import REQUESTS, TYPED, help_text
 from cli.ui.json.requests import ACTIONS
-from cli.ui.plain.commands import HELP
 from engine import Happening, Result, View
 from engine.view import Payment
 from tests.cli.fakes import random_views
@@ -39,7 +39,7 @@ def test_every_command_and_flag_is_described(capsys):
 
 
 def test_every_event_is_described():
-    source = (ROOT / "cli/ui/json/face.py").read_text(encoding="utf-8")
+    source = (ROOT / "cli/ui/json/table.py").read_text(encoding="utf-8")
     assert set(re.findall(r'_emit\(\s*"(\w+)"', source)) | {"closed"} == set(EVENTS)
 
 
@@ -52,8 +52,8 @@ def test_the_plain_help_and_the_manual_name_the_same_words():
     section = COMMANDS.split("## The plain face")[1].split("##")[0]
     cells = " ".join(re.findall(r"^\| (`.*?) \|", section, re.M))
     words = {term.split()[0] for term in terms_in(cells)}
-    assert {*BARE, *NAMED} <= words
-    assert words - {"help"} <= set(re.findall(r"\w+", HELP))
+    assert words | {"retire", "language"} == {word for word, each in REQUESTS.items() if TYPED in each.where}
+    assert words <= set(re.findall(r"\w+", help_text(SimpleNamespace(is_lesson=False))))
 
 
 def test_the_view_is_described():

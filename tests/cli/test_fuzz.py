@@ -7,12 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.model.actions import BARE, NAMED
+from cli.model.requests import COMMANDS, REQUESTS
 from cli.session.habits import Habits
 from cli.session.session import practise
-from cli.ui.json.face import ScriptFace
-from cli.ui.plain.commands import HELP
-from cli.ui.plain.face import PlainFace
+from cli.ui.json.table import JsonTable
+from cli.ui.plain.table import PlainTable
 from engine import BadTerms, make_terms
 from p2p.errors import Refused
 from p2p.profile import Profile
@@ -35,7 +34,7 @@ ODD = [
     "😀",
     "[/x]",
 ]
-WORDS = [*BARE, *NAMED, *HELP.replace(",", " ").split(), "Bot Ada", "An", "catte", "stake=8", "classic", *ODD]
+WORDS = [*COMMANDS, "Bot Ada", "An", "catte", "stake=8", "classic", *ODD]
 
 
 def typed_line(rng, moves):
@@ -50,27 +49,25 @@ def json_line(rng, moves):
             return {rng.choice(["stake", "cats", "open", *ODD]): value(depth + 1) for _ in range(2)}
         return rng.choice([rng.choice(WORDS), None, True, 3, 1.5, float("nan"), 10**400, [], *moves[:2]])
 
-    starts = [{}, {"do": "deal"}, {"do": rng.choice([*BARE, *NAMED])}, {"move": rng.choice([*moves, ""])}]
-    keys = rng.choices(["move", "say", "do", "name", "game", "rules", "options", ""], k=rng.randrange(3))
+    starts = [{}, {"do": "deal"}, {"do": rng.choice([*REQUESTS])}, {"move": rng.choice([*moves, ""])}]
+    keys = rng.choices(
+        ["move", "say", "do", "name", "game", "rules", "options", "then", "seconds", ""], k=rng.randrange(3)
+    )
     return json.dumps(rng.choice(starts) | {key: value() for key in keys})
 
 
 @pytest.mark.parametrize("count", [1000, pytest.param(20_000, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("game", ["catte", "ratatat", "cockroach"])
-@pytest.mark.parametrize(("kind", "make"), [(PlainFace, typed_line), (ScriptFace, json_line)])
+@pytest.mark.parametrize(("kind", "make"), [(PlainTable, typed_line), (JsonTable, json_line)])
 async def test_no_line_ends_the_table(monkeypatch, kind, make, game, count):
     rng, said = random.Random(game), []
     session = await practise(Profile(), make_terms(game), name="An", bots=1, habits=Habits(hurry=True))
-    face = kind(session, SimpleNamespace(say=lambda *lines: said.extend(lines)))
-
-    async def listen():
-        async for event in session.events():
-            face.show(event)
+    ui = kind(session, SimpleNamespace(say=lambda *lines: said.extend(lines)))
 
     async def no_bot():
         raise Refused("One bot is enough here.")
 
-    listening = asyncio.create_task(listen())
+    listening = asyncio.create_task(ui.sitting.follow(ui.show))
     try:
         async with asyncio.timeout(PATIENCE):
             while not session.autoplay.choices:
@@ -83,7 +80,7 @@ async def test_no_line_ends_the_table(monkeypatch, kind, make, game, count):
                 if line and rng.random() < 0.1:
                     line[rng.randrange(len(line))] = rng.randrange(256)
                 try:
-                    await face.obey(bytes(line))
+                    await ui.obey(bytes(line))
                 except (Refused, BadTerms) as refusal:
                     said.append(f"refused: {refusal}")
                 await asyncio.sleep(0)

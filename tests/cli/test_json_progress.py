@@ -8,7 +8,7 @@ import pytest
 
 from cli.session.autoplay import Seen
 from cli.session.session import practise
-from cli.ui.json import face
+from cli.ui.json import table as ui
 from engine import make_terms
 from p2p.profile import Profile
 
@@ -24,16 +24,21 @@ from p2p.profile import Profile
 async def test_table_comes_first_and_progress_follows_a_long_wait(
     tmp_path, monkeypatch, quiet, first_game, expected
 ):
-    monkeypatch.setattr(face, "QUIET_JOIN", quiet)
+    monkeypatch.setattr(ui, "QUIET_JOIN", quiet)
     session, lines = await practise(Profile(tmp_path), make_terms("catte"), name="An", bots=0), []
+
+    def show(table):
+        for event in script.sitting.take(Seen(table, (), None)):
+            script.show(event)
+
     try:
-        script = face.ScriptFace(session, SimpleNamespace(say=lambda *said: lines.extend(said)))
+        script = ui.JsonTable(session, SimpleNamespace(say=lambda *said: lines.extend(said)))
         table = session.client.snapshot
         for done in (40, 40, 80):
             joining = replace(table, phase="joining", progress=(done, 100), terms=make_terms(first_game))
-            script.show(Seen(joining, (), None))
+            show(joining)
         assert not script.is_ready_for(b"{}")
-        script.show(Seen(table, (), None))
+        show(table)
         assert script.is_ready_for(b"{}")
     finally:
         await session.close()

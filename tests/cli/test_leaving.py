@@ -43,12 +43,14 @@ def journal(peer):
 @pytest.mark.parametrize("action", ["drop", "leave"])
 async def test_a_bad_then_is_refused_and_nothing_is_done(action, then):
     client = FakeClient()
-    actions = SimpleNamespace(client=client, leave=client.asked.append)
+    prompts = SimpleNamespace(go=lambda with_a_bot: client.asked.append(with_a_bot))
+    sitting = SimpleNamespace(client=client, prompts=prompts, play=None, scripted=True)
+    client.say = None
     request = {"do": action} | ({"name": "Bao"} if action == "drop" else {})
     bad = {"drop": "bot", "leave": "redeal"}[action] if then == "the other's" else then
     with pytest.raises(Refused, match='"then"'):
-        await obey(actions, json.dumps(request | {"then": bad}).encode())
-    await obey(actions, json.dumps(request | {"then": "play"}).encode())
+        await obey(sitting, json.dumps(request | {"then": bad}).encode())
+    await obey(sitting, json.dumps(request | {"then": "play"}).encode())
     assert client.asked == ["drop Bao play" if action == "drop" else False]
 
 

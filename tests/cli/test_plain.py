@@ -41,7 +41,7 @@ def test_help_hints_and_reasons_at_a_turn(start):
     an.expect("Your turn.")
     converse(
         an,
-        ("help", "To look:"),
+        ("help", "Look: table, cards"),
         ("rules", "# Rat-a-Tat Cat"),
         ("TABLE", "The pile has"),
         ("moves", "You can type: draw, take."),

@@ -22,13 +22,13 @@ def give_lesson(tutor: Tutor) -> None:
     """Returns at the lesson's end, or the input's."""
     shown = 0
     while not tutor.over:
-        if shown != (shown := tutor.page):
+        if shown != (shown := tutor.turn):
             _emit(
                 "lesson",
                 lines=[*told(tutor.teller, tutor.news), *tutor.lines],
                 answers=[answer.key for answer in tutor.answers or tutor.ways_back()],
                 legal=tutor.moves,
-                advised=tutor.advised() if tutor.moves else None,
+                advised=tutor.hint()[0] if tutor.moves else None,
                 view=as_json(tutor.view),
             )
         if (line := streams.answer()) is None:
@@ -49,7 +49,7 @@ def _obey(tutor: Tutor, line: str) -> None:
     if request.do == "move":
         tutor.play(request.move)
     elif request.do == "quit":
-        tutor.over = True
+        tutor.finish()
     elif request.do not in answers:
         raise Refused(Text('Send one JSON object, whose "do" is "move", "quit" or one of the answers.'))
     elif isinstance(answers[request.do].act(), Topic):

@@ -1,82 +1,41 @@
 """The lines that a script sends."""
 
 import json
-from typing import Any, Literal, TypeVar, cast
+from typing import Any
 
-from cli.model.actions import BARE, NAMED, Actions, named
 from cli.model.question import Work
-from cli.model.typed_terms import changed_terms
-from engine import Terms
+from cli.model.requests import JSON, REQUESTS
+from cli.model.sitting import TableSitting
 from engine.spelling import listed, quoted
 from p2p.errors import Refused
 
 MAX_BRACKETS = 500  # More than a chat line can hold. How deep `json` itself goes depends on the Python.
-ACTIONS = (*BARE, *NAMED, "clock")
+ACTIONS = {word: each for word, each in REQUESTS.items() if JSON in each.where}
 
 # JSON is the same in every language, so these messages are not for translation.
 _EXAMPLE = 'Send one object on each line, such as {"move": "..."}, {"say": "hello"} or {"do": "deal"}.'
-_TERMS = ("game", "rules", "options")
-_LEAVING: tuple[Literal["play", "bot"], ...] = ("play", "bot")
-_DROPPING: tuple[Literal["play", "redeal"], ...] = ("play", "redeal")
-
-T = TypeVar("T")
+_KINDS = {str: "a string", int: "a whole number", dict: 'an object of plain values, such as {"stake": 40}'}
+_NEEDED = ("name", "seconds")
 
 
-async def obey(actions: Actions, line: bytes) -> None:
-    request = _parse(line)
-    if "move" in request:
-        _only(request, "move")
-        actions.session.autoplay.move(_text(request, "move"))
-    elif "say" in request:
-        _only(request, "say")
-        actions.client.say(_text(request, "say"))
-    elif "do" in request:
-        await _do(actions, _text(request, "do"), request)
-    else:
+async def obey(sitting: TableSitting, line: bytes) -> None:
+    sent = _parse(line)
+    for key, act in (("move", sitting.play), ("say", sitting.client.say)):
+        if key in sent:
+            _only(sent, key)
+            act(_field(sent, key, str))
+            return
+    if "do" not in sent:
         raise Refused(f'That object has no "move", "say" or "do". {_EXAMPLE}')
-
-
-async def _do(actions: Actions, action: str, request: dict[str, Any]) -> None:
-    client = actions.client
-    if action == "deal" and len(request) > 1:
-        _only(request, "do", *_TERMS)
-        actions.change_game(_terms(request, client.snapshot.terms))
-    elif action == "leave":
-        _only(request, "do", "then")
-        actions.leave(_then(request, _LEAVING) == "bot")
-    elif action == "drop":
-        _only(request, "do", "name", "then")
-        client.drop(named(client.snapshot, _text(request, "name")), True, _then(request, _DROPPING))
-    elif action in BARE:
-        _only(request, "do")
-        if isinstance(work := BARE[action](actions), Work):
-            await work.run()
-    elif action in NAMED:
-        _only(request, "do", "name")
-        NAMED[action](client, named(client.snapshot, _text(request, "name")))
-    elif action == "clock":
-        _only(request, "do", "seconds")
-        if type(request.get("seconds")) is not int:
-            raise Refused('"seconds" must be given, as a whole number. 0 turns the clock off.')
-        client.set_clock(request["seconds"])
-    else:
-        raise Refused(f'"do" can be {listed(ACTIONS)}, but not {quoted(action)}.')
-
-
-def _then(request: dict[str, Any], allowed: tuple[T, ...]) -> T | None:
-    if "then" not in request:
-        return None
-    if (then := _text(request, "then")) not in allowed:
-        raise Refused(f'"then" can be {listed(allowed)} here, or left out, but not {quoted(then)}.')
-    return cast(T, then)
-
-
-def _terms(request: dict[str, Any], now: Terms) -> Terms:
-    options = request.get("options", {})
-    if not isinstance(options, dict) or any(isinstance(value, dict | list) for value in options.values()):
-        raise Refused('"options" must be an object of plain values, such as {"stake": 40}.')
-    game, rules = (_text(request, key) if key in request else None for key in ("game", "rules"))
-    return changed_terms(now, game, rules, options)
+    if not (request := ACTIONS.get(word := _field(sent, "do", str))):
+        raise Refused(f'"do" can be {listed(ACTIONS)}, but not {quoted(word)}.')
+    _only(sent, "do", *request.fields)
+    fields = {
+        key: _field(sent, key, kind) if key in sent or key in _NEEDED else None
+        for key, kind in request.fields.items()
+    }
+    if isinstance(work := request.act(sitting, **fields), Work):
+        await work.run()
 
 
 def _parse(line: bytes) -> dict[str, Any]:
@@ -101,8 +60,13 @@ def _only(request: dict[str, Any], *keys: str) -> None:
             raise Refused(f"The key {quoted(key)} does not belong here. Use only {listed(keys, 'and')}.")
 
 
-def _text(request: dict[str, Any], key: str) -> str:
+def _field(request: dict[str, Any], key: str, kind: type | tuple[str, ...]) -> Any:
+    if isinstance(kind, tuple):
+        if (value := _field(request, key, str)) not in kind:
+            raise Refused(f'"{key}" can be {listed(kind)} here, or left out, but not {quoted(value)}.')
+        return value
     value = request.get(key)
-    if not isinstance(value, str):
-        raise Refused(f'"{key}" must be given, as a string.')
+    is_nested = isinstance(value, dict) and any(isinstance(each, dict | list) for each in value.values())
+    if type(value) is not kind or is_nested:
+        raise Refused(f'"{key}" must be given, as {_KINDS[kind]}.')
     return value

@@ -4,9 +4,10 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
 
+from cli.model.lesson import LESSON
 from cli.model.question import CHECKING, Answer, Article, Check, Outcome, Question, Topic, Work, trail_after
+from cli.model.requests import word_of
 from cli.model.scores import Night
-from cli.model.typed_words import command_of
 from cli.session.session import Session
 from cli.terminal.streams import Keyboard
 from cli.text.scores import sheet_lines
@@ -14,13 +15,12 @@ from cli.ui.plain.replay import watch
 from engine import Terms, rulebook
 from engine.languages import current_language
 from engine.matching import matching
-from engine.spelling import plain_text, quoted
+from engine.spelling import quoted
 from engine.text import Text, _, own_digits, shown
 from p2p.archive import Replay
 from p2p.errors import Refused
 
 BACK = "0"
-LESSON = "lesson"  # The key of each page of one.
 
 # A line that carries on a paragraph or an item, and begins no heading, item, table or example.
 _CONTINUATION = re.compile(r"^((?!#|\||```| {4}).*\S)\n {0,3}(?=\S)(?![#|]|```|[-*] |\d+\. )", re.M)
@@ -64,8 +64,6 @@ class Dialogue:
         return answer_labelled(self.current, text) if self.current else None
 
     def choose(self, number: str) -> Outcome:
-        if not self.current:
-            raise Refused(Text("There is nothing to choose just now. Type 0 for the menu."))
         return answer_numbered(self.current, number).act()
 
     async def follow(self, outcome: Outcome, closes: bool = True) -> Session | None:
@@ -104,7 +102,9 @@ class Dialogue:
         return self.opened[-1] if self.opened else None  # Reading something closes no question.
 
 
-def answer_numbered(question: Question, number: str) -> Answer:
+def answer_numbered(question: Question | None, number: str) -> Answer:
+    if not question:
+        raise Refused(Text("There is nothing to choose just now. Type 0 for the menu."))
     answers = {str(place): answer for place, answer in enumerate(question.answers, 1)}
     if number in answers:
         return answers[number]
@@ -133,11 +133,6 @@ def answer_labelled(question: Question, text: str) -> Answer | None:
     if len(found) > 1:
         raise Refused(Text("{typed} fits more than one answer. Type its number.", typed=quoted(text)))
     return found[0] if found else None
-
-
-def word_of(text: str) -> str:
-    command, rest = command_of(text.removesuffix(".")) or ("", "")
-    return command if command and not rest else plain_text(text).removesuffix(".")
 
 
 def question_lines(question: Question, told: Sequence[str] = ()) -> list[str]:

@@ -8,16 +8,17 @@ from cli.errors import DONE, UNFINISHED, Problem
 from cli.lobby.lobby import Lobby
 from cli.model.lesson import which_rules
 from cli.model.question import Answer, Outcome, Question, Topic
+from cli.model.requests import word_of
 from cli.model.settings import Settings, language_label
 from cli.session.habits import Habits
 from cli.session.session import Session
 from cli.terminal import loop
 from cli.terminal.streams import Keyboard, Printer, typed
 from cli.text.farewell import farewell_lines
-from cli.ui.line_face import whole
-from cli.ui.plain.dialogue import BACK, Dialogue, question_lines, rules_text, word_of
-from cli.ui.plain.face import PlainFace
-from cli.ui.plain.lesson import lesson_question
+from cli.ui.line_ui import whole
+from cli.ui.plain.dialogue import BACK, Dialogue, question_lines, rules_text
+from cli.ui.plain.hand import lesson_question
+from cli.ui.plain.table import PlainTable
 from engine import BadTerms
 from engine.text import _, shown
 from p2p.archive import PastNight, tables_to_return_to
@@ -67,7 +68,7 @@ class PlainLobby:
         self._session = session
         try:
             if not self._stopped:
-                await PlainFace(session, self._printer).run(self._keyboard)
+                await PlainTable(session, self._printer).run(self._keyboard)
         finally:
             await session.close()
             self._session = None
@@ -140,5 +141,5 @@ class PlainLobby:
     async def _show(self, topic: Topic) -> Outcome:
         assert topic.terms
         if topic.name == "lesson":
-            return lesson_question(topic.terms, self._lobby.practise, Settings(self._lobby.profile)["notes"])
+            return lesson_question(topic.terms, self._lobby.practise, Settings(self._lobby.profile))
         return rules_text(topic.terms)

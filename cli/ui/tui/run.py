@@ -6,18 +6,19 @@ from collections.abc import Callable
 
 from cli.errors import DONE, UNFINISHED
 from cli.lobby.lobby import Lobby
+from cli.model.question import notice
 from cli.model.settings import Settings
 from cli.session.session import Session
 from cli.terminal import console, loop
 from cli.text.farewell import farewell_lines, parting_lines
 from cli.ui.tui.app import Flow, TuiApp
-from cli.ui.tui.screens.dialogs import Busy, notice
-from cli.ui.tui.screens.lesson import lesson_page
+from cli.ui.tui.screens.dialogs import Busy, ListQuestion
 from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator
 from cli.ui.tui.screens.page import Page
 from cli.ui.tui.screens.question import Navigator
 from cli.ui.tui.screens.reader import article
 from cli.ui.tui.screens.replay import ReplayPage
+from cli.ui.tui.screens.table.hand import lesson_page
 from cli.ui.tui.screens.table.screen import sit_at
 from engine import Terms
 from engine.text import _, shown
@@ -57,7 +58,7 @@ def show_replay(replay: Replay) -> None:
 
 
 def run_lesson(terms: Terms, practise: Callable[[Terms], None]) -> None:
-    _run_page(lambda app: lesson_page(app, Navigator(app, {}), practise, terms))
+    _run_page(lambda app: lesson_page(Navigator(app, {}), practise, terms))
 
 
 def _run_page(page: Callable[[TuiApp], Page]) -> None:
@@ -101,10 +102,10 @@ class LobbyFlow:
             lobby.left_for_good = not session.kept
             self.session = None
             if session.failure:
-                await app.show(notice(_("You had to leave the table"), shown(session.failure)))
+                await app.show(ListQuestion(notice(_("You had to leave the table"), shown(session.failure))))
             if lines := parting_lines(session):
                 title, fits = _("How the night stands"), len(lines) <= app.size.height // 2
-                await app.show(notice(title, *lines) if fits else article(title, lines))
+                await app.show(ListQuestion(notice(title, *lines)) if fits else article(title, lines))
 
 
 async def _wait_in_lobby(app: TuiApp, lobby: Lobby, navigator: Navigator) -> None:

@@ -10,8 +10,8 @@ import pytest
 from cli.model.question import Topic, Work
 from cli.model.typed_words import move_of
 from cli.session.autoplay import Seen
-from cli.ui.plain.face import PlainFace
 from cli.ui.plain.lobby import PlainLobby
+from cli.ui.plain.table import PlainTable
 from engine import BadTerms, PlainDealer, lesson, make_terms, spelled, why_not
 from engine.languages import codes, use_language
 from engine.narration import narrator
@@ -42,13 +42,13 @@ class AtTable:
             self.table.dealer.play(move)
         self.table._dealt()
         self.table.change(**changes)
-        self.face = PlainFace(self.table, SimpleNamespace(say=lambda *lines: self.said.extend(lines)))
-        self.face._seen = Seen(self.table.client.snapshot, self.table.autoplay.choices, None)
-        self.face._repeat()
-        self.dialogue = self.face._dialogue
+        self.ui = PlainTable(self.table, SimpleNamespace(say=lambda *lines: self.said.extend(lines)))
+        self.ui.sitting.take(Seen(self.table.client.snapshot, self.table.autoplay.choices, None))
+        self.ui._repeat()
+        self.dialogue = self.ui._dialogue
 
     async def type(self, text):
-        await self.face.obey(text.encode())
+        await self.ui.obey(text.encode())
 
     def done(self):
         return self.said, self.table.moves, self.table.client.calls, self.table.left

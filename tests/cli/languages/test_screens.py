@@ -16,11 +16,11 @@ from cli.lobby.past_nights import which_night
 from cli.model.scores import Night
 from cli.right_to_left import arranged, unmarked
 from cli.ui.tui.screens.dialogs import Busy, TextDialog
-from cli.ui.tui.screens.lesson import lesson_page
 from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator
 from cli.ui.tui.screens.reader import Reader, article
 from cli.ui.tui.screens.replay import ReplayPage
 from cli.ui.tui.screens.scores import score_sheet
+from cli.ui.tui.screens.table.hand import lesson_page
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.text import width
 from engine import make_terms
@@ -121,9 +121,7 @@ class Watcher:
 
 def _again(page):
     """A menu that has closed itself."""
-    if hasattr(page, "question"):
-        return type(page)(page.question, page._navigator)
-    return type(page)(page._title, page._offer, *page._lines)
+    return type(page)(page.question, page._follow)
 
 
 @pytest.fixture(params=[pytest.param("en", marks=pytest.mark.soak), *LANGUAGES[1:]])
@@ -221,15 +219,15 @@ async def test_a_hand_from_the_deal_to_the_result(watcher, game, rules, seats, s
             page = player.app.page
             if table.dealer.result:
                 break
-            if (scene := page.state.scene()).moves:
-                page.state.announce(scene.narrator.hint(table.autoplay.hint()))
+            if (scene := page.scene()).moves:
+                page.announce(scene.narrator.hint(table.autoplay.hint()))
                 page.steer(rng.choice([spot for spot in page.spots if spot.number]).key)
                 await player.settle()
                 with player.app.attempt():
                     page.action_choose()
         table.play_until()
         await player.settle()
-        assert player.app.page.state.table.records
+        assert player.app.page.sitting.table.records
 
 
 @pytest.mark.parametrize("watcher", codes(), indirect=True)
@@ -297,14 +295,14 @@ async def test_a_table_s_menus_and_troubles(watcher):
 async def test_a_lesson_from_its_start_to_its_end(watcher, game, rules):
     async def flow(app):
         await app.show(
-            lesson_page(app, lobby_navigator(app, print, Lobby(Profile())), None, make_terms(game, rules))
+            lesson_page(lobby_navigator(app, print, Lobby(Profile())), None, make_terms(game, rules))
         )
 
     async with in_app(flow) as player:
-        tutor = player.app.page.tutor
+        tutor = player.app.page.sitting
         tutor.roster = NAMES[: len(tutor.roster)]
         watcher.forget_english()
         while not (tutor.answers and tutor.answers[0].key == "done"):
             await player.settle()
-            tutor.answers[0].act() if tutor.answers else tutor.play(tutor.advised())
+            tutor.answers[0].act() if tutor.answers else tutor.play(tutor.hint()[0])
         await player.settle()

@@ -6,17 +6,14 @@ import pytest
 
 from cli.model.deal_words import with_english, with_english_code
 from cli.model.invitation import read_invitation
-from cli.model.prompts import Prompts
-from cli.model.settings import Settings
-from cli.model.typed_words import COMMANDS, command_of, move_of
-from cli.ui.plain.commands import Commands
+from cli.model.requests import COMMANDS, REQUESTS, TYPED, command_of
+from cli.model.typed_words import move_of
 from engine import PlainDealer, make_terms, spelled, why_not
 from engine.languages import codes, use_language
 from engine.narration import narrator
 from engine.text import shown
 from protocol.words import WORDS
 from tests.cli.peers import run
-from tests.cli.tui.staging import Staged
 
 WORDS_OF = {
     "vi": {
@@ -68,9 +65,7 @@ def test_a_refusal_names_cards_in_the_players_language_but_not_for_scripts(code,
 
 
 def test_every_command_is_offered_to_translators():
-    table = Staged()
-    commands = Commands(Prompts(table), Settings(table.profile))
-    assert {*commands._bare, *commands._with_text} <= set(COMMANDS)
+    assert {word for word, each in REQUESTS.items() if TYPED in each.where} < set(COMMANDS)
 
 
 def test_a_command_leaves_the_rest_as_it_was_typed(few_words):

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.model.actions import READING_TIME, named
-from cli.model.prompts import Prompts
+from cli.model.people import named
+from cli.model.prompts import READING_TIME, Prompts
 from cli.session.habits import Habits
 from cli.session.session import Session
 from cli.text.retiring import retirement_lines

@@ -1,13 +1,13 @@
 import pytest
 
-from cli.model import actions
+from cli.model import prompts
 from cli.ui.tui.screens import page
-from cli.ui.tui.screens.table import state
+from cli.ui.tui.screens.table import hand
 
 
 @pytest.fixture(autouse=True)
 def _no_hurry(monkeypatch):
     """A busy machine may take any time between two keys."""
     monkeypatch.setattr(page, "_SECOND_DIGIT", 3600)
-    monkeypatch.setattr(state, "ANNOUNCE_FOR", 3600)
-    monkeypatch.setattr(actions, "READING_TIME", 0)
+    monkeypatch.setattr(hand, "ANNOUNCE_FOR", 3600)
+    monkeypatch.setattr(prompts, "READING_TIME", 0)

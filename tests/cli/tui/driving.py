@@ -6,9 +6,11 @@ from contextlib import asynccontextmanager
 from textual import events
 from textual.geometry import Region
 
+from cli.session.session import sit_down
 from cli.ui.tui.run import make_app
 from cli.ui.tui.screens.table.screen import sit_at
 from cli.ui.tui.widgets.text import cells, width
+from p2p.client import open_table
 from p2p.profile import Profile
 
 PATIENCE = 120  # Seconds, on a machine that may be very busy.
@@ -119,6 +121,10 @@ async def closing(arrival):
         yield session
     finally:
         await session.close()
+
+
+def open_for_friends(profile, terms, **more):
+    return sit_down(profile, open_table(profile, terms, **more))
 
 
 def at_table(session, size=(80, 24)):

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from cli.ui.tui.games import drawing_for, ratatat
 from cli.ui.tui.games.base import Scene
 from cli.ui.tui.games.generic import GenericDrawing
-from cli.ui.tui.screens.table import state
+from cli.ui.tui.screens.table import hand
 from cli.ui.tui.widgets.canvas import Canvas
 from engine import PlainDealer, best_move, make_terms
 from engine.cards import symbol
@@ -64,7 +64,7 @@ async def test_every_choice_is_on_the_screen_whatever_the_names(game, rules, sea
             if table.dealer.result:
                 break
             if game != "catte":
-                assert len(numbers) == len(page.state.drawing.offer(page.state.scene()))
+                assert len(numbers) == len(page.drawing.offer(page.scene()))
             await player.type(str(rng.choice(numbers[:-1] or numbers)))
 
 
@@ -151,7 +151,7 @@ async def test_the_result_itemises_the_bonuses_and_stays_up():
 @pytest.mark.parametrize("notes", [False, True])
 async def test_a_look_lasts_a_moment_unless_it_is_noted(notes, monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr(state, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(hand, "time", SimpleNamespace(monotonic=lambda: clock[0]))
     table = Staged("ratatat", names=FRIENDS[:2])
     table.profile.set_setting("notes", notes)
     async with at_table(table, (140, 45)) as player:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from cli.ui.tui.screens.lesson import lesson_page
 from cli.ui.tui.screens.question import Navigator
+from cli.ui.tui.screens.table.hand import lesson_page
 from engine import make_terms
 from p2p.snapshot import Ask
 from tests.cli.tui.driving import at_table, in_app
@@ -17,10 +17,8 @@ from tests.rule_sets import RULE_SETS
 )
 async def test_every_page_is_whole_in_the_smallest_window(game, rules):
     wanted, terms = [], make_terms(game, rules)
-    async with in_app(
-        lambda app: app.show(lesson_page(app, Navigator(app, {}), wanted.append, terms))
-    ) as player:
-        tutor = player.app.page.tutor
+    async with in_app(lambda app: app.show(lesson_page(Navigator(app, {}), wanted.append, terms))) as player:
+        tutor = player.app.page.sitting
         while not tutor.over:
             await player.settle()
             for text in (*tutor.lines, *(answer.label for answer in tutor.answers)):
@@ -29,7 +27,7 @@ async def test_every_page_is_whole_in_the_smallest_window(game, rules):
                 assert all(player.sees(tutor.teller.tell(line)) for line in tutor.news), player.screen
                 await player.press("enter")
             else:
-                tutor.play(tutor.advised())
+                tutor.play(tutor.hint()[0])
     assert wanted == [terms]
 
 
@@ -42,7 +40,7 @@ async def test_a_game_that_is_asked_for_can_be_read_and_learnt_before_answering(
         )
         await player.see("Linh asked to change")
         await player.press("?")
-        await player.choose("How to play Rat-a-Tat Cat, house rules")
+        await player.choose("The rules")
         await player.see("Top right and bottom left lie face up")
         await player.press("escape", "escape")
         await player.choose("Teach me")

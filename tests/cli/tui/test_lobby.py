@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cli.lobby.lobby import Lobby
 from cli.session.habits import Habits
-from cli.session.session import open_for_friends, practise
+from cli.session.session import practise
 from cli.ui.tui.run import LobbyFlow
 from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator
 from engine import make_terms
@@ -18,7 +18,7 @@ from p2p.address import Address
 from p2p.discovery import Browser, Listing
 from p2p.net.discovery.datagrams import Beacon, Summary
 from p2p.profile import Profile
-from tests.cli.tui.driving import closing, in_app
+from tests.cli.tui.driving import closing, in_app, open_for_friends
 from tests.cli.tui.staging import FRIENDS, HOSTILE
 from tests.cli.tui.test_playing import play_out
 

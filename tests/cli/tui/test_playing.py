@@ -4,13 +4,14 @@ import pytest
 
 from cli.right_to_left import arranged
 from cli.session.habits import Habits
-from cli.session.session import join, open_for_friends, practise
+from cli.session.session import practise, sit_down
 from engine import make_terms
 from engine.cards import symbol
 from p2p.address import Address
 from p2p.archive import verify_file
+from p2p.client import join_table
 from p2p.profile import Profile
-from tests.cli.tui.driving import at_table, closing
+from tests.cli.tui.driving import at_table, closing, open_for_friends
 from tests.rule_sets import RULE_SETS
 
 HURRY = Habits(hurry=True)
@@ -75,9 +76,8 @@ async def test_two_screens_deal_chat_hold_a_discard_and_go_on_without_one(tmp_pa
     async with closing(
         open_for_friends(Profile(tmp_path / "an"), make_terms("catte"), name="An", clock=0)
     ) as an:
-        arrival = join(
-            Profile(tmp_path / "bo"), Address("127.0.0.1", an.client.port), name="[/x]Bo", watch=True
-        )
+        profile, address = Profile(tmp_path / "bo"), Address("127.0.0.1", an.client.port)
+        arrival = sit_down(profile, join_table(profile, address, name="[/x]Bo", watch=True))
         async with closing(arrival) as bo, at_table(an) as first, at_table(bo) as second:
             await first.see("Watching: [/x]Bo")
             await second.choose("Sit down")

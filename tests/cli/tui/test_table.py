@@ -42,7 +42,7 @@ async def test_a_stranger_is_muted_and_dropped_from_the_people_menu():
         await player.see("when the hand ends, for free", "Tom pays 120", "> 1 No, keep them")
         await player.choose("Play on")
         table.change_person("Tom", muted=True, dropped_by=())
-        await player.press("escape", "escape", "tab")
+        await player.press("tab")
         await player.see("Nobody has said anything")
     assert table.client.calls == [("mute", "Tom", True), ("drop", "Tom", True, "play")]
 
@@ -180,7 +180,7 @@ async def test_chat_is_sent_and_shown_as_text():
 
 
 async def test_news_of_an_earlier_hand_is_gone_after_the_next_deal(monkeypatch):
-    monkeypatch.setattr("cli.ui.tui.screens.table.state.ANNOUNCE_FOR", 0)
+    monkeypatch.setattr("cli.ui.tui.screens.table.hand.ANNOUNCE_FOR", 0)
     table = Staged()
     dealt = Dealt(2, table.terms, table.names, "otter lamp owl")
     async with at_table(table) as player:

@@ -64,7 +64,7 @@ async def test_nothing_that_a_terminal_sends_ends_a_hand(tmp_path):
         screen.type(b"\t" + INPUT_METHOD_WORD + b" vie\x7f\xe1\xbb\x87t\r")
         await screen.shows("Tom: nghiêng việt")
         screen.type(b"\x1b[MC\x84*" + old_click(125, 30))  # A movement, and then the footer's Menu.
-        await screen.shows("Back to the table")
+        await screen.shows("Leave the table")
         screen.type(b"\r\xff\xfe")
         await screen.shows("Set the terminal to UTF-8")
         screen.type(b"\x1a")
@@ -72,7 +72,7 @@ async def test_nothing_that_a_terminal_sends_ends_a_hand(tmp_path):
         # A window of no pixels makes Textual divide by zero at the next report from the mouse.
         screen.type(b"\x1b[48;30;130;0;0t\x1b[<35;5;5M")
         await asyncio.sleep(0.3)
-        while b"How to play" not in screen.output:
+        while b"Keys and mouse" not in screen.output:
             assert screen.process.poll() is None
             screen.type(b"\x11?")
             await asyncio.sleep(0.3)

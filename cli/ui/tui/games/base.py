@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from cli.model.move_tree import MoveTree, Path
-from cli.model.question import Question
+from cli.model.question import Answer, Question
 from cli.model.scores import is_for_money
 from cli.text.retiring import retired_prices
 from cli.text.scores import unit_heading
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas, Spot
-from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import figure, width
 from engine import Happening, Terms, View
 from engine.cards import Seat
@@ -103,13 +102,13 @@ class Drawing:
             self._asked, self._tree = asked, MoveTree.of(scene.narrator, scene.moves)
         return self._tree
 
-    def offer(self, scene: Scene) -> list[Button]:
+    def offer(self, scene: Scene) -> list[Answer]:
         """The answers to the next question, in the tree's order, and then any other ways on."""
         tree, offered = self.tree(scene), []
         for path in tree.onward():
             label, note = tree.step(path).answer, self.note(scene, path)
-            offered.append(Button(label, partial(self.answer, scene, path), note, self.key(scene, path)))
-        return offered + ([Button(_("Go back"), tree.back)] if tree.begun else [])
+            offered.append(Answer(self.key(scene, path), label, partial(self.answer, scene, path), note))
+        return offered + ([Answer("back", _("Go back"), tree.back)] if tree.begun else [])
 
     def key(self, scene: Scene, path: Path) -> str:
         return " ".join((str(scene.turn), *path))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+from cli.model.question import Answer
 from cli.ui.tui.games.base import Drawing, Scene, places
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas, Spot
-from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import figure, width
 from engine.cards import Face, Seat, symbol
 from engine.games.catte.table import CatteTable, Play, Trick
@@ -96,16 +96,16 @@ class CatteDrawing(Drawing):
             beaten = f"discard {face}" in scene.moves and f"play {face}" not in scene.moves
             _card(card, face, lit=lit, spent=beaten)
 
-    def _buttons(self, scene: Scene) -> list[Button]:
+    def _buttons(self, scene: Scene) -> list[Answer]:
         offered = []
         if "claim" in scene.moves + scene.early:
-            offered += [Button(_("Claim the win"), partial(scene.play, "claim"), key="claim")]
-            offered += [Button(_("Play the hand out"), partial(scene.play, "decline"))]
+            offered += [Answer("claim", _("Claim the win"), partial(scene.play, "claim"))]
+            offered += [Answer("decline", _("Play the hand out"), partial(scene.play, "decline"))]
         elif self._picked:
             for move in _moves_with(scene, self._picked):
-                offered.append(Button(_label(scene, move), partial(self._press, scene, move), key=move))
+                offered.append(Answer(move, _label(scene, move), partial(self._press, scene, move)))
         if scene.held and scene.held.startswith("discard"):
-            offered.append(Button(_("Take it back"), scene.take_back))
+            offered.append(Answer("take back", _("Take it back"), scene.take_back))
         return offered
 
     def _press(self, scene: Scene, move: str) -> None:

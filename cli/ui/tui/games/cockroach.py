@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from math import ceil
 
 from cli.model.move_tree import Path
+from cli.model.question import Answer
 from cli.ui.tui.games.base import Drawing, Scene, places
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
-from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import fit, width
 from engine import rule_set_of
 from engine.cards import Face, Seat
@@ -79,10 +79,10 @@ class CockroachDrawing(Drawing):
             return _challenge(scene)
         return super().advice(scene)
 
-    def _pick_card(self, canvas: Canvas, scene: Scene, chosen: Path, offered: Sequence[Button]) -> None:
+    def _pick_card(self, canvas: Canvas, scene: Scene, chosen: Path, offered: Sequence[Answer]) -> None:
         """Draws the hand, a card for each face. Answers that are not cards become buttons beneath."""
         counts = Counter(scene.view.table.hand)
-        by_key = {choice.name: choice for choice in offered}
+        by_key = {choice.key: choice for choice in offered}
         picks = {face: by_key.pop(self.key(scene, (*chosen, face)), None) for face in counts}
         room = canvas.area(rows=canvas.height - bool(by_key))
         number = 0

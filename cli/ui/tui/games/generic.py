@@ -1,17 +1,14 @@
 """Any game that has no drawing of its own: its piles, hands and markers, drawn as cards."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 from math import ceil
-from typing import cast
 
 from cli.model.move_tree import Path
 from cli.model.question import Answer, Question
 from cli.ui.tui.games.base import Drawing, Scene, places, score_label
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
-from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import width, wrap
 from engine import Face, Marker, Pile, Seat, parts, timed_claim
 from engine.text import _, own_digits, shown
@@ -42,7 +39,7 @@ class GenericDrawing(Drawing):
             face for pile in scene.narrator.layout().piles if _is_mine(scene, pile) for face in pile.cards
         ]
         tree, offered = self.tree(scene), self.offer(scene)
-        by_card: dict[Face | None, list[Button]] = {}
+        by_card: dict[Face | None, list[Answer]] = {}
         for path, choice in zip(tree.onward(), offered, strict=False):
             if (face := self._card_of(scene, path)) and face in held:
                 by_card.setdefault(face, []).append(choice)
@@ -76,13 +73,13 @@ class GenericDrawing(Drawing):
             tree.back()
             scene.ask(typed)
 
-    def offer(self, scene: Scene) -> list[Button]:
+    def offer(self, scene: Scene) -> list[Answer]:
         tree, offered = self.tree(scene), super().offer(scene)
         if (claim := timed_claim(scene.view)) and claim.claim in scene.early and not offered:
             moves = (claim.claim, claim.decline)
-            return [Button(scene.narrator.label(move), partial(scene.play, move)) for move in moves]
+            return [Answer(move, scene.narrator.label(move), partial(scene.play, move)) for move in moves]
         if typed := tree.amount_question(scene.play):
-            return [Button(_("Type the amount"), partial(scene.ask, typed))]
+            return [Answer("amount", _("Type the amount"), partial(scene.ask, typed))]
         return offered
 
     def _card_of(self, scene: Scene, path: Path) -> Face | None:
@@ -99,11 +96,10 @@ def _is_mine(scene: Scene, pile: Pile) -> bool:
     return pile.kind == "hand" and pile.seat is not None and pile.seat == scene.view.seat
 
 
-def _use(scene: Scene, face: Face | None, ways: list[Button]) -> Button:
+def _use(scene: Scene, face: Face | None, ways: list[Answer]) -> Answer:
     """A card that can be used in several ways asks which."""
-    answers = [Answer(way.name, way.label, cast(Callable[[], None], way.act)) for way in ways]
-    which = Question("use", (), answers, title=scene.narrator.card(face), default=ways[0].name)
-    return ways[0] if len(ways) == 1 else replace(ways[0], act=partial(scene.ask, which))
+    which = Question("use", (), ways, title=scene.narrator.card(face), default=ways[0].key)
+    return ways[0] if len(ways) == 1 else ways[0]._replace(act=partial(scene.ask, which))
 
 
 def _marked(marker: Marker) -> str:
@@ -179,7 +175,7 @@ def _draw_hand(
     canvas: Canvas,
     scene: Scene,
     held: Sequence[Face | None],
-    picks: dict[Face | None, Button],
+    picks: dict[Face | None, Answer],
     taken: list[Face | None],
 ) -> int:
     """The cards that can be chosen are numbered, and those `taken` are ticked. Returns the last number."""
@@ -200,7 +196,7 @@ def _draw_hand(
         elif pick := unnumbered.pop(face, None):
             number += 1
             lit = place.area(columns=pitch if index + 1 < len(held) else None).spot(
-                pick.name, pick.act, number, "pick"
+                pick.key, pick.act, number, "pick"
             )
             tag = ">" * lit + own_digits(number)
         place.text(0 if labels else 1, place.height - 1, tag, "gold" if lit or chosen else "dim")

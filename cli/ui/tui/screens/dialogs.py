@@ -9,11 +9,11 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.worker import Worker
 
+from cli.model.question import Answer, Outcome, Question, notice
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.screens.page import Page, key
 from cli.ui.tui.widgets import choices
-from cli.ui.tui.widgets.canvas import Act, Canvas
-from cli.ui.tui.widgets.choices import Button
+from cli.ui.tui.widgets.canvas import Act, Canvas, Spot
 from cli.ui.tui.widgets.line_input import LineInput
 from cli.ui.tui.widgets.text import wrap
 from engine.text import Text, _, own_digits, shown
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 _PANEL = 76
 LONGEST_MENU = 15
+MOST_TYPED = 1000
 
 
 def panel(canvas: Canvas, title: str, lines: Sequence[str], rows: int) -> Canvas:
@@ -35,32 +36,36 @@ def panel(canvas: Canvas, title: str, lines: Sequence[str], rows: int) -> Canvas
     return inside.area(0, text + gap)
 
 
-class Menu(Page):
-    """`offer` is asked at each drawing, so the menu stays true while it is open."""
+class ListQuestion(Page):
+    """The one kind of menu. `follow` gets what an answer leads to."""
 
-    def __init__(self, title: str, offer: Callable[["Menu"], Sequence[Button]], *lines: str) -> None:
+    def __init__(self, question: Question, follow: Callable[[Outcome], object] | None = None) -> None:
         super().__init__()
-        self._title, self._offer, self._lines = title, offer, lines
+        self.question, self._follow = question, follow
 
-    def then(self, act: Act) -> Act:
-        """For a choice that closes the menu, and then acts."""
+    def home(self, spots: list[Spot]) -> str | None:
+        return self.question.default
 
-        def both() -> None:
-            self.action_back()
-            act()
+    def buttons(self) -> list[Answer]:
+        def take(answer: Answer) -> None:
+            if not self.question.stays:
+                self.action_back()
+            if self._follow and ((outcome := answer.act()) or self.question.stays):
+                self._follow(outcome)
 
-        return both
-
-    def way_back(self) -> Button:
-        return Button(_("Back"), self.action_back)
+        return [each._replace(act=partial(take, each)) for each in self.question.answers]
 
     def draw(self, canvas: Canvas) -> None:
-        offered = self._offer(self)
-        choices.menu(panel(canvas, self._title, self._lines, min(len(offered), LONGEST_MENU)), offered)
-
-
-def notice(title: str, *lines: str) -> Menu:
-    return Menu(title, lambda menu: [Button(_("All right"), menu.action_back)], *lines)
+        question = self.question = self.question.renew() if self.question.renew else self.question
+        answers = self.buttons()
+        explained = any(answer.about for answer in answers)
+        extra = 3 * explained + 4 * bool(question.warning)
+        rows = min(len(answers), LONGEST_MENU + 1 - extra - bool(question.lines))
+        inside = panel(canvas, question.title, question.lines, rows + extra)
+        if question.warning:
+            inside = inside.area(0, inside.area(rows=3).prose(0, question.warning, "bad") + 1)
+        choices.menu(inside.area(rows=rows), answers, ink="strong" if explained else "dim")
+        inside.prose(rows + 1, [answer.about for answer in answers if answer.key == self.cursor], "dim")
 
 
 class TextDialog(Page):
@@ -119,7 +124,7 @@ class Busy(Page):
             try:
                 outcome: Act = partial(then, await work())
             except TableError as error:
-                outcome = partial(app.open, notice(_("That did not work"), shown(str(error))))
+                outcome = partial(app.open, ListQuestion(notice(_("That did not work"), shown(str(error)))))
             finally:
                 self._given_up.set()
                 app.close(self)

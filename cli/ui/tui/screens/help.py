@@ -1,48 +1,30 @@
-"""Help: the rulebooks, the keys, why the deal is fair, and the settings."""
+"""Help: the keys, why the deal is fair, and the settings."""
 
 from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
 
+from cli.model.question import Answer, Question
 from cli.model.settings import language_label
 from cli.ui.tui.app import TuiApp
-from cli.ui.tui.screens.dialogs import Menu
-from cli.ui.tui.screens.question import Navigator
-from cli.ui.tui.screens.reader import Reader, article, prose_rows, rules_of
+from cli.ui.tui.screens.reader import Reader, article, prose_rows
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.canvas_view import DrawRow
-from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import wrap
-from engine import RuleSet, games, make_terms
-from engine.text import _, rules_name
+from engine.text import _
 
 _KEY_COLUMN = 14
 
 
-def help_menu(app: TuiApp, first: Sequence[Button], *this_deal: str) -> Menu:
-    offered = [
+def help_question(app: TuiApp, first: Sequence[Answer], *this_deal: str) -> Question:
+    answers = [
         *first,
-        Button(_("Keys and mouse"), lambda: app.open(Reader(_("keys and mouse"), _key_rows))),
-        Button(_("Why the deal is fair"), lambda: app.open(_fairness(*this_deal))),
-        Button(_("Colours, bell and notes"), partial(Navigator(app, {}).take, app.settings.question)),
+        Answer("keys", _("Keys and mouse"), lambda: app.open(Reader(_("keys and mouse"), _key_rows))),
+        Answer("fair", _("Why the deal is fair"), lambda: app.open(_fairness(*this_deal))),
+        Answer("settings", _("Colours, bell and notes"), app.settings.question),
+        Answer("language", language_label(), app.settings.language_question),
     ]
-    ask = partial(Navigator(app, {}).take, app.settings.language_question)
-    # This menu closes first, as it is worded in the old language.
-    return Menu(_("Help"), lambda menu: [*offered, Button(language_label(), menu.then(ask)), menu.way_back()])
-
-
-def every_rulebook(app: TuiApp) -> list[Button]:
-    def read(rule_set: RuleSet) -> None:
-        app.open(rules_of(make_terms(rule_set.game, rule_set.rules)))
-
-    return [
-        Button(
-            _("How to play {game}, {rules} rules", game=each.title, rules=rules_name(each.rules)),
-            partial(read, each),
-        )
-        for rule_sets in games().values()
-        for each in rule_sets
-    ]
+    return Question("help", (), answers, title=_("Help"), default=answers[0].key)
 
 
 def _key_rows(room: int) -> list[DrawRow]:
@@ -92,4 +74,4 @@ def _fairness(*this_deal: str) -> Reader:
             "program can tell whether friends showed each other their cards."
         ),
     )
-    return article(_("why the deal is fair"), (*this_deal, *paragraphs))
+    return article(_("why the deal is fair"), (*this_deal, *[""] * bool(this_deal), *paragraphs))

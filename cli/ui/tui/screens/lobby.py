@@ -10,18 +10,18 @@ from cli.lobby.listing import terms_line
 from cli.lobby.lobby import FIREWALL, Lobby
 from cli.model.lesson import which_rules
 from cli.model.people import CHAIRS
+from cli.model.question import Answer
 from cli.model.terms_form import game_question
 from cli.session.session import Session
 from cli.text.title import table_title
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
-from cli.ui.tui.screens.help import every_rulebook, help_menu
-from cli.ui.tui.screens.lesson import lesson_page
+from cli.ui.tui.screens.help import help_question
 from cli.ui.tui.screens.page import HELP_KEYS, Heading, Page, key
 from cli.ui.tui.screens.question import MOST_TILES, Navigator, game_tiles
+from cli.ui.tui.screens.table.hand import lesson_page
 from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, Spot
-from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.text import fit, is_mirrored
 from engine import BadTerms, RuleSet, Terms, find_rule_set
 from engine.text import Text, _, ngettext, own_digits, rules_name, shown
@@ -34,7 +34,7 @@ _DETAILS = 8  # Rows.
 
 def lobby_navigator(app: TuiApp, arrived: Callable[[Session], None], lobby: Lobby) -> Navigator:
     def teach(terms: Terms) -> None:
-        app.open(lesson_page(app, navigator, lobby.practise, terms))
+        app.open(lesson_page(navigator, lobby.practise, terms))
 
     navigator = Navigator(app, {"lesson": teach}, arrived)
     return navigator
@@ -59,8 +59,12 @@ class LobbyPage(Page):
         return Heading(aside=_("You are {name}", name=fit(self._lobby.name, 18)))
 
     def action_help(self) -> None:
-        teach = partial(self._navigator.take, which_rules, "lesson", label := _("Teach me a game"))
-        self.app.open(help_menu(self.app, [Button(label, teach), *every_rulebook(self.app)]))
+        teach, read = _("Teach me a game"), _("Read the rules of a game")
+        ways = [
+            Answer("teach", teach, partial(which_rules, "lesson", teach)),
+            Answer("rules", read, partial(which_rules, "rules", read)),
+        ]
+        self._navigator.follow(help_question(self.app, ways))
 
     def home(self, spots: list[Spot]) -> str | None:
         lobby = self._lobby
@@ -97,9 +101,9 @@ class LobbyPage(Page):
         games = [each._replace(key=f"game {each.key}") for each in question.answers[MOST_TILES:]]
         more = self._navigator.choices(games)
         if sum(choices.button_width(choice) + 2 for choice in more) > canvas.width:
-            more = [Button(_("All the games"), partial(self._navigator.follow, question))]
+            more = [Answer("games", _("All the games"), partial(self._navigator.follow, question))]
         tiles = canvas.area(0, top, rows=canvas.height - top - bool(more))
-        game_tiles(tiles, question.answers[:MOST_TILES], self._navigator)
+        game_tiles(tiles, self._navigator.choices(question.answers[:MOST_TILES]))
         room = sum(choices.button_width(choice) + 2 for choice in more) - 2
         choices.row(canvas.area(0, top + tiles.height).middle(room), more, _FIRST_LISTED)
         return len(more)

@@ -5,11 +5,11 @@ from functools import partial
 
 from textual.app import ComposeResult
 
+from cli.model.question import Answer
 from cli.ui.tui.screens.page import Heading, Page
 from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, wrapped
 from cli.ui.tui.widgets.canvas_view import DrawRow, TextView
-from cli.ui.tui.widgets.choices import Button
 from engine import Terms, rule_set_of, rulebook
 from engine.languages import current_language
 from engine.text import Text, _
@@ -46,10 +46,10 @@ class Reader(Page):
         column = canvas.area(1).middle(min(canvas.width - 1, 101))
         self.place(self._text, text := column.area(0, 1, rows=canvas.height - 3))
         self._text.show(rows := self._rows(text.width - 1))  # The last column is the scroll bar's.
-        offered = [Button(_("Back"), self.action_back)]
+        offered = [Answer("back", _("Back"), self.action_back)]
         if len(rows) > text.height:
-            offered.append(Button(_("Page down"), self._text.action_page_down))
-            offered.append(Button(_("Page up"), self._text.action_page_up))
+            offered.append(Answer("down", _("Page down"), self._text.action_page_down))
+            offered.append(Answer("up", _("Page up"), self._text.action_page_up))
         choices.row(column.area(0, canvas.height - 1), offered)
 
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from cli.model.deal_words import with_english
+from cli.model.question import Answer
 from cli.model.scores import Night, up_to
 from cli.past.replay import Cursor
 from cli.text.retiring import retirement_lines
@@ -15,7 +16,6 @@ from cli.ui.tui.games.base import Scene
 from cli.ui.tui.screens.page import Heading, Page, key
 from cli.ui.tui.widgets import choices, story
 from cli.ui.tui.widgets.canvas import Canvas
-from cli.ui.tui.widgets.choices import Button
 from cli.ui.tui.widgets.layout import lay_out
 from engine import rule_set_of
 from engine.narration import told
@@ -83,17 +83,18 @@ class ReplayPage(Page):
             story.draw_lines(regions.side.inset(1).frame(_("This hand")), story.of_hand(scene, view.history))
         choices.row(regions.foot, self._buttons(), gap=1)
 
-    def _buttons(self) -> list[Button]:
+    def _switch(self) -> None:
+        self._at.switch()
+
+    def _buttons(self) -> list[Answer]:
         at = self._at
         offered = [
-            Button(_("Forward"), partial(at.go, 1)),
-            Button(pgettext("one step of a replay", "Back"), partial(at.go, -1), key="earlier"),
+            Answer("forward", _("Forward"), partial(self.action_step, 1)),
+            Answer("earlier", pgettext("one step of a replay", "Back"), partial(self.action_step, -1)),
         ]
         if len(at.hands) > 1:
-            offered.append(Button(_("Next hand"), partial(self.action_change_hand, 1)))
-            offered.append(Button(_("Hand before"), partial(self.action_change_hand, -1)))
+            offered.append(Answer("next", _("Next hand"), partial(self.action_change_hand, 1)))
+            offered.append(Answer("before", _("Hand before"), partial(self.action_change_hand, -1)))
         if at.can_switch:
-            offered.append(
-                Button(_("Table's view") if at.view.seat else _("My view"), at.switch, key="angle")
-            )
+            offered.append(Answer("angle", _("Table's view") if at.view.seat else _("My view"), self._switch))
         return offered

@@ -1,32 +1,20 @@
 """Numbered choices, and how arrows and digits move the cursor among them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import ceil
 
-from cli.ui.tui.widgets.canvas import Act, Canvas, Spot, wrapped
+from cli.model.question import Answer
+from cli.ui.tui.widgets.canvas import Canvas, Spot, wrapped
 from cli.ui.tui.widgets.text import is_mirrored, width
 from engine.text import own_digits
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
-@dataclass(frozen=True)
-class Button:
-    label: str
-    act: Act
-    note: str = ""
-    key: str = ""  # Needed only if the label changes while the choice stays the same.
-
-    @property
-    def name(self) -> str:
-        return self.key or self.label
-
-
-def button(canvas: Canvas, choice: Button, number: int, ground: str | None = "button") -> None:
+def button(canvas: Canvas, choice: Answer, number: int, ground: str | None = "button") -> None:
     """Draws `choice` across the first row of `canvas`."""
     line = canvas.area(rows=1)
-    chosen = line.spot(choice.name, choice.act, number)
+    chosen = line.spot(choice.key, choice.act, number)
     if ground := "lit" if chosen else ground:
         line.fill(ground)
     mark, digits = "><"[is_mirrored()] if chosen else " ", own_digits(number)
@@ -35,11 +23,11 @@ def button(canvas: Canvas, choice: Button, number: int, ground: str | None = "bu
     line.write(x, 0, choice.label, "black" if chosen else "text")
 
 
-def button_width(choice: Button) -> int:
+def button_width(choice: Answer) -> int:
     return width(choice.label) + 6
 
 
-def row(canvas: Canvas, choices: Sequence[Button], first: int = 1, gap: int = 2) -> None:
+def row(canvas: Canvas, choices: Sequence[Answer], first: int = 1, gap: int = 2) -> None:
     """Buttons side by side, going on to the next line when one is full."""
     x = y = 0
     for number, choice in enumerate(choices, first):
@@ -49,7 +37,7 @@ def row(canvas: Canvas, choices: Sequence[Button], first: int = 1, gap: int = 2)
         x += button_width(choice) + gap
 
 
-def grid(canvas: Canvas, choices: Sequence[Button]) -> None:
+def grid(canvas: Canvas, choices: Sequence[Answer]) -> None:
     """Buttons of one width, in rows."""
     across = _across(choices, canvas.width)
     each = min((canvas.width + 1) // across, _grid_width(choices))
@@ -57,11 +45,11 @@ def grid(canvas: Canvas, choices: Sequence[Button]) -> None:
         button(canvas.part(index % across * each, index // across, each - 1), choice, index + 1)
 
 
-def grid_rows(choices: Sequence[Button], room: int) -> int:
+def grid_rows(choices: Sequence[Answer], room: int) -> int:
     return ceil(len(choices) / _across(choices, room))
 
 
-def priced(canvas: Canvas, choices: Sequence[Button]) -> None:
+def priced(canvas: Canvas, choices: Sequence[Answer]) -> None:
     """One below another, each with the whole of its note beside it."""
     y, labels = 0, _label_room(choices, canvas.width)
     for number, choice in enumerate(choices, 1):
@@ -69,24 +57,24 @@ def priced(canvas: Canvas, choices: Sequence[Button]) -> None:
         y += max(canvas.part(labels + 1, y).prose(0, choice.note, "strong"), 1)
 
 
-def priced_rows(choices: Sequence[Button], room: int) -> int:
+def priced_rows(choices: Sequence[Answer], room: int) -> int:
     beside = room - _label_room(choices, room) - 1
     return sum(max(len(wrapped([(choice.note, "")], beside)), 1) for choice in choices)
 
 
-def _label_room(choices: Sequence[Button], room: int) -> int:
+def _label_room(choices: Sequence[Answer], room: int) -> int:
     return min(_grid_width(choices), room * 2 // 3)
 
 
-def _grid_width(choices: Sequence[Button]) -> int:
+def _grid_width(choices: Sequence[Answer]) -> int:
     return max([19, *map(button_width, choices)])
 
 
-def _across(choices: Sequence[Button], room: int) -> int:
+def _across(choices: Sequence[Answer], room: int) -> int:
     return max((room + 1) // _grid_width(choices), 1)
 
 
-def menu(canvas: Canvas, choices: Sequence[Button], first: int = 1, ink: str = "dim") -> None:
+def menu(canvas: Canvas, choices: Sequence[Answer], first: int = 1, ink: str = "dim") -> None:
     """A list with each choice's note beside it. It takes as many columns as its length needs."""
     if not choices or not canvas.height:
         return

@@ -19,12 +19,15 @@ class Regions:
     side: Canvas | None
 
 
-def lay_out(canvas: Canvas, *, cards: bool = True) -> Regions:
-    """With no `cards` to hold and no result to tell, the felt gets more of the window."""
+def lay_out(canvas: Canvas, *, cards: bool = True, foot: bool = True) -> Regions:
+    """With no `cards` to hold and no result to tell, the felt gets more of the window.
+
+    With no `foot`, the news gets its row.
+    """
     aside = min(canvas.width // 4 + 2, 56) if canvas.width >= _SIDE_FROM else 0
-    main = canvas.area(0, 0, canvas.width - aside, canvas.height - 1)
+    main = canvas.area(0, 0, canvas.width - aside, canvas.height - foot)
     spare = max(canvas.height - 22, 0)
-    news = 1 if aside or spare < 5 else 2
+    news = (1 if aside or spare < 5 else 2) + (not foot)
     hand = (6 if cards else 3) + min(spare // 3, 4)
     felt = main.height - hand - news - 2
     below = main.middle(min(main.width - 2, 110))

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from cli.model.deal_words import with_english
 from cli.model.people import bot_mark
+from cli.model.scores import Night
+from cli.model.sitting import TableSitting
 from cli.text.scores import ALREADY_PAID, settle_line
 from cli.text.table import no_network_line, remaking_line
 from cli.text.title import table_title
 from cli.ui.tui.screens.table import seats
-from cli.ui.tui.screens.table.state import ScreenState
 from cli.ui.tui.widgets import cards, story
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, wrapped
 from engine import rule_set_of
@@ -30,13 +31,13 @@ def draw_dealing(canvas: Canvas, table: Snapshot) -> None:
     area.prose(4, remaking_line(table) or line, "strong", centred=True)
 
 
-def draw_between(canvas: Canvas, state: ScreenState) -> None:
+def draw_between(canvas: Canvas, sitting: TableSitting, night: Night) -> None:
     """The most useful lines first, since a small window has room for few."""
-    table, client = state.table, state.client
+    table, client = sitting.table, sitting.client
     lines = [(_("This table's code: {code}", code=with_english(client.code)), "gold")] if client.code else []
     shuffled = ""
-    lines.append((settle_line(state.night), "strong"))
-    lines.append((shown(ALREADY_PAID) if state.night.may_be_part_paid else "", "dim"))
+    lines.append((settle_line(night), "strong"))
+    lines.append((shown(ALREADY_PAID) if night.may_be_part_paid else "", "dim"))
     if not table.records:
         lines += [(describe(table.terms), "strong"), (shown(rule_set_of(table.terms).summary), "text")]
     elif isinstance(record := table.records[-1], Finished):
@@ -50,7 +51,7 @@ def draw_between(canvas: Canvas, state: ScreenState) -> None:
             )
         )
     lines.append((_bystanders(table), "dim"))
-    if state.session.is_on_no_network:
+    if sitting.session.is_on_no_network:
         lines.append((no_network_line(), "bad"))
     elif not client.local and client.addresses:
         where = _("Friends find this table in their lobby, or at {address}", address=client.addresses[0])

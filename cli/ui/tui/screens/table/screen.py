@@ -1,7 +1,8 @@
-"""The table's screen, from arriving to leaving: the felt above, and below it what there is to do."""
+"""The table's screen, from arriving to leaving: a hand, and round it the chairs, the clock and the talk."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -9,105 +10,163 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from cli.model.deal_words import with_english
-from cli.model.question import Question
+from cli.model.news import News, Remark
+from cli.model.question import Answer, notice
+from cli.model.scores import Night
+from cli.model.sitting import Shown, TableSitting
 from cli.session.session import Session
-from cli.text.retiring import retirement_lines
-from cli.text.table import countdown_line, void_line, votes_line, waiting_line
+from cli.text.retiring import retirement_line, retirement_lines
+from cli.text.split import went_on_line
+from cli.text.table import (
+    charge_line,
+    clock_line,
+    countdown_line,
+    paragraph,
+    void_line,
+    votes_line,
+    waiting_line,
+)
 from cli.text.title import table_title
 from cli.ui.tui.app import TuiApp
+from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene
-from cli.ui.tui.screens.dialogs import gauge, panel
-from cli.ui.tui.screens.page import HELP_KEYS, Heading, Page, key
-from cli.ui.tui.screens.table import menus, panels, seats
-from cli.ui.tui.screens.table.chat import ChatPage
-from cli.ui.tui.screens.table.state import ScreenState
-from cli.ui.tui.widgets import choices, story
-from cli.ui.tui.widgets.canvas import Canvas, Spot, wrapped
-from cli.ui.tui.widgets.choices import Button
+from cli.ui.tui.screens.dialogs import ListQuestion, gauge, panel
+from cli.ui.tui.screens.page import Heading, key
+from cli.ui.tui.screens.question import Navigator
+from cli.ui.tui.screens.reader import Reader, prose_rows
+from cli.ui.tui.screens.replay import ReplayPage
+from cli.ui.tui.screens.scores import score_sheet
+from cli.ui.tui.screens.table import panels, seats
+from cli.ui.tui.screens.table.hand import HandPage, lesson_page
+from cli.ui.tui.screens.table.typing import ChatPage
+from cli.ui.tui.widgets import story
+from cli.ui.tui.widgets.canvas import Canvas, Paragraph
 from cli.ui.tui.widgets.layout import Regions, lay_out
 from cli.ui.tui.widgets.text import fit, minutes
-from engine import rule_set_of, timed_claim
-from engine.narration import told
-from engine.text import Text, _, rules_name, shown
+from engine import View, rule_set_of, timed_claim
+from engine.text import Text, _, shown
 from engine.wording import joined
-from p2p.snapshot import Snapshot
+from p2p.archive import PastHand, Replay
+from p2p.snapshot import Caught, Dealt, Dropped, Ended, Happened, Notice, Retired, Said, Snapshot, Voided
 from protocol.records import Finished, Void
+from protocol.text import MAX_CHAT, clean
 
+MAX_TALK = 200
 _HURRY = 10  # Seconds left at which the clock turns red.
 
 
 async def sit_at(app: TuiApp, session: Session) -> None:
-    topics: dict[str, Callable[..., None]] = {
-        "scores": menus.show_scores,
-        "people": menus.show_people,
-        "lesson": menus.show_lesson,
-    }
-    state = ScreenState(app, session, topics)
-    app.badge = state.badge
-    app.open(page := TablePage(state))
-    await state.follow()
+    app.open(page := TablePage(app, TableSitting(session, app.settings, "tui")))
+    app.badge = page.elsewhere
+    await page.sitting.follow(page.show)
     app.close(page)
     app.badge = str
 
 
-class TablePage(Page):
+class TablePage(HandPage):
     """A result stays up with its cards until the next deal, unless the player asks for the chairs."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key(HELP_KEYS, "help", Text("Help")),
-        key("tab", "chat", Text("Chat")),
-        key("escape", "menu", Text("Menu")),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [key("tab", "chat", Text("Chat"))]
+    sitting: TableSitting
 
-    def __init__(self, state: ScreenState) -> None:
-        super().__init__()
-        self.state = state
-        self._question: Question | None = None  # As last drawn, in place of the player's cards.
-        self._moment: tuple[object, ...] = ()
+    def __init__(self, app: TuiApp, sitting: TableSitting) -> None:
+        topics: dict[str, Callable[..., object]] = {
+            "scores": lambda: app.open(score_sheet(lambda: Night.in_session(sitting.session))),
+            "lesson": lambda terms: app.open(lesson_page(self.navigator, None, terms)),
+            "story": partial(self._read, Text("the story of this hand"), self._story),
+            "chat": partial(self._read, Text("everything said"), self._all_said),
+        }
+        super().__init__(sitting, Navigator(app, topics))
+        self._night = Night.in_session(sitting.session)
+        self._talk: deque[tuple[str | None, str]] = deque(maxlen=MAX_TALK)  # No name for the table's news.
+        self._before_deal: tuple[str | None, str] | None = None
+        self._views: list[View] = []
+        self._last_hand: PastHand | None = None
         self._chairs_after: object = None  # The hand after which the chairs were asked for.
+        self._warned = False
+
+    def show(self, event: Shown) -> None:
+        table, app = self.sitting.table, self.navigator.app
+        match event:
+            case News("bell"):
+                app.bell()
+            case News("records"):
+                self._night = Night.in_session(self.sitting.session)
+            case News("deck") if table.view:
+                self.drawing = drawing_for(rule_set_of(table.view.terms))
+            case Remark(kind, lines):
+                self._remark(kind, paragraph(*lines))
+            case Dealt():
+                self._views, self._before_deal = [], self._talk[-1] if self._talk else None
+            case Happened(view=view):
+                self._views.append(view)
+            case Ended(record, view):
+                views = [*(each for each in self._views if not each.result), view]
+                self._last_hand, self._views = PastHand(record, (view.seat is not None,), lambda _: views), []
+            case Said(name, text):
+                self._talk.append((name, text))
+            case Notice(text):
+                self._note(shown(text))
+            case Voided(record):
+                self._note(void_line(record, table.me.name))
+            case Retired(retirement):
+                self._note(retirement_line(retirement, table.me.name))
+            case Dropped(by, then=then) if not self.sitting.client.snapshot.apart:  # Else that is the news.
+                self._interrupt(_("You were left out"), went_on_line(by, then))
+            case Caught(charge):
+                after = _(
+                    "The table goes on without them. The proof is in the transcript, for anyone to check."
+                )
+                self._interrupt(_("Cheating was found"), charge_line(charge), "", after)
+        app.redraw_in(0)
 
     def heading(self) -> Heading:
-        table = self.state.table
-        about = _("{rules} rules", rules=rules_name(table.terms.rules))
-        if table.hand:
-            about = _("{rules} rules, hand {number}", rules=rules_name(table.terms.rules), number=table.hand)
-        title = shown(rule_set_of(table.terms).short).upper()
-        if not (table.words and self.state.scene()):
-            return Heading(title, about, table_title(table.title))
+        plain, english = super().heading(), self.sitting.table.words
+        if not (english and self.scene()):
+            return plain
         # Friends compare the English words aloud, so those are the last to go.
-        both, english = with_english(table.words), table.words
+        title, about, both = plain.title, plain.about, with_english(english)
         shorter = [Heading(title, about, both), Heading(title, "", both), Heading(title, about, english)]
         return Heading(title, about, _("Deal checked: {words}", words=both), shorter)
 
-    def action_help(self) -> None:
-        menus.show_help(self.state)
+    def menu_lines(self) -> list[str]:
+        return [*filter(None, [table_title(self.sitting.table.title), clock_line(self.sitting.table)])]
 
     def action_chat(self) -> None:
-        self.app.open(ChatPage(self.state, self))
+        def say(text: str) -> None:
+            if clean(text, MAX_CHAT):
+                self.sitting.client.say(text)
 
-    def action_menu(self) -> None:
-        menus.show_menu(self.state)
+        def frame(regions: Regions) -> Canvas:
+            lines = self._chat() or [(_("Nobody has said anything yet."), "dim")]
+            story.draw_lines(regions.below.fill("page").frame(_("Chat")), lines)
+            return regions.foot.fill("page")
+
+        self.app.open(ChatPage(self, MAX_CHAT, say, frame))
 
     def badge(self) -> str:
         return ""
 
-    def announcement(self) -> str:
-        return self.state.announcement()
+    def elsewhere(self) -> str:
+        """The badge for a player who is on another page."""
+        table = self.sitting.table
+        if self.sitting.moves:
+            return _("YOUR TURN") + ("" if (left := self._seconds_left()) is None else f" {minutes(left)}")
+        return _("A DEAL IS ASKED FOR") if table.ask and table.me.name in table.ask.missing else ""
 
-    def home(self, spots: list[Spot]) -> str | None:
-        if self._question:
-            return self._question.default
-        scene = self.state.scene()
-        return self.state.drawing.home(scene, spots) if scene else None
+    def scene(self) -> Scene | None:
+        table, autoplay = self.sitting.table, self.sitting.autoplay
+        if table.phase in ("joining", "dealing") or not (scene := super().scene()):
+            return None
+        carried = self._night.carried(scene.view.terms, table.tally)
+        return replace(scene, held=autoplay.held, take_back=autoplay.take_back, carried=carried)
 
-    def draw(self, canvas: Canvas) -> None:
-        table, scene = self.state.table, self.state.scene()
-        self._question = self.state.question()
-        trouble = self._question.key if self._question and self._held_up else None
-        moment = (table.phase, len(table.records), table.ask and table.ask.terms, trouble)
-        # When the choices change under the cursor, it must not be left on one that nobody chose.
-        if moment != self._moment:
-            self._moment, self.steered = moment, False
+    def moment(self) -> object:
+        table, trouble = self.sitting.table, self.asked and self._held_up and self.asked.key
+        return table.phase, len(table.records), table.ask and table.ask.terms, trouble or None
+
+    def draw_scene(self, canvas: Canvas, scene: Scene | None) -> None:
+        table = self.sitting.table
         if table.phase == "joining":
             line = _("Catching up, and checking every hand that was played here.")
             gauge(panel(canvas, table_title(table.title), [line], 1), *table.progress or (0, 1))
@@ -115,41 +174,29 @@ class TablePage(Page):
         if table.phase == "dealing" or table.remaking:
             regions = self._draw_dealing(canvas)
         elif scene and table.phase == "playing":
-            regions = self._draw_hand(canvas, scene)
+            regions = lay_out(canvas)
+            if self.asked and not self._held_up:
+                seats.draw_row(regions.hand, self.sitting, self._night)
+            self.draw_hand(regions, scene)
         else:
             regions = self._draw_between(canvas, scene)
         self._draw_talk(regions, scene)
 
     @property
     def _held_up(self) -> bool:
-        return bool(self._question and self._question.holds_up)
+        return bool(self.asked and self.asked.holds_up)
 
-    def _draw_hand(self, canvas: Canvas, scene: Scene) -> Regions:
-        state, regions = self.state, lay_out(canvas)
-        state.drawing.felt(regions.felt.fill("felt"), scene)
-        story.draw_news(regions.news, told(scene.narrator, state.drawing.history(scene)[-12:]))
-        if self._held_up:
-            self._draw_question(regions, regions.news.height)
-            return regions
-        self._draw_advice(regions.advice, scene)
-        if self._question:
-            seats.draw_row(regions.hand, state)
-            self._draw_question(regions, regions.below.height - regions.hand.height + 3)
-        else:
-            state.drawing.hand(regions.hand, scene)
-        return regions
-
-    def _draw_advice(self, canvas: Canvas, scene: Scene) -> None:
-        state, end = self.state, canvas.width
-        window = state.autoplay.window_left()
-        if state.table.paused_by and state.table.clock:
-            paused = _("paused by {name}", name=fit(state.table.paused_by, 10))
+    def draw_advice(self, regions: Regions, scene: Scene) -> int:
+        table, canvas, window = self.sitting.table, regions.advice, self.sitting.autoplay.window_left()
+        end = canvas.width
+        if table.paused_by and table.clock:
+            paused = _("paused by {name}", name=fit(table.paused_by, 10))
             end = canvas.right(0, f" {paused} ", "strong", "button") - 1
-        elif (left := window or state.seconds_left()) is not None:
-            state.tick(left)
+        elif (left := window or self._seconds_left()) is not None:
+            self._tick(left)
             colours = ("white", "alarm") if left <= _HURRY and scene.moves else ("strong", "button")
             end = canvas.right(0, f" {minutes(left)} ", *colours) - 1
-        text, advice = canvas.area(columns=end), state.drawing.advice(scene)
+        text, advice = canvas.area(columns=end), self.drawing.advice(scene)
         if scene.moves:
             label = _("YOUR TURN")
             text.prose(0, advice, "strong", indent=text.write(0, 0, f" {label} ", "black", "lit") + 1)
@@ -158,12 +205,16 @@ class TablePage(Page):
             text.prose(0, " ".join(map(shown, sentences)))
         else:
             text.prose(0, advice)
+        return regions.news.height
+
+    def _draw_chairs(self, regions: Regions) -> Canvas:
+        return seats.draw_table(regions.felt.fill("felt"), self.sitting, self._night)
 
     def _draw_dealing(self, canvas: Canvas) -> Regions:
-        table, regions = self.state.table, lay_out(canvas, cards=self._held_up)
-        panels.draw_dealing(seats.draw_table(regions.felt.fill("felt"), self.state), table)
-        if self._question:
-            self._draw_question(regions, 1)
+        table, regions = self.sitting.table, lay_out(canvas, cards=self._held_up)
+        panels.draw_dealing(self._draw_chairs(regions), table)
+        if self.asked:
+            self.draw_question(regions, 1)
         else:
             waiting = _("Waiting for {names}.", names=joined(table.awaited)) if table.awaited else ""
             regions.below.prose(
@@ -172,68 +223,105 @@ class TablePage(Page):
         return regions
 
     def _draw_between(self, canvas: Canvas, scene: Scene | None) -> Regions:
-        state, table = self.state, self.state.table
+        table = self.sitting.table
         record = table.records[-1] if table.records else None
         ended = scene if scene and scene.view.result and isinstance(record, Finished) else None
         lines = [void_line(record, table.me.name)] if isinstance(record, Void) else []
         if ended and isinstance(record, Finished):
             headline, *items = ended.narrator.outcome(record)
             lines += [headline, *retirement_lines(record, table.me.name), *items]
-        cards = ended if state.last_hand else None  # A newcomer is shown the chairs, to pick one.
+        cards = ended if self._last_hand else None  # A newcomer is shown the chairs, to pick one.
         if cards and self._chairs_after != record:
             regions = lay_out(canvas)
-            state.drawing.felt(regions.felt.fill("felt"), cards)
+            self.drawing.felt(regions.felt.fill("felt"), cards)
         else:
             regions, lines = lay_out(canvas, cards=self._held_up or isinstance(record, Void)), lines[:1]
-            panels.draw_between(seats.draw_table(regions.felt.fill("felt"), state), state)
-        extra = [Button(_("Replay hand"), partial(menus.show_last_hand, state))] if state.last_hand else []
+            panels.draw_between(self._draw_chairs(regions), self.sitting, self._night)
+        last = self._last_hand
+        extra = [Answer("replay", _("Replay hand"), partial(self._replay, last))] if last else []
         if cards:
             label = _("Show cards") if self._chairs_after == record else _("Show chairs")
-            extra.append(Button(label, partial(self._turn_over, record), key="turn over"))
-        top = self._draw_question(regions, regions.below.height if lines else 1, extra)
+            extra.append(Answer("turn over", label, partial(self._turn_over, record)))
+        top = self.draw_question(regions, regions.below.height if lines else 1, extra)
         story.draw_outcome(
             regions.below.area(rows=top), lines, _("For the rest: Esc, then Story of this hand.")
         )
         if table.ask and table.ask.starts_at is not None:
-            state.tick(table.ask.starts_at - time.monotonic())
+            self._tick(table.ask.starts_at - time.monotonic())
         return regions
 
     def _turn_over(self, record: object) -> None:
         self._chairs_after = None if self._chairs_after == record else record
 
-    def _draw_question(self, regions: Regions, top: int, extra: Sequence[Button] = ()) -> int:
-        """At row `top` below the felt, or higher, since a price is never cut. Returns its first row."""
-        if not self._question:
-            return top
-        offered = self.state.navigator.choices(self._question.answers)
-        lines, below = self._question.lines, regions.below
-        if self._held_up:
-            text = [(line, "text" if index else "bad") for index, line in enumerate(lines)]
-            draw, rows = choices.priced, choices.priced_rows(offered, below.width)
-        else:
-            offered[-1:] = [*extra, replace(offered[-1], label=_("Leave"))]  # Four short ones fit in a row.
-            text = [(" ".join(lines), "strong")]
-            draw, rows = choices.grid, choices.grid_rows(offered, below.width)
-        rows += len(wrapped(text, below.width))
-        top = min(top, below.height - rows)
-        area = regions.column.area(0, regions.felt.height + top).fill("page")
-        end = area.prose(0, text)
-        draw(area.area(0, end + (area.height > rows)), offered)
-        return top
-
     def _draw_talk(self, regions: Regions, scene: Scene | None) -> None:
-        state, chat = self.state, self.state.chat()
+        table, chat, now = self.sitting.table, self._chat(), time.monotonic()
         if regions.side:
-            so_far = story.of_hand(scene, state.drawing.history(scene)[-60:]) if scene else []
-            panels.draw_side(regions.side, state.table, so_far, chat)
-        table, now = state.table, time.monotonic()
+            panels.draw_side(regions.side, table, self.so_far(scene), chat)
         for ends in table.countdowns.values():
-            state.tick(ends - now)
-        waiting = "" if self._question else waiting_line(table)
+            self._tick(ends - now)
+        waiting = "" if self.asked else waiting_line(table)
+        # News from before this deal would be taken for news of this hand.
+        is_old_news = chat and self._talk[-1] is self._before_deal and not self._talk[-1][0]
         if warning := countdown_line(table, now) or _vote(table) or waiting:
             regions.foot.prose(0, warning, "bad")
-        elif chat and not regions.side and chat[-1][0] != state.announcement() and not state.has_old_news():
+        elif chat and not (regions.side or is_old_news) and chat[-1][0] != self.announcement():
             regions.foot.write(0, 0, *chat[-1])
+
+    def _tick(self, left: float) -> None:
+        """While drawing a countdown: asks to be drawn again when its second changes."""
+        self.wake(left % 1 or 1)
+
+    def _seconds_left(self) -> float | None:
+        """Of the seat to move, or until the hand goes on without this player."""
+        table, left = self.sitting.table, self.sitting.autoplay.seconds_left()
+        ends = table.countdowns.get(table.me.name)
+        return max(ends - time.monotonic(), 0) if ends and left is None else left
+
+    def _chat(self) -> list[Paragraph]:
+        muted = {person.name for person in self.sitting.table.people if person.muted}
+        return [
+            (text, "gold") if name is None else (_("{name}: {value}", name=name, value=text), "text")
+            for name, text in self._talk
+            if name not in muted
+        ]
+
+    def _all_said(self) -> list[Paragraph]:
+        return self._chat() or [(_("Nobody has said anything. At the table, Tab opens the chat."), "text")]
+
+    def _story(self) -> list[Paragraph]:
+        scene = self.scene()
+        told = story.of_hand(scene, self.drawing.history(scene)) if scene else []
+        if scene and scene.view.result:
+            told += [(line, "gold") for line in scene.narrator.ending(scene.view.result)]
+        return told or [(_("Nothing has happened yet."), "text")]
+
+    def _read(self, about: str, paragraphs: Callable[[], list[Paragraph]]) -> None:
+        self.app.open(Reader(about, lambda room: prose_rows(paragraphs(), room), from_end=True))
+
+    def _replay(self, hand: PastHand) -> None:
+        self.app.open(ReplayPage(Replay(self.sitting.table.title, [hand], self.sitting.table.records)))
+
+    def _remark(self, kind: str, text: str) -> None:
+        """Of the other kinds, the chairs and the questions tell."""
+        table = self.sitting.table
+        # A banner would lie over the answers to a question that says the same.
+        is_asked = table.apart and table.apart.needs_answer and (table.waiting or not table.has_live_hand)
+        # A warning takes the screen only once, and never in a hand: anyone can cause one.
+        if kind == "warning" and not (self._warned or table.has_live_hand):
+            self._interrupt(_("A name that you know"), text)
+        elif kind == "friend" and self.announcement():
+            self._talk.append((None, text))
+        elif kind in ("warning", "friend", "next clock") or (kind == "split" and not is_asked):
+            self._note(text)
+        self._warned |= kind == "warning"
+
+    def _note(self, text: str) -> None:
+        self._talk.append((None, text))
+        self.announce(text)
+
+    def _interrupt(self, title: str, news: str, *more: str) -> None:
+        self._talk.append((None, news))
+        self.navigator.app.open(ListQuestion(notice(title, news, *more)))
 
 
 def _vote(table: Snapshot) -> str:

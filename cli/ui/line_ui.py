@@ -1,41 +1,46 @@
-"""What the two faces that read and write lines share."""
+"""What the two uis that read and write lines share."""
 
 import asyncio
 from abc import ABC, abstractmethod
 
+from cli.model.settings import Settings
+from cli.model.sitting import Shown, TableSitting, Ui
 from cli.session.session import Session
 from cli.terminal.streams import MAX_LINE, Keyboard, Printer
 from engine import BadTerms
 from engine.text import Text
 from p2p.errors import Refused, TableError
-from p2p.snapshot import Event
 
 
-class LineFace(ABC):
-    def __init__(self, session: Session, printer: Printer) -> None:
-        self.session = session
-        self.printer = printer
+class LineUi(ABC):
+    def __init__(self, session: Session, printer: Printer, ui: Ui) -> None:
+        self.session, self.say = session, printer.say
+        self.sitting = TableSitting(session, Settings(session.profile), ui)
+        self.arrived = False
         self._shown = asyncio.Event()
 
     async def run(self, keyboard: Keyboard, unattended: bool = False) -> None:
         """Returns when the session is over. The end of the input ends it, if anyone attends it."""
+
+        def show(event: Shown) -> None:
+            self.show(event)
+            self._shown.set()
+
         reading = asyncio.create_task(self._read(keyboard, unattended))
         reading.add_done_callback(self._stop_at_fault)
         try:
-            async for event in self.session.events():
-                self.show(event)
-                self._shown.set()
+            await self.sitting.follow(show)
             if reading.done():
                 reading.result()
         finally:
             reading.cancel()
 
     @abstractmethod
-    def show(self, event: Event) -> None: ...
+    def show(self, event: Shown) -> None: ...
 
-    @abstractmethod
     def is_ready_for(self, line: bytes | None) -> bool:
         """False while a line, or the end of the input, has come too early to make sense."""
+        return self.arrived
 
     @abstractmethod
     async def obey(self, line: bytes) -> None:

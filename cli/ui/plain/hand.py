@@ -1,0 +1,77 @@
+"""A hand in plain lines, at a table or in a lesson: the question that is due, and what a typed line means."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from cli.model.lesson import LESSON, Practise, Tutor, tutor_for
+from cli.model.move_tree import MoveTree
+from cli.model.question import Outcome, Question
+from cli.model.requests import help_text, typed_request, word_of
+from cli.model.settings import Settings
+from cli.model.sitting import Sitting
+from cli.model.typed_words import move_of
+from cli.ui.plain.dialogue import answer_labelled, answer_numbered
+from engine import Terms
+
+
+def question_due(sitting: Sitting) -> Question | None:
+    if question := sitting.question():
+        return replace(question, lines=[*sitting.lines, *question.lines])
+    if not sitting.moves:
+        return None
+    teller = sitting.teller
+    question = MoveTree.of(teller, sitting.moves).question(sitting.play)
+    lines = [*teller.briefing(), *(sitting.lines or [teller.advice()]), *question.lines]
+    answers = [*question.answers, *sitting.ways_back()]
+    return replace(question, key=("move", sitting.turn), lines=lines, answers=answers)
+
+
+def answer_in(question: Question | None, text: str) -> Callable[[], Outcome] | None:
+    """An answer's words, an amount, or an answer's number."""
+    word = word_of(text)
+    if question and (answer := answer_labelled(question, text)):
+        return answer.act
+    if question and question.take and word[:1].isdecimal():
+        return partial(question.take, text)
+    return answer_numbered(question, word).act if word.isdecimal() else None
+
+
+def request_in(sitting: Sitting, text: str) -> Callable[[], Outcome] | None:
+    """In another language, a move and a command may start with the same word. Then it is the move."""
+    move, verbs = in_english(sitting, text), {each.split()[0] for each in (*sitting.moves, *sitting.early)}
+    return None if move != text and move.partition(" ")[0] in verbs else typed_request(sitting, text)
+
+
+def in_english(sitting: Sitting, text: str) -> str:
+    return move_of(text, sitting.teller) if sitting.view else text
+
+
+def lesson_question(terms: Terms, practise: Practise, settings: Settings) -> Question:
+    """It opens in the lobby or at a table like any other question, and each answer leads to the next."""
+    tutor = tutor_for(terms, practise, settings, "plain")
+    return tutor if isinstance(tutor, Question) else _page(tutor, help_text(tutor))
+
+
+def _page(tutor: Tutor, *said: str) -> Question:
+    lines, question = [*said, *tutor.run_on()], question_due(tutor)
+    assert question
+    return _taking(tutor, replace(question, key=LESSON, lines=[*lines, *question.lines]))
+
+
+def _taking(tutor: Tutor, question: Question) -> Question:
+    """The same question, taking any line."""
+
+    def take(text: str) -> Outcome:
+        turn, play = tutor.turn, partial(tutor.play, in_english(tutor, text))
+        reply = answer_in(question, text) or request_in(tutor, text) or play
+        outcome = reply() if word_of(text) else "\n".join(tutor.lines)
+        if tutor.over:
+            return outcome
+        if isinstance(outcome, str):
+            outcome = replace(question, lines=[outcome])
+        if tutor.turn != turn:
+            return _page(tutor)
+        return _taking(tutor, outcome) if isinstance(outcome, Question) else outcome
+
+    return replace(question, key=LESSON if question.key == LESSON else (LESSON, question.key), take=take)

@@ -1,0 +1,190 @@
+"""A hand on the screen, at a table or in a lesson: the felt above, and below it what there is to do."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from cli.model.lesson import Practise, Tutor, tutor_for
+from cli.model.question import Answer, Question
+from cli.model.requests import HELP, MENU, offered
+from cli.model.sitting import Sitting
+from cli.ui.tui.games import drawing_for
+from cli.ui.tui.games.base import Scene
+from cli.ui.tui.screens.dialogs import MOST_TYPED
+from cli.ui.tui.screens.help import help_question
+from cli.ui.tui.screens.page import HELP_KEYS, Heading, Page, key
+from cli.ui.tui.screens.question import Navigator
+from cli.ui.tui.screens.table.typing import TypingPage
+from cli.ui.tui.widgets import choices, story
+from cli.ui.tui.widgets.canvas import Canvas, Paragraph, Spot, wrapped
+from cli.ui.tui.widgets.layout import Regions, lay_out
+from engine import Terms, rule_set_of
+from engine.narration import told
+from engine.text import Text, _, shown
+
+ANNOUNCE_FOR = 8.0  # Seconds.
+
+
+def lesson_page(navigator: Navigator, practise: Practise, terms: Terms) -> Page:
+    tutor = tutor_for(terms, practise, navigator.app.settings, "tui")
+    if not isinstance(tutor, Tutor):
+        return navigator.page_for(tutor)
+    page = HandPage(tutor, navigator)
+    tutor.on_finish = page.action_back
+    return page
+
+
+class HandPage(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key(HELP_KEYS, "help", Text("Help")),
+        key("escape", "menu", Text("Menu")),
+    ]
+
+    def __init__(self, sitting: Sitting, navigator: Navigator) -> None:
+        super().__init__()
+        self.sitting, self.navigator = sitting, replace(navigator, tell=self.announce)
+        self.drawing = drawing_for(rule_set_of(sitting.view.terms if sitting.view else sitting.terms))
+        self.asked: Question | None = None  # As last drawn, in place of the player's cards.
+        self._moment: object = None
+        self._announced = ("", 0.0)
+
+    def heading(self) -> Heading:
+        terms, about, aside = self.sitting.caption()
+        return Heading(shown(rule_set_of(terms).short).upper(), about, aside)
+
+    def action_help(self) -> None:
+        self.navigator.follow(help_question(self.app, offered(self.sitting, HELP), *self.sitting.fairness()))
+
+    def action_menu(self) -> None:
+        def menu() -> Question:
+            back = Answer("back", _("Back"), lambda: None)
+            answers = [back, *self.sitting.ways_back(), *offered(self.sitting, MENU)]
+            lines = self.menu_lines()
+            return Question("menu", lines, answers, title=_("Menu"), default="back", renew=menu, stays=False)
+
+        self.navigator.follow(menu())
+
+    def menu_lines(self) -> list[str]:
+        return []
+
+    def announce(self, text: str) -> None:
+        self._announced = (text, time.monotonic() + ANNOUNCE_FOR)
+
+    def announcement(self) -> str:
+        text, until = self._announced
+        if (left := until - time.monotonic()) <= 0:
+            return ""
+        self.wake(left)
+        return text
+
+    def wake(self, seconds: float) -> None:
+        """This page is also drawn beneath a line that is being typed, so it asks the page on top."""
+        Page.wake(top if isinstance(top := self.app.page, Page) else self, seconds)
+
+    def home(self, spots: list[Spot]) -> str | None:
+        if self.asked:
+            return self.asked.default
+        return self.drawing.home(scene, spots) if (scene := self.scene()) else None
+
+    def scene(self) -> Scene | None:
+        it = self.sitting
+        if not it.view:
+            return None
+        return Scene(
+            it.view,
+            it.roster,
+            it.turn,
+            it.moves,
+            it.early,
+            notes=it.settings["notes"],
+            now=time.monotonic(),
+            play=self._play,
+            wake=self.wake,
+            ask=self._ask,
+        )
+
+    def moment(self) -> object:
+        """Differs when the choices change. The cursor must not be left on one that nobody chose."""
+        return self.sitting.turn
+
+    def draw(self, canvas: Canvas) -> None:
+        self.asked = self.sitting.question()
+        if self._moment != (moment := self.moment()):
+            self._moment, self.steered = moment, False
+        self.draw_scene(canvas, self.scene())
+
+    def draw_scene(self, canvas: Canvas, scene: Scene | None) -> None:
+        assert scene
+        self.draw_hand(regions := lay_out(canvas, foot=False), scene)
+        if regions.side:
+            story.draw_lines(regions.side.inset(1).frame(_("This hand")), self.so_far(scene))
+
+    def so_far(self, scene: Scene | None) -> list[Paragraph]:
+        return story.of_hand(scene, self.drawing.history(scene)[-60:]) if scene else []
+
+    def draw_hand(self, regions: Regions, scene: Scene) -> None:
+        is_lesson, below = self.sitting.is_lesson, regions.below
+        self.drawing.felt(regions.felt.fill("felt"), scene)
+        if self.asked and (is_lesson or self.asked.holds_up):
+            top = self.draw_question(regions, below.height if is_lesson else regions.news.height)
+        else:
+            top = self.draw_advice(regions, scene)
+            if self.asked:
+                self.draw_question(regions, below.height - regions.hand.height + 3)
+            else:
+                self.drawing.hand(regions.hand, scene)
+        news = self.sitting.news if is_lesson else self.drawing.history(scene)[-12:]
+        story.draw_news(below.area(rows=top), told(scene.narrator, news))
+
+    def draw_advice(self, regions: Regions, scene: Scene) -> int:
+        """Returns its first row below the felt. It covers the foot of the felt before it is cut."""
+        lines: list[Paragraph] = [(line, "gold") for line in self.sitting.lines]
+        if self.drawing.tree(scene).begun:
+            lines.append((self.drawing.advice(scene), "strong"))
+        rows = len(wrapped(lines, regions.below.width))
+        top = regions.below.height - regions.hand.height - rows
+        regions.column.area(0, regions.felt.height + top, rows=rows).fill("page").prose(0, lines)
+        return top
+
+    def draw_question(self, regions: Regions, top: int, extra: Sequence[Answer] = ()) -> int:
+        """At row `top` below the felt, or higher, since a price is never cut. Returns its first row."""
+        if not self.asked:
+            return top
+        answers, lines, below = [*self.asked.answers], self.asked.lines, regions.below
+        if self.asked.holds_up:
+            text = [(line, "text" if index else "bad") for index, line in enumerate(lines)]
+            draw, rows = choices.priced, choices.priced_rows(answers, below.width)
+        else:
+            if answers[-1].key == "leave":  # Four short ones fit in a row.
+                answers[-1:] = [*extra, answers[-1]._replace(label=_("Leave"))]
+            text = [(line, "gold") for line in self.sitting.lines] or [(" ".join(lines), "strong")]
+            draw, rows = choices.grid, choices.grid_rows(answers, below.width) + self.sitting.is_lesson
+        rows += len(wrapped(text, below.width))
+        top = min(top, below.height - rows)
+        area = regions.column.area(0, regions.felt.height + top).fill("page")
+        end = area.prose(0, text)
+        draw(
+            area.area(0, end + (area.height > rows or self.sitting.is_lesson)),
+            self.navigator.choices(answers),
+        )
+        return top
+
+    def _play(self, move: str) -> None:
+        self.sitting.play(move)
+        self.announce("")
+
+    def _ask(self, question: Question) -> None:
+        def frame(regions: Regions) -> Canvas:
+            if self.sitting.turn != turn or not self.sitting.moves:  # As when the clock has run out.
+                page.call_later(page.action_back)
+            regions.advice.fill("page").area(rows=1).prose(0, question.lines, "strong")
+            return regions.advice.area(0, 1, 30)
+
+        if question.take:
+            turn = self.sitting.turn
+            self.app.open(page := TypingPage(self, MOST_TYPED, question.take, frame))
+        else:
+            self.navigator.follow(question)
