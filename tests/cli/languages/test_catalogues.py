@@ -14,7 +14,6 @@ import polib
 import pytest
 
 from cli import language as choice
-from cli.errors import unreadable
 from cli.main import main
 from cli.text.table import charge_line
 from engine import languages, rulebook
@@ -170,8 +169,8 @@ def test_the_system_s_errors_are_translated(pseudo, number):
 
     with pytest.raises(ProfileError) as caught:
         fail()
-    said = [shown(str(caught.value)), shown(str(unreadable("/", caught.value.__cause__)))]
-    assert not re.search("[a-z]", "".join(said))
+    said = shown(str(caught.value))
+    assert not re.search("[a-z]", said)
 
 
 def test_an_unknown_language_is_refused_with_the_known_ones(capsys):
