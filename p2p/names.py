@@ -6,6 +6,7 @@ from engine.text import Text
 from p2p.errors import Refused
 from protocol.text import MAX_NAME, MAX_TITLE, clean
 
+PRACTICE = Text("Practice")
 PRIVATE = Text("Private table")  # If its opener typed no title. It is announced, so it names nobody.
 
 # What releases before 2.0.0 gave a private table, in each language. Those tables can be reopened.

@@ -31,7 +31,7 @@ INNER_LAYERS = [
     "p2p.client p2p.archive p2p.driver p2p.mesh p2p.net.discovery p2p.net.links p2p.storage p2p.common",
     "p2p.core.peer p2p.core.view p2p.core.events p2p.core.table p2p.core.sync p2p.core.log",
     "cli.main cli.commands cli.ui cli.lobby cli.past cli.model cli.session cli.terminal",
-    "cli.lobby cli.past cli.text",
+    "cli.lobby cli.past cli.text cli.session",
 ]
 STRANGERS = [("p2p.core", "p2p.net"), ("cli.ui.json", "cli.ui.plain"), ("cli.ui.plain", "cli.ui.tui")]
 

@@ -2,12 +2,13 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 
 from cli.arguments import parse
 from cli.commands import play
 from cli.errors import DONE, Problem
 from cli.model.lesson import Tutor
-from cli.model.question import Outcome, Topic
+from cli.model.question import Outcome
 from cli.model.requests import word_of
 from cli.model.settings import Settings
 from cli.model.typed_terms import read_terms
@@ -45,14 +46,12 @@ def run(arguments: Namespace) -> int:
 
 
 def _in_plain_lines(terms: Terms, practise: Callable[[Terms], None]) -> None:
-    from cli.ui.plain.dialogue import BACK, Dialogue, rules_text
+    from cli.ui.plain.dialogue import BACK, Dialogue
     from cli.ui.plain.hand import lesson_question
 
-    async def show(topic: Topic) -> Outcome:
-        return rules_text(terms)
-
-    dialogue = Dialogue(console.say, show)
-    loop.run(dialogue.follow(lesson_question(terms, practise, Settings(Profile()))))
+    teach = partial(lesson_question, practise=practise, settings=Settings(Profile()))
+    dialogue = Dialogue(console.say, teach)
+    loop.run(dialogue.follow(teach(terms)))
     # No line is read ahead, so the rest are left for the practice game.
     while (question := dialogue.current) and question.take and (text := streams.answer()) is not None:
         if word_of(text) in (BACK, "back"):

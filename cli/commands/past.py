@@ -8,7 +8,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from cli.errors import BAD_INPUT, DONE, FOUL, UNFINISHED, Problem
-from cli.model.scores import Night
+from cli.model.night import Night
 from cli.past import data
 from cli.past.copies import export_copy
 from cli.past.find import find_table, transcript

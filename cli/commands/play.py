@@ -10,7 +10,7 @@ from functools import partial
 from cli.commands.lobby import choose
 from cli.errors import DONE, FOUL, UNFINISHED, Problem
 from cli.model.invitation import read_invitation
-from cli.model.scores import Night
+from cli.model.night import Night
 from cli.model.terms_form import practice_bots
 from cli.model.typed_terms import read_terms
 from cli.past import copies

@@ -10,14 +10,13 @@ from cli.lobby.doctor import diagnosis
 from cli.lobby.listing import table_line
 from cli.lobby.past_nights import which_night
 from cli.model.deal_words import with_english_code
-from cli.model.friends import Friends, recall_friends
+from cli.model.friends import Friends, listing_line, recall_friends
 from cli.model.invitation import Destination, Invitation, read_invitation
 from cli.model.people import CHAIRS
-from cli.model.question import Answer, Outcome, Question, Topic, Work
+from cli.model.question import Answer, LessonIn, Outcome, Question, Work
 from cli.model.terms_form import Setup, TermsForm, game_question, practice_bots
 from cli.session import session
 from cli.session.habits import Habits
-from cli.text.friends import listing_line
 from cli.text.title import table_title
 from engine import Terms, make_terms
 from engine.bots import LEVELS
@@ -124,7 +123,7 @@ class Lobby:
             Answer(
                 "teach",
                 _("Teach me the game first"),
-                lambda: Topic("lesson", make_terms(summary.game, summary.rules)),
+                lambda: LessonIn(make_terms(summary.game, summary.rules)),
             ),
         ]
 

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 from functools import cache, partial
 
-from cli.model.question import Answer, Article, Check, Question
-from cli.model.scores import Night
+from cli.model.night import Night
+from cli.model.question import Answer, Article, Check, Question, ScoreSheet
 from cli.past.nights import chart_lines, damaged_lines, date, played_line
 from cli.past.replay import read_replay
 from cli.past.standings import standings_lines
@@ -61,7 +61,7 @@ def _night(profile: Profile, past: PastNight, way_back: Answer) -> Question:
     night = Night.of(past)
     replay, verdict = (partial(Check, partial(read, profile, past)) for read in (_replay, _verdict))
     answers = [
-        Answer("scores", _("Score sheet"), lambda: night),
+        Answer("scores", _("Score sheet"), partial(ScoreSheet, lambda: night)),
         Answer("replay", _("Watch it again"), replay, _("move by move")),
         Answer("verdict", _("Was it fair?"), verdict, _("checks every shuffle and move")),
     ]

@@ -3,14 +3,19 @@
 import asyncio
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from engine.matching import skeleton
+from engine.matching import appearance, skeleton
+from engine.text import _, ngettext
+from engine.wording import joined
 from p2p.archive import Archive, past_nights
 from p2p.errors import ProfileError
 from p2p.profile import Profile
+from p2p.snapshot import Snapshot
+from protocol.identity import fingerprint
 
 # Every laptop's bots have the same few names, under keys of their own.
 _BOT_NAME = re.compile(r"bot (ada|bao|cyrus|dara|emil)")
@@ -26,6 +31,11 @@ class Acquaintance:
     known_as: str | None  # The latest name of this key.
     new_key: bool  # This name has only been another key's,
     old_key: bytes | None  # which is this one.
+
+
+class FriendLine(NamedTuple):
+    text: str
+    warning: bool
 
 
 class Friends:
@@ -73,7 +83,55 @@ async def recall_friends(profile: Profile, without: str | None = None) -> Friend
     return None
 
 
+def friend_lines(friends: Friends, players: Mapping[str, bytes]) -> list[FriendLine]:
+    """One for each player of whom there is something to say, warnings first."""
+    lines = [FriendLine(_line(friends, one), one.new_key) for one in friends.recognise(players)]
+    return sorted(lines, key=lambda line: not line.warning)
+
+
+def table_lines(friends: Friends, table: Snapshot) -> list[FriendLine]:
+    return friend_lines(friends, {person.name: person.key for person in table.people if person.key})
+
+
+def listing_line(friends: Friends, names: Iterable[str]) -> str:
+    """Empty if no name is known."""
+    if not (known := [name for name in names if friends.knows_name(name)]):
+        return ""
+    return _("Names that you know: {names}. Keys are checked when you join.", names=joined(known))
+
+
 def _asked_for(name: str, at_table: Collection[str]) -> str:
     """Its skeleton, without the number that a table gives to the second player of one name."""
     bare = re.sub(r" [0-9]+$", "", skeleton(name))
     return bare if bare in map(skeleton, at_table) else skeleton(name)
+
+
+def _line(friends: Friends, one: Acquaintance) -> str:
+    if one.old_key is None:
+        if appearance(one.known_as or "") == appearance(one.name):
+            return ngettext(
+                "You have played with {name} on {count} other night, under the same key.",
+                "You have played with {name} on {count} other nights, under the same key.",
+                one.nights,
+                name=one.name,
+            )
+        return _("You have played with {name} before, as {other}.", name=one.name, other=one.known_as)
+    if one.old_key == friends.own_key:
+        return _(
+            "Take care: {name} has your name, under a key that is not yours ({key}).",
+            name=one.name,
+            key=fingerprint(one.key),
+        )
+    if one.known_as:
+        return _(
+            "Take care: {name} has a friend's name, but the key of the player you know as {other}.",
+            name=one.name,
+            other=one.known_as,
+        )
+    return _(
+        "Take care: {name} has a new key ({key}), not the one that you played with before ({old}). "
+        "It may be a new laptop, or somebody else. Ask them.",
+        name=one.name,
+        key=fingerprint(one.key),
+        old=fingerprint(one.old_key),
+    )

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 from cli.model.deal_words import with_english
+from cli.model.night import Night
 from cli.model.people import named, who_lines
-from cli.model.question import Answer, Outcome, Question, notice
+from cli.model.question import Answer, Outcome, Question, ScoreSheet, notice
 from cli.model.sitting import Sitting, TableSitting
 from cli.model.terms_form import clock_question
 from cli.model.typed_terms import changed_terms, typed_terms
@@ -59,6 +60,10 @@ def hint(it: Sitting) -> str:
 
 def who(it: TableSitting) -> str:
     return "\n".join(who_lines(it.client.snapshot))
+
+
+def score_sheet(it: TableSitting) -> ScoreSheet:
+    return ScoreSheet(partial(Night.in_session, it.session))
 
 
 def fair(it: TableSitting) -> str:

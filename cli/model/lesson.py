@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal
 
-from cli.model.question import Answer, Outcome, Question, Topic
+from cli.model.question import Answer, LessonIn, Outcome, Question, Rulebook
 from cli.model.settings import Settings
 from cli.model.sitting import Sitting, Ui
 from cli.session.session import BOT_NAMES
@@ -180,15 +179,15 @@ def tutor_for(terms: Terms, practise: Practise, settings: Settings, ui: Ui) -> T
 
 
 def _rulebook(terms: Terms) -> Answer:
-    return Answer("rules", _("Read its rules"), partial(Topic, "rules", terms))
+    return Answer("rules", _("Read its rules"), partial(Rulebook, terms))
 
 
-def which_rules(topic: Literal["rules", "lesson"], title: str = "") -> Question:
+def which_rules(topic: type[Rulebook | LessonIn], title: str = "") -> Question:
     answers = [
         Answer(
             f"{each.game} {each.rules}",
             _("{game}, {rules} rules", game=each.title, rules=rules_name(each.rules)),
-            partial(Topic, topic, make_terms(each.game, each.rules)),
+            partial(topic, make_terms(each.game, each.rules)),
         )
         for rule_sets in games().values()
         for each in rule_sets

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from cli.model.friends import Friends
+from cli.model.friends import Friends, table_lines
 from cli.model.people import bot_mark
 from cli.model.settings import Settings
 from cli.session.autoplay import Autoplay, Seen
-from cli.text.friends import table_lines
 from cli.text.split import apart_news
 from cli.text.table import ask_line, clock_line, remaking_line, votes_line, waiting_line
 from engine.terms import describe

@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import partial
 
 from cli.model.missing_players import MissingPlayers
+from cli.model.night import Night
 from cli.model.people import activity, has_free_chair, marks
-from cli.model.question import Answer, Question, Topic, Work
+from cli.model.question import Answer, LessonIn, Question, Rulebook, ScoreSheet, Work
 from cli.model.terms_form import Setup, TermsForm, game_question
 from cli.session.session import Session
 from cli.text.retiring import cost
@@ -257,14 +258,15 @@ class Prompts:
 
     def _reading(self, table: Snapshot) -> Answer:
         if table.ask and table.ask.change:
-            return Answer("rules", _("Read its rules"), partial(Topic, "rules", table.ask.terms))
+            return Answer("rules", _("Read its rules"), partial(Rulebook, table.ask.terms))
         if table.records:
-            return Answer("scores", _("Score sheet"), partial(Topic, "scores"))
+            sheet = ScoreSheet(partial(Night.in_session, self._session))
+            return Answer("scores", _("Score sheet"), lambda: sheet)
         return _teaching(table.terms)
 
 
 def _teaching(terms: Terms) -> Answer:
-    return Answer("teach", _("Teach me"), partial(Topic, "lesson", terms))
+    return Answer("teach", _("Teach me"), partial(LessonIn, terms))
 
 
 def _hand_of(table: Snapshot) -> int | None:

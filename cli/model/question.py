@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from cli.model.scores import Night
+from cli.model.night import Night
 from cli.session.session import Session
 from engine import Terms
 from engine.text import Text, _
@@ -12,16 +12,27 @@ from p2p.archive import Progress, Replay
 
 CHECKING = Text("Checking every signature, proof and move.")
 
-Outcome: TypeAlias = "Question | Topic | Article | Night | Replay | Check | Work | Session | str | None"
+Outcome: TypeAlias = "Question | Topic | Check | Work | Session | str | None"
 """What the ui does next: ask, show, wait, or sit down at a table. A `str` is a sentence to tell.
 With that, or None, the matter is closed."""
 
 
-class Topic(NamedTuple):
-    """Something to look at, which each ui shows in its own way."""
+class Rulebook(NamedTuple):
+    terms: Terms
 
-    name: Literal["rules", "lesson", "scores", "story", "chat"]
-    terms: Terms | None = None  # Whose rules, or lesson.
+
+class LessonIn(NamedTuple):
+    terms: Terms
+
+
+class ScoreSheet(NamedTuple):
+    night: Callable[[], Night]  # At a table it grows while the sheet is open.
+
+
+class Scrollback(NamedTuple):
+    """For the full screen. Plain lines stay in the terminal."""
+
+    of: Literal["story", "chat"]
 
 
 class Article(NamedTuple):
@@ -34,10 +45,14 @@ class Article(NamedTuple):
         return [text for text, _ink in self.paragraphs(78)]
 
 
+Topic = Rulebook | LessonIn | ScoreSheet | Scrollback | Article | Replay
+"""Something to look at. `Navigator.follow` shows each on the full screen, and `Dialogue` in plain lines."""
+
+
 class Check(NamedTuple):
     """Reads a whole transcript, so a ui runs it in a thread. It may raise TableError."""
 
-    run: Callable[[Progress | None], Article | Replay]
+    run: Callable[[Progress | None], Topic]
 
 
 class Work(NamedTuple):

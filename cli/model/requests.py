@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from cli.model import handlers
-from cli.model.question import Answer, Outcome, Question, Topic
+from cli.model.question import Answer, LessonIn, Outcome, Question, Rulebook, Scrollback
 from cli.model.settings import language_label
 from cli.model.sitting import Sitting
 from cli.model.typed_words import ALIASES, WORDS, ways_to_type
@@ -47,10 +47,6 @@ class Action(NamedTuple):
         return self.act(sitting, rest) if self.takes else self.act(sitting)
 
 
-def _showing(topic: Any) -> Callable[[Sitting], Topic]:
-    return lambda it: Topic(topic, it.terms if topic in ("rules", "lesson") else None)
-
-
 def _about_somebody(
     word: str, where: Where, act: Any, label: str = "", note: str = "", **more: Any
 ) -> Action:
@@ -68,14 +64,16 @@ _LOOK = [
     Action(
         "scores",
         TYPED | MENU,
-        _showing("scores"),
+        handlers.score_sheet,
         Text("Score sheet"),
         Text("the whole night, and who pays whom"),
     ),
-    Action("story", MENU, _showing("story"), Text("Story of this hand"), Text("every move so far")),
-    Action("rules", TYPED | HELP | LESSON, _showing("rules"), Text("The rules")),
+    Action(
+        "story", MENU, lambda _it: Scrollback("story"), Text("Story of this hand"), Text("every move so far")
+    ),
+    Action("rules", TYPED | HELP | LESSON, lambda it: Rulebook(it.terms), Text("The rules")),
     Action("fair", TYPED, handlers.fair, Text("Why this deal is fair")),
-    Action("learn", TYPED | HELP, _showing("lesson"), Text("Teach me"), when=handlers.has_time),
+    Action("learn", TYPED | HELP, lambda it: LessonIn(it.terms), Text("Teach me"), when=handlers.has_time),
 ]
 _COMPANY = [
     Action("say", TYPED, handlers.say, Text("Say something"), takes=Text("TEXT")),
@@ -88,7 +86,9 @@ _COMPANY = [
         Text("People"),
         Text("mute somebody, or go on without them"),
     ),
-    Action("chat", MENU, _showing("chat"), Text("Everything said"), Text("the chat from the start")),
+    Action(
+        "chat", MENU, lambda _it: Scrollback("chat"), Text("Everything said"), Text("the chat from the start")
+    ),
     Action(
         "invite", TYPED | MENU, handlers.invite, Text("Invite a friend"), when=lambda it: not it.client.local
     ),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from cli.model.question import Answer, Outcome, Question, Topic
+from cli.model.question import Answer, LessonIn, Outcome, Question
 from cli.model.typed_terms import options_after
 from engine import Terms, games, make_terms, package_problems
 from engine.bots import LEVELS
@@ -91,7 +91,7 @@ class TermsForm:
             answers.append(Answer(f"option {option.name}", _label(option), edit, value, shown(option.about)))
         answers += self._table_answers()
         about = _("One short hand, with the rules as they come up.")
-        answers.append(Answer("teach", _("Teach me first"), partial(Topic, "lesson", terms), about=about))
+        answers.append(Answer("teach", _("Teach me first"), partial(LessonIn, terms), about=about))
         title, warning = shown(rule_set.title), shown(rule_set.warning or "")
         return Question(
             "form", [shown(rule_set.summary)], answers, title=title, warning=warning, default="accept"

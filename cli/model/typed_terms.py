@@ -1,4 +1,4 @@
-"""Terms as they are typed: in `--set OPTION=VALUE`, after `game` in the plain face, and in JSON."""
+"""Terms as they are typed: in `--set OPTION=VALUE`, after `game` in plain lines, and in JSON."""
 
 import re
 from collections.abc import Iterable, Mapping

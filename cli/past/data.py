@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cli.json_fields import fields_of
-from cli.model.scores import Night, Row
+from cli.model.night import Night, Row
 from cli.past.standings import AllNights, GameTotals
 from cli.text.score_data import night_json, terms_json
 from engine.terms import rule_set_of

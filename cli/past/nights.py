@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 
-from cli.model.scores import ranked
+from cli.model.night import ranked
 from cli.text.title import ID_SHOWN, table_title
 from engine.text import Text, _, ngettext, shown, translatable
 from engine.wording import joined, scored, signed

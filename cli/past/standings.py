@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass, field
 
-from cli.model.scores import Night, running
+from cli.model.night import Night, running
 from cli.model.settle_up import Amounts, between_people, total
 from cli.past.nights import chart_lines, date
 from cli.text.title import table_title

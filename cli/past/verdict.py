@@ -11,10 +11,9 @@ from typing import NamedTuple
 from cli.errors import reading
 from cli.json_fields import fields_of
 from cli.model.deal_words import with_english
-from cli.model.friends import Friends
-from cli.model.scores import Night, Sheet
+from cli.model.friends import Friends, friend_lines
+from cli.model.night import Night, Sheet
 from cli.terminal.quoting import argument
-from cli.text.friends import friend_lines
 from cli.text.retiring import retirement_lines
 from cli.text.score_data import charge_json, night_json, record_json
 from cli.text.scores import gains_text, match_line, tally_line, total_lines

@@ -11,11 +11,10 @@ from cli.errors import fault
 from cli.session.autoplay import Autoplay
 from cli.session.habits import Habits
 from cli.terminal.quoting import argument
-from cli.text.title import PRACTICE
 from engine import Terms
 from p2p.address import is_loopback
 from p2p.client import Client, open_table, resume_table
-from p2p.names import saved_name
+from p2p.names import PRACTICE, saved_name
 from p2p.profile import Profile
 from p2p.profile_path import SETTINGS
 from p2p.snapshot import Dealt, Event, Stopped

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from cli.json_fields import fields_of
-from cli.model.scores import Night, Row
+from cli.model.night import Night, Row
 from cli.text.table import charge_line
 from engine import Terms
 from engine.view import as_json

@@ -1,10 +1,10 @@
-"""A night's scores, in lines that every face can show."""
+"""A night's scores, in lines that every ui can show."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from cli.model.scores import Night, Row, is_for_money, ranked, up_to
+from cli.model.night import Night, Row, is_for_money, ranked, up_to
 from cli.model.settle_up import Debt
 from cli.text.retiring import retirement_lines
 from cli.text.title import ID_SHOWN

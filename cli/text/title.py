@@ -1,10 +1,9 @@
 """A table's title. It is its opener's text, and only those that Dealerless gives are translated."""
 
-from engine.text import Text, isolated, shown
-from p2p.names import PRIVATE
+from engine.text import isolated, shown
+from p2p.names import PRACTICE, PRIVATE
 
 ID_SHOWN = 8  # Characters of a table's id, where its title is not enough.
-PRACTICE = Text("Practice")
 
 
 def ways_to_name(title: str) -> set[str]:

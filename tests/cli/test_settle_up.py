@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.model.scores import Night
+from cli.model.night import Night
 from cli.model.settle_up import Debt, between_people, settle, total
 from cli.past.data import payments_csv
 from cli.past.standings import AllNights, standings_lines

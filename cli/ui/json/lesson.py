@@ -4,7 +4,7 @@ from msgspec import DecodeError, Struct
 from msgspec.json import decode
 
 from cli.model.lesson import Tutor
-from cli.model.question import Topic
+from cli.model.question import Rulebook
 from cli.terminal import console, streams
 from engine import rulebook
 from engine.narration import told
@@ -52,7 +52,7 @@ def _obey(tutor: Tutor, line: str) -> None:
         tutor.finish()
     elif request.do not in answers:
         raise Refused(Text('Send one JSON object, whose "do" is "move", "quit" or one of the answers.'))
-    elif isinstance(answers[request.do].act(), Topic):
+    elif isinstance(answers[request.do].act(), Rulebook):
         _emit("notice", message=rulebook(tutor.terms.game, tutor.terms.rules))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from cli.model.news import News
-from cli.model.scores import Night
+from cli.model.night import Night
 from cli.model.sitting import Shown
 from cli.session.autoplay import Seen
 from cli.session.session import Session

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from cli.model.handlers import LAST_LINES, invitation_lines
 from cli.model.news import News, Remark
+from cli.model.night import Night
 from cli.model.people import who_lines
-from cli.model.scores import Night
 from cli.model.sitting import Shown, TableSitting
 from cli.text.retiring import retirement_line, retirement_lines
 from cli.text.scores import ALREADY_PAID, score_after, score_line

@@ -2,12 +2,24 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 
 from cli.model.lesson import LESSON
-from cli.model.question import CHECKING, Answer, Article, Check, Outcome, Question, Topic, Work, trail_after
+from cli.model.question import (
+    CHECKING,
+    Answer,
+    Article,
+    Check,
+    LessonIn,
+    Outcome,
+    Question,
+    Rulebook,
+    ScoreSheet,
+    Topic,
+    Work,
+    trail_after,
+)
 from cli.model.requests import word_of
-from cli.model.scores import Night
 from cli.session.session import Session
 from cli.terminal.streams import Keyboard
 from cli.text.scores import sheet_lines
@@ -34,12 +46,12 @@ class Dialogue:
     def __init__(
         self,
         say: Callable[..., bool | None],
-        show: Callable[[Topic], Awaitable[Outcome]],
+        teach: Callable[[Terms], Question],
         keyboard: Keyboard | None = None,
     ) -> None:
         self.standing: Question | None = None
         self.opened: list[Question] = []
-        self._say, self._show, self._keyboard = say, show, keyboard
+        self._say, self._teach, self._keyboard = say, teach, keyboard
 
     @property
     def current(self) -> Question | None:
@@ -81,7 +93,7 @@ class Dialogue:
             return None
         return outcome
 
-    async def _open(self, page: Topic | Article | Night | Replay | Check | Work) -> Outcome:
+    async def _open(self, page: Topic | Check | Work) -> Outcome:
         match page:
             case Work(title, run):
                 self._say(f"{title}.")
@@ -89,14 +101,14 @@ class Dialogue:
             case Check(read):
                 self._say(shown(CHECKING))
                 return await asyncio.to_thread(read, None)
-            case Topic():
-                if not isinstance(told := await self._show(page), str):
-                    return told
-                self._say(told)
+            case LessonIn(terms):
+                return self._teach(terms)
+            case Rulebook(terms):
+                self._say(rules_text(terms))
             case Article():
                 self._say(*page.lines())
-            case Night():
-                self._say(*sheet_lines(page))
+            case ScoreSheet(night):
+                self._say(*sheet_lines(night()))
             case Replay() if self._keyboard:
                 await watch(page, self._keyboard, self._say)
         return self.opened[-1] if self.opened else None  # Reading something closes no question.

@@ -7,7 +7,7 @@ from functools import partial
 from cli.errors import DONE, UNFINISHED, Problem
 from cli.lobby.lobby import Lobby
 from cli.model.lesson import which_rules
-from cli.model.question import Answer, Outcome, Question, Topic
+from cli.model.question import Answer, LessonIn, Outcome, Question, Rulebook
 from cli.model.requests import word_of
 from cli.model.settings import Settings, language_label
 from cli.session.habits import Habits
@@ -16,10 +16,10 @@ from cli.terminal import loop
 from cli.terminal.streams import Keyboard, Printer, typed
 from cli.text.farewell import farewell_lines
 from cli.ui.line_ui import whole
-from cli.ui.plain.dialogue import BACK, Dialogue, question_lines, rules_text
+from cli.ui.plain.dialogue import BACK, Dialogue, question_lines
 from cli.ui.plain.hand import lesson_question
 from cli.ui.plain.table import PlainTable
-from engine import BadTerms
+from engine import BadTerms, Terms
 from engine.text import _, shown
 from p2p.archive import PastNight, tables_to_return_to
 from p2p.errors import TableError
@@ -41,7 +41,7 @@ class PlainLobby:
     def __init__(self, profile: Profile, keyboard: Keyboard, printer: Printer) -> None:
         self._lobby = Lobby(profile, Habits(hurry=not sys.stdin.isatty()))
         self._keyboard, self._printer, self._say = keyboard, printer, printer.say
-        self._dialogue = Dialogue(self._say, self._show, keyboard)
+        self._dialogue = Dialogue(self._say, self._teach, keyboard)
         self._choosing: asyncio.Task[Session | None] | None = None
         self._session: Session | None = None
         self._stopped = False
@@ -126,8 +126,8 @@ class PlainLobby:
         answers = [
             Answer("join", _("Join a table on this network"), lobby.look_for_tables),
             *lobby.ways(),
-            Answer("rules", _("Read the rules of a game"), partial(which_rules, "rules")),
-            Answer("teach", _("Teach me a game"), partial(which_rules, "lesson")),
+            Answer("rules", _("Read the rules of a game"), partial(which_rules, Rulebook)),
+            Answer("teach", _("Teach me a game"), partial(which_rules, LessonIn)),
             Answer("settings", _("Your settings"), lambda: Settings(lobby.profile).question(colours=False)),
             Answer("language", language_label(), lambda: Settings(lobby.profile).language_question()),
             *map(lobby.return_to, returnable),
@@ -138,8 +138,5 @@ class PlainLobby:
     def _quit(self) -> None:
         self._stopped = True
 
-    async def _show(self, topic: Topic) -> Outcome:
-        assert topic.terms
-        if topic.name == "lesson":
-            return lesson_question(topic.terms, self._lobby.practise, Settings(self._lobby.profile))
-        return rules_text(topic.terms)
+    def _teach(self, terms: Terms) -> Question:
+        return lesson_question(terms, self._lobby.practise, Settings(self._lobby.profile))

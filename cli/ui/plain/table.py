@@ -9,9 +9,8 @@ from dataclasses import replace
 from cli.model.lesson import LESSON
 from cli.model.move_tree import AMOUNT
 from cli.model.news import News
-from cli.model.question import Outcome, Question, Topic
+from cli.model.question import Question
 from cli.model.requests import typed_menu, word_of
-from cli.model.scores import Night
 from cli.model.sitting import Shown
 from cli.session.autoplay import Seen
 from cli.session.session import Session
@@ -20,7 +19,7 @@ from cli.terminal.streams import Keyboard, Printer, typed
 from cli.text.table import countdown_line, waiting_line
 from cli.ui.line_ui import LineUi
 from cli.ui.plain.announce import Announcer
-from cli.ui.plain.dialogue import BACK, Dialogue, question_lines, rules_text
+from cli.ui.plain.dialogue import BACK, Dialogue, question_lines
 from cli.ui.plain.hand import answer_in, in_english, lesson_question, question_due, request_in
 from engine import spelled
 from engine.spelling import quoted
@@ -36,7 +35,7 @@ class PlainTable(LineUi):
     def __init__(self, session: Session, printer: Printer) -> None:
         super().__init__(session, printer, "plain")
         self._announcer = Announcer(self.sitting)
-        self._dialogue = Dialogue(self.say, self._look_at)
+        self._dialogue = Dialogue(self.say, lambda terms: lesson_question(terms, None, self.sitting.settings))
         self._asked: Hashable = None
         self._told: list[str] = []  # Since the last `Seen`.
         self._reminders: dict[str, list[asyncio.TimerHandle]] = {}
@@ -129,13 +128,6 @@ class PlainTable(LineUi):
             self.say(waiting_line(table) or self.sitting.teller.advice())
         else:
             self.say(waiting_line(table) or _("Waiting for the deal."))
-
-    async def _look_at(self, topic: Topic) -> Outcome:
-        if topic.terms and topic.name == "lesson":
-            return lesson_question(topic.terms, None, self.sitting.settings)
-        if topic.terms:
-            return rules_text(topic.terms)
-        return Night.in_session(self.session)
 
     def _move(self, text: str) -> None:
         sitting, move = self.sitting, in_english(self.sitting, text)

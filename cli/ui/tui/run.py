@@ -58,7 +58,7 @@ def show_replay(replay: Replay) -> None:
 
 
 def run_lesson(terms: Terms, practise: Callable[[Terms], None]) -> None:
-    _run_page(lambda app: lesson_page(Navigator(app, {}), practise, terms))
+    _run_page(lambda app: lesson_page(Navigator(app), practise, terms))
 
 
 def _run_page(page: Callable[[TuiApp], Page]) -> None:

@@ -13,7 +13,7 @@ import pytest
 
 from cli.lobby.lobby import Lobby
 from cli.lobby.past_nights import which_night
-from cli.model.scores import Night
+from cli.model.night import Night
 from cli.right_to_left import arranged, unmarked
 from cli.ui.tui.screens.dialogs import Busy, TextDialog
 from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from cli.model.move_tree import MoveTree, Path
+from cli.model.night import is_for_money
 from cli.model.question import Answer, Question
-from cli.model.scores import is_for_money
 from cli.text.retiring import retired_prices
 from cli.text.scores import unit_heading
 from cli.ui.tui.widgets import cards, choices

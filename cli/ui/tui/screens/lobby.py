@@ -10,7 +10,7 @@ from cli.lobby.listing import terms_line
 from cli.lobby.lobby import FIREWALL, Lobby
 from cli.model.lesson import which_rules
 from cli.model.people import CHAIRS
-from cli.model.question import Answer
+from cli.model.question import Answer, LessonIn, Rulebook
 from cli.model.terms_form import game_question
 from cli.session.session import Session
 from cli.text.title import table_title
@@ -36,7 +36,7 @@ def lobby_navigator(app: TuiApp, arrived: Callable[[Session], None], lobby: Lobb
     def teach(terms: Terms) -> None:
         app.open(lesson_page(navigator, lobby.practise, terms))
 
-    navigator = Navigator(app, {"lesson": teach}, arrived)
+    navigator = Navigator(app, teach, arrived)
     return navigator
 
 
@@ -61,8 +61,8 @@ class LobbyPage(Page):
     def action_help(self) -> None:
         teach, read = _("Teach me a game"), _("Read the rules of a game")
         ways = [
-            Answer("teach", teach, partial(which_rules, "lesson", teach)),
-            Answer("rules", read, partial(which_rules, "rules", read)),
+            Answer("teach", teach, partial(which_rules, LessonIn, teach)),
+            Answer("rules", read, partial(which_rules, Rulebook, read)),
         ]
         self._navigator.follow(help_question(self.app, ways))
 

@@ -1,14 +1,26 @@
 """The model's questions as pages, and where each answer leads."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 from typing import cast
 
-from cli.model.question import CHECKING, Answer, Article, Check, Outcome, Question, Topic, Work, trail_after
-from cli.model.scores import Night
+from cli.model.question import (
+    CHECKING,
+    Answer,
+    Article,
+    Check,
+    LessonIn,
+    Outcome,
+    Question,
+    Rulebook,
+    ScoreSheet,
+    Scrollback,
+    Work,
+    trail_after,
+)
 from cli.session.session import Session
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
@@ -20,7 +32,7 @@ from cli.ui.tui.screens.scores import score_sheet
 from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.line_input import LineInput
-from engine import find_rule_set
+from engine import Terms, find_rule_set
 from engine.text import _
 from p2p.archive import Replay
 
@@ -34,9 +46,10 @@ def _nothing(_value: object) -> None:
 @dataclass(frozen=True)
 class Navigator:
     app: TuiApp
-    topics: Mapping[str, Callable[..., object]]  # Each shows a Topic, given its terms.
+    teach: Callable[[Terms], object] = _nothing
     arrived: Callable[[Session], object] = _nothing
     tell: Callable[[str], object] = _nothing  # Shows a sentence.
+    scroll_back: Callable[[str], object] = _nothing
 
     def choices(self, answers: Iterable[Answer]) -> list[Answer]:
         """The same answers, each going where it leads."""
@@ -54,14 +67,16 @@ class Navigator:
             case Question():
                 kept = len(trail_after([page.question for page in asking], outcome)) - 1
                 self._ask(outcome, *asking[kept : kept + 1])
-            case Topic("rules", terms) if terms:
+            case Rulebook(terms):
                 app.open(rules_of(terms))
-            case Topic(name, terms):
-                self.topics[name](*filter(None, [terms]))
+            case LessonIn(terms):
+                self.teach(terms)
+            case Scrollback(of):
+                self.scroll_back(of)
             case Article(about, paragraphs):
                 app.open(Reader(about, lambda width: prose_rows(paragraphs(width), width)))
-            case Night():
-                app.open(score_sheet(lambda: outcome))
+            case ScoreSheet(night):
+                app.open(score_sheet(night))
             case Replay():
                 app.open(ReplayPage(outcome))
             case Check(read):

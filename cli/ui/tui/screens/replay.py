@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from cli.model.deal_words import with_english
+from cli.model.night import Night, up_to
 from cli.model.question import Answer
-from cli.model.scores import Night, up_to
 from cli.past.replay import Cursor
 from cli.text.retiring import retirement_lines
 from cli.text.title import table_title

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from cli.model.scores import Night, Sheet
+from cli.model.night import Night, Sheet
 from cli.text.scores import match_line, money_notes, row_notes, settle_lines, unit_heading
 from cli.ui.tui.screens.reader import Reader, prose_rows
 from cli.ui.tui.widgets.canvas import Canvas

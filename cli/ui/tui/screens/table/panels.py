@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from cli.model.deal_words import with_english
+from cli.model.night import Night
 from cli.model.people import bot_mark
-from cli.model.scores import Night
 from cli.model.sitting import TableSitting
 from cli.text.scores import ALREADY_PAID, settle_line
 from cli.text.table import no_network_line, remaking_line

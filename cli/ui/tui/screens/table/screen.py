@@ -2,7 +2,6 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -11,8 +10,8 @@ from textual.binding import BindingType
 
 from cli.model.deal_words import with_english
 from cli.model.news import News, Remark
+from cli.model.night import Night
 from cli.model.question import Answer, notice
-from cli.model.scores import Night
 from cli.model.sitting import Shown, TableSitting
 from cli.session.session import Session
 from cli.text.retiring import retirement_line, retirement_lines
@@ -35,7 +34,6 @@ from cli.ui.tui.screens.page import Heading, key
 from cli.ui.tui.screens.question import Navigator
 from cli.ui.tui.screens.reader import Reader, prose_rows
 from cli.ui.tui.screens.replay import ReplayPage
-from cli.ui.tui.screens.scores import score_sheet
 from cli.ui.tui.screens.table import panels, seats
 from cli.ui.tui.screens.table.hand import HandPage, lesson_page
 from cli.ui.tui.screens.table.typing import ChatPage
@@ -43,7 +41,7 @@ from cli.ui.tui.widgets import story
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph
 from cli.ui.tui.widgets.layout import Regions, lay_out
 from cli.ui.tui.widgets.text import fit, minutes
-from engine import View, rule_set_of, timed_claim
+from engine import Terms, View, rule_set_of, timed_claim
 from engine.text import Text, _, shown
 from engine.wording import joined
 from p2p.archive import PastHand, Replay
@@ -70,13 +68,10 @@ class TablePage(HandPage):
     sitting: TableSitting
 
     def __init__(self, app: TuiApp, sitting: TableSitting) -> None:
-        topics: dict[str, Callable[..., object]] = {
-            "scores": lambda: app.open(score_sheet(lambda: Night.in_session(sitting.session))),
-            "lesson": lambda terms: app.open(lesson_page(self.navigator, None, terms)),
-            "story": partial(self._read, Text("the story of this hand"), self._story),
-            "chat": partial(self._read, Text("everything said"), self._all_said),
-        }
-        super().__init__(sitting, Navigator(app, topics))
+        def teach(terms: Terms) -> None:
+            app.open(lesson_page(self.navigator, None, terms))
+
+        super().__init__(sitting, Navigator(app, teach, scroll_back=self._scroll_back))
         self._night = Night.in_session(sitting.session)
         self._talk: deque[tuple[str | None, str]] = deque(maxlen=MAX_TALK)  # No name for the table's news.
         self._before_deal: tuple[str | None, str] | None = None
@@ -295,7 +290,9 @@ class TablePage(HandPage):
             told += [(line, "gold") for line in scene.narrator.ending(scene.view.result)]
         return told or [(_("Nothing has happened yet."), "text")]
 
-    def _read(self, about: str, paragraphs: Callable[[], list[Paragraph]]) -> None:
+    def _scroll_back(self, of: str) -> None:
+        about = _("everything said") if of == "chat" else _("the story of this hand")
+        paragraphs = self._all_said if of == "chat" else self._story
         self.app.open(Reader(about, lambda room: prose_rows(paragraphs(), room), from_end=True))
 
     def _replay(self, hand: PastHand) -> None:

@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from cli.model.night import Night
 from cli.model.people import CHAIRS, activity, bot_mark
-from cli.model.scores import Night
 from cli.model.sitting import TableSitting
 from cli.ui.tui.games.base import score_label
 from cli.ui.tui.widgets import cards
