@@ -38,6 +38,7 @@ class NewsFinder:
         self._last: dict[str, object] = {}
         self._before: Snapshot | None = None
         self._known: dict[str, Person] = {}  # By fingerprint: those whom the player takes to be here.
+        self._lost: set[str] = set()  # They left in silence, and so may have gone on along another line.
         self._recognised: set[str] = set()
 
     def find(self, seen: Seen) -> Iterator[News | Remark]:
@@ -115,11 +116,14 @@ class NewsFinder:
         gone, self._known = self._known, {}
         for person in now.people:
             old = gone.pop(person.fingerprint, None)
-            is_here = not person.catching_up or person.left_out or person.chair or person == now.me
-            if old or is_here:
+            only_watches = person.wish == "watch" and person.name not in now.roster
+            may_be_apart = person.catching_up or (only_watches and person.fingerprint in self._lost)
+            if old or not may_be_apart or person.left_out or person.chair or person == now.me:
                 self._known[person.fingerprint] = person
+                self._lost.discard(person.fingerprint)
                 if before:
                     yield from _changed(old, person, before, now) if old else [_came(person, now)]
+        self._lost.update(key for key, person in gone.items() if person.silent_since is not None)
         for person in gone.values():
             if now.apart and person.name in now.apart.players:
                 self._known[person.fingerprint] = person

@@ -25,7 +25,8 @@ def farewell_lines(session: Session, path: Path | None = None) -> list[str]:
 def parting_lines(session: Session) -> list[str]:
     """The night's result and debts, and what the last hand may still cost."""
     last_hand, pending = _last_hand(session), session.client.pending
-    is_priced = bool(pending and [-pending.most] == [*session.exit_price.values()] and last_hand)
+    paid = [*session.exit_price.values()] if last_hand and not session.client.snapshot.apart else []
+    is_priced = pending is not None and paid == [-pending.most]
     result = last_result_lines(session, is_priced)
     return [*last_hand, *result] if pending else [*result, *last_hand]
 

@@ -47,7 +47,7 @@ def test_cards_are_picked_one_by_one_and_an_amount_is_typed(start):
         ("moves", "bid 10..5000"),
         ("2", "from 10 to 5,000"),
         ("9", "10 to 5,000"),
-        ("help", "To look:"),
+        ("help", "Look: table"),
         ("1,250", "You: bid 1250."),
     )
     an.expect("You won the hand.")

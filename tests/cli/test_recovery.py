@@ -90,6 +90,7 @@ def test_one_who_quit_is_warned_and_then_asked_in_plain_lines_before_paying(star
     an.expect("Your turn")
     an.type("quit")
     an.expect("The others may play on without you, and then you pay 50.")
+    an.expect("Hand 1 is not counted yet.")  # Without the price again.
     assert bao.expect("hand")["tally"]["An"] == -50
 
     back = start("An", "resume", plain=True)

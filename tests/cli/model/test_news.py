@@ -53,3 +53,9 @@ def test_a_watcher_on_the_other_side_of_a_split_has_not_left():
     watching = with_an(HERE, chair=None, wish="watch")
     assert of_people(watching, SPLIT, watching) == []
     assert of_people(watching, HERE, watching) == ["An left.", "An came to the table."]
+
+
+def test_one_who_stood_up_and_went_silent_does_not_flicker_either():
+    silent, heard = with_an(HERE, silent_since=1.0), with_an(HERE, chair=None, wish="watch")
+    back = replace(heard, roster=("An", "Bao", "Cy"))
+    assert of_people(silent, HERE, heard, HERE, SPLIT, back) == ["An left.", "An is back."]

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 import pytest
 from textual import events
 
+from cli.model.question import Question
 from cli.ui.tui.screens.dialogs import TextDialog
-from cli.ui.tui.widgets.line_input import LineInput
 from tests.cli.tui.driving import at_table, in_app
 from tests.cli.tui.staging import Staged
 
@@ -15,7 +15,7 @@ from tests.cli.tui.staging import Staged
 async def typing(suggested, limit):
     typed = []
     async with in_app(
-        lambda app: app.show(TextDialog("", [], LineInput(suggested, limit), typed.append))
+        lambda app: app.show(TextDialog(Question("", typed=suggested), typed.append, limit))
     ) as player:
         yield player, typed
 

@@ -11,9 +11,10 @@ from textual.worker import Worker
 
 from cli.model.question import Answer, Outcome, Question, notice
 from cli.ui.tui.app import TuiApp
-from cli.ui.tui.screens.page import Page, key
+from cli.ui.tui.screens.page import Heading, Page, key
 from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Act, Canvas, Spot
+from cli.ui.tui.widgets.layout import Regions, lay_out
 from cli.ui.tui.widgets.line_input import LineInput
 from cli.ui.tui.widgets.text import wrap
 from engine.text import Text, _, own_digits, shown
@@ -75,11 +76,9 @@ class TextDialog(Page):
     guide = Text("Type, then press Enter.")
     line_input: LineInput
 
-    def __init__(
-        self, title: str, lines: Sequence[str], line_input: LineInput, submit: Callable[[str], object]
-    ) -> None:
+    def __init__(self, question: Question, submit: Callable[[str], object], limit: int = MOST_TYPED) -> None:
         super().__init__()
-        self._title, self._lines, self.line_input, self._submit = title, lines, line_input, submit
+        self.question, self.line_input, self._submit = question, LineInput(question.typed, limit), submit
 
     def compose(self) -> ComposeResult:
         yield from super().compose()
@@ -92,7 +91,7 @@ class TextDialog(Page):
         return action != "arrow"  # Those move the caret.
 
     def draw(self, canvas: Canvas) -> None:
-        self.draw_input(panel(canvas, self._title, self._lines, 1))
+        self.draw_input(panel(canvas, self.question.title, self.question.lines, 1))
 
     def draw_input(self, line: Canvas) -> None:
         self.place(self.line_input, line.area(columns=line.width - 9))
@@ -159,3 +158,33 @@ def gauge(canvas: Canvas, done: int, total: int) -> None:
     canvas.text(0, 0, "░" * length, "line")
     canvas.text(0, 0, "█" * round(share * length), "gold")
     canvas.right(0, own_digits(f"{int(share * 100)}%"))
+
+
+class TypingPage(TextDialog):
+    """`frame` draws what goes with the line, and returns its place. Once the line is taken, it closes."""
+
+    def __init__(
+        self, beneath: Page, limit: int, submit: Callable[[str], object], frame: Callable[[Regions], Canvas]
+    ) -> None:
+        super().__init__(Question("typing"), submit, limit)
+        self._beneath, self._frame = beneath, frame
+
+    def heading(self) -> Heading:
+        return self._beneath.heading()
+
+    def action_submit(self) -> None:
+        super().action_submit()
+        self.action_back()
+
+    def draw(self, canvas: Canvas) -> None:
+        self._beneath.draw(canvas)
+        canvas.spots.clear()
+        self.draw_input(self._frame(lay_out(canvas)))
+
+
+class ChatPage(TypingPage):
+    BINDINGS: ClassVar[list[BindingType]] = [key("tab", "close", Text("Close"))]
+    guide = Text("Type, and Enter sends it to everyone.")
+
+    def action_close(self) -> None:
+        self.action_back()

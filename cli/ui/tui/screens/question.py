@@ -24,14 +24,13 @@ from cli.model.question import (
 from cli.session.session import Session
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
-from cli.ui.tui.screens.dialogs import MOST_TYPED, Busy, ListQuestion, TextDialog
+from cli.ui.tui.screens.dialogs import Busy, ListQuestion, TextDialog
 from cli.ui.tui.screens.page import Heading, Page
 from cli.ui.tui.screens.reader import Reader, prose_rows, rules_of
 from cli.ui.tui.screens.replay import ReplayPage
 from cli.ui.tui.screens.scores import score_sheet
 from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas
-from cli.ui.tui.widgets.line_input import LineInput
 from engine import Terms, find_rule_set
 from engine.text import _
 from p2p.archive import Replay
@@ -61,8 +60,8 @@ class Navigator:
     def follow(self, outcome: Outcome) -> None:
         app = self.app
         # Questions beneath any other page, such as a lesson, are another matter.
-        above = takewhile(lambda page: isinstance(page, ListQuestion | TypedQuestion), app.screen_stack[::-1])
-        asking = cast(list[ListQuestion | TypedQuestion], [*above][::-1])
+        above = takewhile(lambda page: isinstance(page, ListQuestion | TextDialog), app.screen_stack[::-1])
+        asking = cast(list[ListQuestion | TextDialog], [*above][::-1])
         match outcome:
             case Question():
                 kept = len(trail_after([page.question for page in asking], outcome)) - 1
@@ -94,7 +93,7 @@ class Navigator:
 
     def page_for(self, question: Question) -> Page:
         if question.take:
-            return TypedQuestion(question, partial(self.take, question.take))
+            return TextDialog(question, partial(self.take, question.take))
         tiles = question.key == "game" and len(question.answers) <= MOST_TILES and len(question.lines) < 2
         return (GamePicker if tiles else ListQuestion)(question, self.follow)
 
@@ -107,12 +106,6 @@ class Navigator:
         if earlier:
             self.app.close(earlier)
         self.app.open(self.page_for(question))
-
-
-class TypedQuestion(TextDialog):
-    def __init__(self, question: Question, submit: Callable[[str], object]) -> None:
-        super().__init__(question.title, question.lines, LineInput(question.typed, MOST_TYPED), submit)
-        self.question = question
 
 
 class GamePicker(ListQuestion):

@@ -105,5 +105,5 @@ def _wrap(text: str, room: int, taken: int, _mirrored: bool) -> tuple[str, ...]:
 
 
 def minutes(seconds: float) -> str:
-    """A clock's face. It shows 0:00 only when the time is up."""
+    """As a clock shows it. It is 0:00 only when the time is up."""
     return own_digits("{}:{:02}".format(*divmod(int(-(-max(seconds, 0) // 1)), 60)))

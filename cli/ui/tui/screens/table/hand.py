@@ -13,11 +13,10 @@ from cli.model.requests import HELP, MENU, offered
 from cli.model.sitting import Sitting
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene
-from cli.ui.tui.screens.dialogs import MOST_TYPED
+from cli.ui.tui.screens.dialogs import MOST_TYPED, TypingPage
 from cli.ui.tui.screens.help import help_question
 from cli.ui.tui.screens.page import HELP_KEYS, Heading, Page, key
 from cli.ui.tui.screens.question import Navigator
-from cli.ui.tui.screens.table.typing import TypingPage
 from cli.ui.tui.widgets import choices, story
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, Spot, wrapped
 from cli.ui.tui.widgets.layout import Regions, lay_out

@@ -1,23 +1,26 @@
-"""What is written between the chairs when no cards are out, and beside the table in a wide window."""
+"""The six chairs, what is written between them when no cards are out, and the panel beside the table."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from cli.model.deal_words import with_english
 from cli.model.night import Night
-from cli.model.people import bot_mark
+from cli.model.people import CHAIRS, activity, bot_mark
 from cli.model.sitting import TableSitting
 from cli.text.scores import ALREADY_PAID, settle_line
 from cli.text.table import no_network_line, remaking_line
 from cli.text.title import table_title
-from cli.ui.tui.screens.table import seats
+from cli.ui.tui.games.base import score_label
 from cli.ui.tui.widgets import cards, story
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, wrapped
 from engine import rule_set_of
 from engine.terms import describe
-from engine.text import _, shown
+from engine.text import _, isolated, own_digits, shown
 from engine.wording import company, joined
-from p2p.snapshot import Snapshot
+from p2p.snapshot import Person, Snapshot
 from protocol.records import Finished
+
+_INKS = {"good": "good", "bad": "bad", "awaited": "gold", "quiet": "dim"}
 
 
 def draw_dealing(canvas: Canvas, table: Snapshot) -> None:
@@ -69,7 +72,7 @@ def draw_side(canvas: Canvas, table: Snapshot, hand: Sequence[Paragraph], chat: 
     people = column.area(rows=min(len(table.people), max(column.height // 5, 4), 10) + 2)
     inside = people.frame(table_title(table.title)).inset(1)
     for y, person in enumerate(table.people[: inside.height]):
-        doing, ink = seats.doing(table, person)
+        doing, ink = _doing(table, person)
         note = bot_mark(table, person) if person.bot and ink == "dim" else doing
         end = inside.width // 2 + inside.area(inside.width // 2).right(y, note, ink)
         inside.area(columns=end - 1).text(
@@ -89,3 +92,48 @@ def _bystanders(table: Snapshot) -> str:
     watching = [person.name for person in standing if person.wish != "play"]
     sentences = [_("Waiting for a chair: {names}.", names=joined(waiting))] if waiting else []
     return " ".join([*sentences, *([_("Watching: {names}.", names=joined(watching))] if watching else [])])
+
+
+def draw_table(canvas: Canvas, sitting: TableSitting, night: Night) -> Canvas:
+    """Three chairs above and three below, in the order of play. Returns the felt between them."""
+    area = canvas.middle(min(canvas.width - 2, 96), min(canvas.height - 2 * (canvas.height > 13), 20))
+    above, below = area.area(rows=3).columns(3), area.area(0, area.height - 3).columns(3)
+    for chair, place in enumerate([*above, *reversed(below)], 1):
+        _draw_chair(place.middle(min(place.width - 1, 30)), sitting, night, chair)
+    return area.inset(1, 3)
+
+
+def draw_row(canvas: Canvas, sitting: TableSitting, night: Night) -> None:
+    for chair, place in enumerate(canvas.columns(CHAIRS), 1):
+        _draw_chair(place.area(rows=3), sitting, night, chair)
+
+
+def _doing(table: Snapshot, person: Person) -> Paragraph:
+    label, tone = activity(table, person)
+    return label, _INKS[tone]
+
+
+def _draw_chair(canvas: Canvas, sitting: TableSitting, night: Night, chair: int) -> None:
+    table, wide = sitting.table, canvas.width > 16
+    person = next((person for person in table.people if person.chair == chair), None)
+    if person is None:
+        may_sit = not (table.me.cheat or table.me.left_out or table.has_live_hand)
+        invited = may_sit and table.me.chair is None
+        cards.outline(canvas).centre(0, *((_("sit here"), "strong") if invited else (_("free"), "dim")))
+        canvas.text(2, 0, f" {own_digits(chair)} ", "dim")
+        if may_sit:
+            canvas.spot(f"chair {chair}", partial(sitting.client.sit, chair), manner="shortcut")
+        return
+    mine, gap = person.name == table.me.name, " " * wide
+    inside = canvas.frame(ink="gold" if mine else "dim").inset(int(wide))
+    name = _("You") if mine else person.name
+    canvas.inset(1).write(
+        0, 0, f"{gap}{own_digits(chair)} {isolated(name)}{gap}", "gold" if mine else "strong"
+    )
+    end = inside.text(0, 0, *_doing(table, person))
+    if person.bot:
+        canvas.inset(1).right(2, f"{gap}{bot_mark(table, person)}{gap}", "dim")
+    score = night.score(table.terms, table.tally)
+    if wide and person.name in score:
+        beside = inside.area(end + 1)
+        beside.right(0, score_label(table.terms, score[person.name], beside.width), "strong")

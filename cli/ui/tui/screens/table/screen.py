@@ -29,14 +29,13 @@ from cli.text.title import table_title
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene
-from cli.ui.tui.screens.dialogs import ListQuestion, gauge, panel
+from cli.ui.tui.screens.dialogs import ChatPage, ListQuestion, gauge, panel
 from cli.ui.tui.screens.page import Heading, key
 from cli.ui.tui.screens.question import Navigator
 from cli.ui.tui.screens.reader import Reader, prose_rows
 from cli.ui.tui.screens.replay import ReplayPage
-from cli.ui.tui.screens.table import panels, seats
+from cli.ui.tui.screens.table import panels
 from cli.ui.tui.screens.table.hand import HandPage, lesson_page
-from cli.ui.tui.screens.table.typing import ChatPage
 from cli.ui.tui.widgets import story
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph
 from cli.ui.tui.widgets.layout import Regions, lay_out
@@ -171,7 +170,7 @@ class TablePage(HandPage):
         elif scene and table.phase == "playing":
             regions = lay_out(canvas)
             if self.asked and not self._held_up:
-                seats.draw_row(regions.hand, self.sitting, self._night)
+                panels.draw_row(regions.hand, self.sitting, self._night)
             self.draw_hand(regions, scene)
         else:
             regions = self._draw_between(canvas, scene)
@@ -203,7 +202,7 @@ class TablePage(HandPage):
         return regions.news.height
 
     def _draw_chairs(self, regions: Regions) -> Canvas:
-        return seats.draw_table(regions.felt.fill("felt"), self.sitting, self._night)
+        return panels.draw_table(regions.felt.fill("felt"), self.sitting, self._night)
 
     def _draw_dealing(self, canvas: Canvas) -> Regions:
         table, regions = self.sitting.table, lay_out(canvas, cards=self._held_up)
