@@ -102,12 +102,12 @@ class Peer:
 
         for entry in filter(None, (signer.last_entry, *signer.opens.values())):
             gossip.acceptor.offer(entry, self.key)
-        if store.head == START:
-            self.choices = replace(choices, is_new=True)
-        else:
-            last = store.line.last_mark_of(self.key)
-            choices = choices.wishing(accepted=last and PackedTerms.of(own_terms(last.standing.terms)))
-            self.choices = replace(choices, clock=choices.wishes.clock.seconds, clock_fixed=BEFORE_A_RESTART)
+        last = store.line.last_mark_of(self.key)
+        choices = choices.wishing(accepted=last and PackedTerms.of(own_terms(last.standing.terms)))
+        self.choices = replace(choices, is_new=store.head == START)
+        if store.head != START or self.hand.has_later_secrets:  # It may have been promised that clock.
+            clock = choices.wishes.clock.seconds
+            self.choices = replace(self.choices, clock=clock, clock_fixed=BEFORE_A_RESTART)
         if self.hand.has_later_secrets:
             self.reporter.events.append(Notice(DAMAGED))
         if first:

@@ -11,7 +11,7 @@ from tests.sim.scenes import person, play_on, sit_down, stop_in_mid_hand, vote
 from tests.sim.world import CATTE
 
 
-@pytest.mark.parametrize("restart", [False, True])
+@pytest.mark.parametrize("restart", [False, True, "with no journal"])
 @pytest.mark.parametrize("before", [0, 30])
 def test_a_shorter_clock_waits_for_the_next_hand(world, before, restart):
     laptops = sit_down(world, 2)
@@ -22,6 +22,9 @@ def test_a_shorter_clock_waits_for_the_next_hand(world, before, restart):
     rival.do("set_clock", 1)
     if restart:
         mover.kill()
+        if restart == "with no journal":
+            mover.disk.erase("journal")
+            world.referee.note_damage(mover)
         mover.start()
     world.run(10)
     assert (mover.table.clock, mover.table.next_clock, mover.timed_out) == (before, 1, [])

@@ -114,7 +114,8 @@ def come_back_too_late(storm, _):
         mover = next(filter(_is_to_move, world.running))
         world.network.cut([mover], world.laptops)
         _move(storm, mover)
-        drop(storm, mover, chance=1.0)
+        if mover.table:
+            drop(storm, mover, chance=1.0)
         mishaps.slow_calls(storm, mover)
         world.until(lambda: any(each.peer.signer.opens for each in world.running), within=7.0)
     world.network.heal()

@@ -117,7 +117,10 @@ def _with_clock(choices: Choices, seating: Seating, guide: bytes | None) -> Choi
     if facts.joining:
         return choices
     before, stage = choices.clock_fixed, (standing.began, standing.playing)
-    if not (standing.playing or seating.request or facts.may_be_dealt_in):
+    is_up_to_date = len(members) > 1 and all(each.on_line for each in members.values())
+    if before == BEFORE_A_RESTART and not (standing.playing or is_up_to_date):
+        stage = before  # Its journal may have lost a deal that it signed for.
+    elif not (standing.playing or seating.request or facts.may_be_dealt_in):
         return replace(choices, clock=latest.seconds, clock_fixed=None)
     promised = choices.clock if before and _is_same_deal(before, stage) else latest.seconds
     longest = max(latest.seconds, promised, key=lambda seconds: seconds or math.inf)
