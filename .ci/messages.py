@@ -18,15 +18,16 @@ from pkgutil import resolve_name
 
 import polib
 
-from cli.model.requests import COMMANDS
-from cli.model.typed_words import REPLAY, VERB, game_words
+from cli.table.requests import COMMANDS
+from cli.table.typed_words import REPLAY, VERB, game_words
 from engine import RuleSet, games
 from engine.games import BUILT_IN
-from engine.languages import ABOUT, DEAL_WORD, ENGLISH, FOLDER, blanks
-from engine.lesson import parse_lesson
-from engine.matching import letters_of
-from engine.spelling import Spelling, decoded
-from engine.text import OPTION, RULE_SET, TYPED, spellings
+from engine.rules.moves import Spelling
+from engine.tools.lesson import parse_lesson
+from engine.words.languages import ABOUT, DEAL_WORD, ENGLISH, FOLDER, blanks
+from engine.words.matching import letters_of
+from engine.words.spelling import decoded
+from engine.words.text import OPTION, RULE_SET, TYPED, spellings
 from protocol.words import WORDS
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeVar
 from meter import clock, metered, typical, unit
 
 from engine import make_terms
-from engine.cards import Seat
+from engine.rules.cards import Seat
 from protocol.deal.deal import Context, Deal
 from protocol.deal.player import Player
 from protocol.identity import Identity, digest, is_signed

@@ -11,8 +11,8 @@ from random import Random
 
 from engine import PlainDealer, Terms, make_terms
 from engine.games import BUILT_IN
-from engine.registry import rules_of
-from engine.requests import Choose
+from engine.rules.registry import rules_of
+from engine.rules.requests import Choose
 
 
 def by_move(dealer: PlainDealer, rng: Random) -> None:

@@ -19,7 +19,7 @@ from typing import BinaryIO, NamedTuple
 
 from cli.terminal import loop
 from engine import make_terms
-from engine.bots import modest_move
+from engine.rules.bots import modest_move
 from p2p.client import Client, open_table
 from p2p.profile import Profile
 

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from setting import Setting
 
 from engine import View, make_terms
-from engine.bots import modest_move
+from engine.rules.bots import modest_move
 from p2p.core.peer import Peer
 from p2p.core.sync.status import Wishes
 from p2p.core.table import requests

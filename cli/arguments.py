@@ -9,13 +9,13 @@ from typing import Any, NoReturn
 
 from cli.errors import Problem
 from cli.terminal import console
-from engine.amounts import explained, read_amount
-from engine.bots import LEVELS
 from engine.games import BUILT_IN
-from engine.languages import codes
-from engine.rule_set import SEATS
-from engine.spelling import listed, plain_text, quoted
-from engine.text import Text, _, shown
+from engine.rules.bots import LEVELS
+from engine.rules.rule_set import SEATS
+from engine.words.amounts import explained, read_amount
+from engine.words.languages import codes
+from engine.words.spelling import listed, plain_text, quoted
+from engine.words.text import Text, _, shown
 
 MAX_SECONDS = 86_400
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.common.os_errors import NO_HANDLES, lacks_handles, system_cause
 from p2p.errors import Refused
 

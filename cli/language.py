@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from cli.errors import Problem
 from cli.right_to_left import ORDERS, SHAPED, TYPED, terminal_order, use_order
-from engine.bots import LEVELS
-from engine.languages import ENGLISH, codes, current_language, use_language
-from engine.saved_file import parse_json, saved_lines
-from engine.spelling import listed, plain_text, quoted
-from engine.text import Text
+from engine.rules.bots import LEVELS
+from engine.tools.saved_file import parse_json, saved_lines
+from engine.words.languages import ENGLISH, codes, current_language, use_language
+from engine.words.spelling import listed, plain_text, quoted
+from engine.words.text import Text
 from p2p.errors import ProfileError
 from p2p.profile_path import SETTINGS, default_path
 

@@ -32,8 +32,8 @@ def _run(argv: Sequence[str], owns_process: bool) -> int:
     from cli.right_to_left import use_order
     from cli.terminal import console
     from engine import BadTerms
-    from engine.languages import ENGLISH, current_language, use_language
-    from engine.text import _
+    from engine.words.languages import ENGLISH, current_language, use_language
+    from engine.words.text import _
     from p2p.errors import ProfileError, Refused, TableError
 
     console.prepare()

@@ -11,7 +11,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from engine.text import BACKWARDS, END, FORWARDS, has_right_to_left, runs_backwards, use_isolates
+from engine.words.text import BACKWARDS, END, FORWARDS, has_right_to_left, runs_backwards, use_isolates
 
 # How much is left to the terminal: nothing, turning and joining each word, or everything.
 SHAPED, WORDS, TYPED = ORDERS = ("shaped", "words", "typed")

@@ -7,25 +7,25 @@ write a game, as docs/scripts/adding-a-game.md shows.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from engine.bots import best_move
-from engine.cards import STANDARD_DECK, Card, Face, Seat, card_name, rank, rank_name, suit
-from engine.game import Game, Interrupted
-from engine.legal_moves import RangedMove
-from engine.moves import Amount, Choice, IllegalMove, Move, Sight
-from engine.options import BadTerms, MissingGame, Option, Options, Terms
-from engine.registry import find_rule_set, games, package_problems
-from engine.rule_set import RuleSet, Scoring, Tally, TimedClaim
-from engine.spelling import series
-from engine.terms import make_terms, rule_set_of, rulebook, timed_claim
-from engine.text import Text, _, ngettext, pgettext, shown
-from engine.view import WALKOVER, Happening, Payment, Result, View, parts, spelled, why_not
-from engine.wording import joined, signed
+from engine.rules.bots import best_move
+from engine.rules.cards import STANDARD_DECK, Card, Face, Seat, card_name, rank, rank_name, suit
+from engine.rules.game import Game, Interrupted
+from engine.rules.legal_moves import RangedMove
+from engine.rules.moves import Amount, Choice, IllegalMove, Move, Sight
+from engine.rules.options import BadTerms, MissingGame, Option, Options, Terms
+from engine.rules.registry import find_rule_set, games, package_problems
+from engine.rules.rule_set import RuleSet, Scoring, Tally, TimedClaim
+from engine.rules.terms import make_terms, rule_set_of, rulebook, timed_claim
+from engine.rules.view import WALKOVER, Happening, Payment, Result, View, parts, spelled, why_not
+from engine.words.spelling import series
+from engine.words.text import Text, _, ngettext, pgettext, shown
+from engine.words.wording import joined, signed
 
 if TYPE_CHECKING:  # Loaded when first asked for, since `--help` and `rules` do without them.
-    from engine.game_check import BrokenContract, check_game
-    from engine.layout import CardLook, Layout, Marker, Pile
-    from engine.narrator import MenuStep, Narrator
-    from engine.plain_dealer import PlainDealer
+    from engine.rules.layout import CardLook, Layout, Marker, Pile
+    from engine.rules.narrator import MenuStep, Narrator
+    from engine.tools.game_check import BrokenContract, check_game
+    from engine.tools.plain_dealer import PlainDealer
 
 __all__ = [
     "STANDARD_DECK",
@@ -89,8 +89,11 @@ __all__ = [
 ]
 
 
+_LAZY = ("rules.layout", "tools.plain_dealer", "rules.narrator", "tools.game_check")
+
+
 def __getattr__(name: str) -> object:
-    for module in ("layout", "plain_dealer", "narrator", "game_check") if name in __all__ else ():
+    for module in _LAZY if name in __all__ else ():
         if name in vars(loaded := import_module(f"engine.{module}")):
             return vars(loaded)[name]
     raise AttributeError(name)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from engine import View
-from engine.cards import Seat
-from engine.text import Text
+from engine.rules.cards import Seat
+from engine.words.text import Text
 from p2p.common.os_errors import open_to_read
 from p2p.core.log.other_lines import transcript_name
 from p2p.core.log.store import Store

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from engine import Terms
-from engine.text import Text
+from engine.words.text import Text
 from p2p.address import Address, parse_address
 from p2p.archive import LAST_TABLE, TRANSCRIPT, last_played, publish, transcript_of
 from p2p.core.peer import Peer

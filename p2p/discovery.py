@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.address import Address, bare
 from p2p.common.os_errors import require_handles
 from p2p.common.rate_limit import greediest

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from functools import lru_cache
 
-from engine.terms import describe
-from engine.text import Text
+from engine.rules.terms import describe
+from engine.words.text import Text
 from p2p.address import Address, parse_address
 from p2p.core.peer import Contacts, Peer
 from p2p.core.sync.gossip import SharedChecks

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.errors import Refused
 from protocol.text import MAX_NAME, MAX_TITLE, clean
 

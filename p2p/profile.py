@@ -12,9 +12,9 @@ from typing import Any, TypedDict
 import filelock
 import msgspec
 
-from engine.saved_file import BadLine
-from engine.spelling import plain_text
-from engine.text import Text
+from engine.tools.saved_file import BadLine
+from engine.words.spelling import plain_text
+from engine.words.text import Text
 from p2p.common.os_errors import explained
 from p2p.errors import ProfileError
 from p2p.profile_path import SETTINGS, default_path

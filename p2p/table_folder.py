@@ -10,8 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from engine import BadTerms
-from engine.terms import check_terms, is_same_code, rule_set_of
-from engine.text import Text
+from engine.rules.terms import check_terms, is_same_code, rule_set_of
+from engine.words.text import Text
 from p2p.core.log.store import Store
 from p2p.errors import ProfileError
 from p2p.snapshot import Pending

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from engine.terms import is_same_code
-from engine.text import Text
+from engine.rules.terms import is_same_code
+from engine.words.text import Text
 from protocol.identity import Entropy
 from protocol.log import transcript
 from protocol.log.calls import BadCall, CannotJudge, NewerCall

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from engine import Result, Terms
-from engine.text import Text
+from engine.words.text import Text
 
 # What a cheat can have signed, besides a payload that is malformed or falsely proved.
 # Each completes "Sam signed ...". Journals hold these, so they never change.

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
-from engine.matching import appearance, matching, skeleton
+from engine.words.matching import appearance, matching, skeleton
 
 MAX_NAME = 24
 MAX_TITLE = 48

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from cli.main import collect_rarely
 from cli.right_to_left import use_order
-from engine.languages import use_language
+from engine.words.languages import use_language
 
 os.environ["DEALERLESS_LANG"] = "en"  # Whatever the language of whoever runs them.
 for _variable in ("KONSOLE_VERSION", "VTE_VERSION", "XTERM_VERSION"):  # And whatever their terminal.

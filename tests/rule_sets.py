@@ -1,5 +1,5 @@
 from engine.games import BUILT_IN
-from engine.registry import versions_of
+from engine.rules.registry import versions_of
 
 RULE_SETS = {(game, each.rules): each for game in BUILT_IN for each in versions_of(game)}
 """The built-in ones."""

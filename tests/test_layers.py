@@ -26,12 +26,12 @@ FORBIDDEN = {
 
 # Each part may import itself and those after it on its line, and none of those before.
 INNER_LAYERS = [
+    "engine.tools engine.rules engine.words",
     "protocol.audit protocol.log protocol.deal protocol.crypto protocol.wire",
     "p2p.client p2p.archive p2p.driver p2p.core p2p.storage p2p.common",
     "p2p.client p2p.archive p2p.driver p2p.mesh p2p.net.discovery p2p.net.links p2p.storage p2p.common",
     "p2p.core.peer p2p.core.view p2p.core.events p2p.core.table p2p.core.sync p2p.core.log",
-    "cli.main cli.commands cli.ui cli.lobby cli.past cli.model cli.session cli.terminal",
-    "cli.lobby cli.past cli.text cli.session",
+    "cli.main cli.commands cli.ui cli.lobby cli.past cli.table cli.session cli.terminal",
 ]
 STRANGERS = [("p2p.core", "p2p.net"), ("cli.ui.json", "cli.ui.plain"), ("cli.ui.plain", "cli.ui.tui")]
 
@@ -109,14 +109,16 @@ def test_no_import_runs_in_a_circle(edges):
     assert {"cli.main", "p2p.core.peer"} <= set(graph.static_order())  # It raises at a circle, and names it.
 
 
-def test_no_folders_of_p2p_import_each_other(edges):
-    def folder(module):
-        return module if (ROOT / module.replace(".", "/")).is_dir() else module.rpartition(".")[0]
-
+def test_no_two_folders_import_each_other(edges):
+    """In every folder, its files and subfolders can be put in an order in which imports run one way."""
     graph = TopologicalSorter()
-    for module, imported in between(edges, "p2p", "p2p"):
-        graph.add(folder(module), *{folder(imported)} - {folder(module)})
-    assert {"p2p", "p2p.core.table", "p2p.net.links"} <= set(graph.static_order())
+    for module, imported in edges:
+        one, other = module.split("."), imported.split(".")
+        shared = sum(one[:depth] == other[:depth] for depth in range(1, len(one) + 1))
+        if other[0] in LAYERS and shared < min(len(one), len(other)):
+            graph.add(".".join(one[: shared + 1]), ".".join(other[: shared + 1]))
+    order = set(graph.static_order())  # It raises at a circle, and names it.
+    assert {"engine.rules", "protocol.log", "p2p.core.table", "cli.table", "cli.ui.tui.widgets"} <= order
 
 
 def test_no_type_name_has_two_meanings():
@@ -133,9 +135,17 @@ def test_no_type_name_has_two_meanings():
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
 
 
-def test_the_model_knows_no_face_and_no_terminal():
-    banned = ("cli.ui", "cli.commands", "cli.terminal", "sys", *SCREEN)
-    assert [pair for pair in imports_of("cli/model") if pair[1].startswith(banned)] == []
+def test_the_table_knows_no_ui_and_no_screen():
+    banned = (
+        "cli.ui",
+        "cli.commands",
+        "cli.terminal.console",
+        "cli.terminal.streams",
+        "cli.terminal.loop",
+        "sys",
+        *SCREEN,
+    )
+    assert [pair for pair in imports_of("cli/table") if pair[1].startswith(banned)] == []
 
 
 def test_one_module_touches_the_curve_library():

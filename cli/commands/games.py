@@ -7,15 +7,15 @@ from cli.errors import DONE, FOUL, Problem, reading
 from cli.json_fields import fields_of
 from cli.terminal import console
 from engine import RuleSet, games, package_problems, rulebook
-from engine.languages import current_language
-from engine.narration import narrator, told
-from engine.registry import versions_of
-from engine.saved_file import BadFile
-from engine.scenario import ScenarioOutcome, run_scenario
-from engine.spelling import series
-from engine.terms import describe
-from engine.text import RULE_SET, Verbatim, _, own_name, shown
-from engine.toml_file import MAX_FILE
+from engine.rules.narration import narrator, told
+from engine.rules.registry import versions_of
+from engine.rules.terms import describe
+from engine.tools.saved_file import BadFile
+from engine.tools.scenario import ScenarioOutcome, run_scenario
+from engine.tools.toml_file import MAX_FILE
+from engine.words.languages import current_language
+from engine.words.spelling import series
+from engine.words.text import RULE_SET, Verbatim, _, own_name, shown
 from p2p.common.os_errors import open_to_read
 
 

@@ -7,15 +7,15 @@ from functools import partial
 from cli.arguments import parse
 from cli.commands import play
 from cli.errors import DONE, Problem
-from cli.model.lesson import Tutor
-from cli.model.question import Outcome
-from cli.model.requests import word_of
-from cli.model.settings import Settings
-from cli.model.typed_terms import read_terms
+from cli.table.lesson import Tutor
+from cli.table.question import Outcome
+from cli.table.requests import word_of
+from cli.table.settings import Settings
+from cli.table.typed_terms import read_terms
 from cli.terminal import console, loop, streams
 from engine import Terms
-from engine.lesson import NoLesson, start_lesson
-from engine.text import Text
+from engine.tools.lesson import NoLesson, start_lesson
+from engine.words.text import Text
 from p2p.errors import Refused
 from p2p.profile import Profile
 

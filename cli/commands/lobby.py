@@ -9,12 +9,12 @@ from typing import Any
 from cli.errors import DONE, UNFINISHED, Problem
 from cli.json_fields import fields_of
 from cli.lobby.listing import table_line
-from cli.model.invitation import Destination, Invitation, has_id
+from cli.table.invitation import Destination, Invitation, has_id
+from cli.table.title import ID_SHOWN
 from cli.terminal import console, loop, streams
-from cli.text.title import ID_SHOWN
-from engine.matching import matching
-from engine.text import Text, _, shown
-from engine.wording import joined
+from engine.words.matching import matching
+from engine.words.text import Text, _, shown
+from engine.words.wording import joined
 from p2p.discovery import Browser, Listing, find_tables
 
 LOOK_AT_LEAST = 1.0  # Seconds, so that the first table to answer is not taken for the only one.

@@ -8,7 +8,6 @@ from argparse import Namespace
 from pathlib import Path
 
 from cli.errors import BAD_INPUT, DONE, FOUL, UNFINISHED, Problem
-from cli.model.night import Night
 from cli.past import data
 from cli.past.copies import export_copy
 from cli.past.find import find_table, transcript
@@ -16,11 +15,12 @@ from cli.past.nights import NO_TABLE_YET, chart_lines, damaged_lines, heading_li
 from cli.past.replay import read_replay
 from cli.past.standings import standings_lines
 from cli.past.verdict import judge_file, verdict_json, verdict_lines
+from cli.table.night import Night
+from cli.table.scores import result_lines, sheet_lines
+from cli.table.title import ID_SHOWN
 from cli.terminal import console
 from cli.terminal.quoting import argument
-from cli.text.scores import result_lines, sheet_lines
-from cli.text.title import ID_SHOWN
-from engine.text import Text, _
+from engine.words.text import Text, _
 from p2p.archive import Archive, PastNight, file_of, past_nights
 from p2p.profile import Profile
 

@@ -9,20 +9,20 @@ from functools import partial
 
 from cli.commands.lobby import choose
 from cli.errors import DONE, FOUL, UNFINISHED, Problem
-from cli.model.invitation import read_invitation
-from cli.model.night import Night
-from cli.model.terms_form import practice_bots
-from cli.model.typed_terms import read_terms
 from cli.past import copies
 from cli.past.find import find_table
 from cli.session.habits import Habits
 from cli.session.session import Session, practise, resume, sit_down, usual_name
+from cli.table.farewell import farewell_lines
+from cli.table.invitation import read_invitation
+from cli.table.night import Night
+from cli.table.score_data import night_json
+from cli.table.terms_form import practice_bots
+from cli.table.typed_terms import read_terms
 from cli.terminal import console, loop, streams
-from cli.text.farewell import farewell_lines
-from cli.text.score_data import night_json
 from engine import Terms, rule_set_of
-from engine.spelling import listed, quoted
-from engine.text import Text, Verbatim, _
+from engine.words.spelling import listed, quoted
+from engine.words.text import Text, Verbatim, _
 from p2p.archive import TRANSCRIPT
 from p2p.client import join_table, open_table
 from p2p.errors import NeedsCode, ProfileError

@@ -4,8 +4,8 @@ import os
 import sys
 from typing import assert_never
 
-from cli.model.question import Article
-from engine.text import Verbatim, _
+from cli.table.question import Article
+from engine.words.text import Verbatim, _
 from p2p.diagnose import Finding, examine
 from p2p.net.discovery.udp import PORTS
 from p2p.net.links.listener import USUAL_PORTS

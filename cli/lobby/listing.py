@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 
-from cli.text.title import table_title
+from cli.table.title import table_title
 from engine import BadTerms, make_terms
-from engine.terms import describe
-from engine.text import _, isolated, ngettext, shown
-from engine.wording import joined
+from engine.rules.terms import describe
+from engine.words.text import _, isolated, ngettext, shown
+from engine.words.wording import joined
 from p2p.discovery import Listing
 from p2p.net.discovery.datagrams import Summary
 

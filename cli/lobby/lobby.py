@@ -9,18 +9,18 @@ from functools import partial
 from cli.lobby.doctor import diagnosis
 from cli.lobby.listing import table_line
 from cli.lobby.past_nights import which_night
-from cli.model.deal_words import with_english_code
-from cli.model.friends import Friends, listing_line, recall_friends
-from cli.model.invitation import Destination, Invitation, read_invitation
-from cli.model.people import CHAIRS
-from cli.model.question import Answer, LessonIn, Outcome, Question, Work
-from cli.model.terms_form import Setup, TermsForm, game_question, practice_bots
 from cli.session import session
 from cli.session.habits import Habits
-from cli.text.title import table_title
+from cli.table.deal_words import with_english_code
+from cli.table.friends import Friends, listing_line, recall_friends
+from cli.table.invitation import Destination, Invitation, read_invitation
+from cli.table.people import CHAIRS
+from cli.table.question import Answer, LessonIn, Outcome, Question, Work
+from cli.table.terms_form import Setup, TermsForm, game_question, practice_bots
+from cli.table.title import table_title
 from engine import Terms, make_terms
-from engine.bots import LEVELS
-from engine.text import Text, _, shown
+from engine.rules.bots import LEVELS
+from engine.words.text import Text, _, shown
 from p2p.address import Address
 from p2p.archive import PastNight
 from p2p.client import join_table, open_table

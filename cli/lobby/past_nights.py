@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import Callable
 from functools import cache, partial
 
-from cli.model.night import Night
-from cli.model.question import Answer, Article, Check, Question, ScoreSheet
 from cli.past.nights import chart_lines, damaged_lines, date, played_line
 from cli.past.replay import read_replay
 from cli.past.standings import standings_lines
 from cli.past.verdict import judge_file, verdict_lines
-from cli.text.scores import result_lines
-from cli.text.title import table_title
-from engine.text import _, ngettext
+from cli.table.night import Night
+from cli.table.question import Answer, Article, Check, Question, ScoreSheet
+from cli.table.scores import result_lines
+from cli.table.title import table_title
+from engine.words.text import _, ngettext
 from p2p.archive import Archive, PastNight, Progress, Replay, file_of, past_nights
 from p2p.errors import Refused
 from p2p.profile import Profile

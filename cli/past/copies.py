@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 
 from cli.errors import Problem, cause, outside_cause
-from engine.text import Text
+from engine.words.text import Text
 from p2p.archive import PastNight, table_in
 from p2p.common.os_errors import open_to_read, patiently
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from cli.json_fields import fields_of
-from cli.model.night import Night, Row
 from cli.past.standings import AllNights, GameTotals
-from cli.text.score_data import night_json, terms_json
-from engine.terms import rule_set_of
+from cli.table.night import Night, Row
+from cli.table.score_data import night_json, terms_json
+from engine.rules.terms import rule_set_of
 from p2p.archive import Archive, PastNight
 from protocol.records import Finished
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from cli.errors import Problem
 from cli.past.nights import NO_TABLE_YET, date
-from cli.text.title import ID_SHOWN, table_title, ways_to_name
-from engine.matching import matching
-from engine.spelling import plain_text, quoted
-from engine.text import Text
+from cli.table.title import ID_SHOWN, table_title, ways_to_name
+from engine.words.matching import matching
+from engine.words.spelling import plain_text, quoted
+from engine.words.text import Text
 from p2p.archive import PastNight, nights_at, table_ids, transcript_of
 from p2p.profile import Profile
 

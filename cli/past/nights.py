@@ -3,10 +3,10 @@
 import time
 from collections.abc import Mapping, Sequence
 
-from cli.model.night import ranked
-from cli.text.title import ID_SHOWN, table_title
-from engine.text import Text, _, ngettext, shown, translatable
-from engine.wording import joined, scored, signed
+from cli.table.night import ranked
+from cli.table.title import ID_SHOWN, table_title
+from engine.words.text import Text, _, ngettext, shown, translatable
+from engine.words.wording import joined, scored, signed
 from p2p.archive import Archive, PastNight
 
 NO_TABLE_YET = Text("This profile has not been at a table yet. To practise: dealerless play catte")

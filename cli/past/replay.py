@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cli.errors import reading
-from cli.text.title import table_title
+from cli.table.title import table_title
 from engine import Happening, View
-from engine.text import _
+from engine.words.text import _
 from p2p.archive import PastHand, Progress, Replay, replay_file
 from p2p.profile import Profile
 from protocol.records import Finished

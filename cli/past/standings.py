@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass, field
 
-from cli.model.night import Night, running
-from cli.model.settle_up import Amounts, between_people, total
 from cli.past.nights import chart_lines, date
-from cli.text.title import table_title
-from engine.matching import skeleton
-from engine.terms import rule_set_of
-from engine.text import _, ngettext
-from engine.wording import signed
+from cli.table.night import Night, running
+from cli.table.settle_up import Amounts, between_people, total
+from cli.table.title import table_title
+from engine.rules.terms import rule_set_of
+from engine.words.matching import skeleton
+from engine.words.text import _, ngettext
+from engine.words.wording import signed
 from p2p.archive import Archive, PastNight
 from protocol.identity import fingerprint
 from protocol.log.calls import VERSION

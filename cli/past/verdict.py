@@ -10,19 +10,19 @@ from typing import NamedTuple
 
 from cli.errors import reading
 from cli.json_fields import fields_of
-from cli.model.deal_words import with_english
-from cli.model.friends import Friends, friend_lines
-from cli.model.night import Night, Sheet
+from cli.table.deal_words import with_english
+from cli.table.friends import Friends, friend_lines
+from cli.table.night import Night, Sheet
+from cli.table.retiring import retirement_lines
+from cli.table.score_data import charge_json, night_json, record_json
+from cli.table.scores import gains_text, match_line, tally_line, total_lines
+from cli.table.table import charge_line, void_line
+from cli.table.title import table_title
 from cli.terminal.quoting import argument
-from cli.text.retiring import retirement_lines
-from cli.text.score_data import charge_json, night_json, record_json
-from cli.text.scores import gains_text, match_line, tally_line, total_lines
-from cli.text.table import charge_line, void_line
-from cli.text.title import table_title
-from engine.spelling import series
-from engine.terms import describe
-from engine.text import Text, _, isolated, ngettext, own_digits, pgettext, shown
-from engine.wording import joined, scored, signed
+from engine.rules.terms import describe
+from engine.words.spelling import series
+from engine.words.text import Text, _, isolated, ngettext, own_digits, pgettext, shown
+from engine.words.wording import joined, scored, signed
 from p2p.archive import Comparison, PastNight, Progress, night_in, past_nights, verify_file
 from p2p.errors import ProfileError
 from p2p.profile import Profile

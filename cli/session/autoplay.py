@@ -12,8 +12,8 @@ from cli.session.auto_voter import AutoVoter, has_failed
 from cli.session.habits import Habits
 from cli.session.turn_clock import PULSE, TurnClock
 from engine import Terms, View, best_move, spelled, timed_claim
-from engine.bots import modest_move
-from engine.text import Text
+from engine.rules.bots import modest_move
+from engine.words.text import Text
 from p2p.client import Client
 from p2p.errors import ProfileError, Refused
 from p2p.profile import Profile

@@ -26,8 +26,8 @@ from cli.right_to_left import (
     split,
     unmarked,
 )
-from engine.languages import current_language
-from engine.text import Text, has_right_to_left, shown
+from engine.words.languages import current_language
+from engine.words.text import Text, has_right_to_left, shown
 
 _STAND_INS = dict(zip("♠♥♦♣×–—−‘’“”·▁▂▃▄▅▆▇█", "SHDCx---''\"\"-12345678", strict=True))
 # Players' text is cleaned where it enters. Paths and arguments are quoted back without that.

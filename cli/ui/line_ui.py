@@ -3,12 +3,12 @@
 import asyncio
 from abc import ABC, abstractmethod
 
-from cli.model.settings import Settings
-from cli.model.sitting import Shown, TableSitting, Ui
 from cli.session.session import Session
+from cli.table.settings import Settings
+from cli.table.sitting import Shown, TableSitting, Ui
 from cli.terminal.streams import MAX_LINE, Keyboard, Printer
 from engine import BadTerms
-from engine.text import Text
+from engine.words.text import Text
 from p2p.errors import Refused, TableError
 
 

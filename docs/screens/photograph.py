@@ -52,7 +52,7 @@ async def inside(language: str, prefix: str, wanted: list[str]) -> None:
     from cli.ui.tui.screens.table.hand import lesson_page
     from cli.ui.tui.screens.table.screen import sit_at
     from engine import make_terms
-    from engine.languages import use_language
+    from engine.words.languages import use_language
     from p2p.profile import Profile
     from p2p.snapshot import Said
     from tests.cli.tui.staging import Staged

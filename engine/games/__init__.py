@@ -2,7 +2,7 @@
 
 import os
 
-from engine.languages import add_package
+from engine.words.languages import add_package
 
 BUILT_IN = {
     "catte": "engine.games.catte:RULE_SETS",

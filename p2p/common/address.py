@@ -5,7 +5,7 @@ from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any, NamedTuple
 
-from engine.spelling import tidy
+from engine.words.spelling import tidy
 
 MAX_HOST = 253
 ANY_PORT = 0  # In an address to join: whichever of the usual ports has a table.

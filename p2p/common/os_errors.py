@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal, TypeVar
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.common.errors import ProfileError
 
 SCANNER_WAIT = 3.0  # Seconds.

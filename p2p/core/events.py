@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from engine import Terms, View
-from engine.cards import Card, Face, Seat
-from engine.terms import is_same_code
-from engine.text import Text
+from engine.rules.cards import Card, Face, Seat
+from engine.rules.terms import is_same_code
+from engine.words.text import Text
 from p2p.common.snapshot import Caught, Dealt, Dropped, Ended, Event, Happened, Notice, Retired, Voided
 from p2p.core.log.line import Moment
 from p2p.core.log.own_hand import OwnHand

@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.terms import own_terms, what_to_install
-from engine.text import Text
-from engine.view import why_not
+from engine.rules.terms import own_terms, what_to_install
+from engine.rules.view import why_not
+from engine.words.text import Text
 from p2p.common.errors import ProfileError, Refused, TableError, Unreachable
 from p2p.common.snapshot import Changed, Event, Notice, Price, Said, Snapshot, Stopped
 from p2p.core import view

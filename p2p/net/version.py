@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from engine.text import Text
+from engine.words.text import Text
 
 MAGIC = b"dealerless"  # It begins every datagram and every link, and the version follows.
 VERSION = 2

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from itertools import islice
 
-from engine.text import Text
+from engine.words.text import Text
 from protocol.log import transcript
 from protocol.log.entries import read_step
 from protocol.wire import Malformed

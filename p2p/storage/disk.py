@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.common.errors import ProfileError
 from p2p.common.os_errors import explained, open_to_read, patiently
 

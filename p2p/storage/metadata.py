@@ -5,8 +5,8 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from engine.saved_file import BadLine, parse_json, saved_lines
-from engine.text import Text
+from engine.tools.saved_file import BadLine, parse_json, saved_lines
+from engine.words.text import Text
 from p2p.common.errors import ProfileError
 from p2p.storage.disk import DiskFolder, Folder
 from p2p.storage.record_file import NEWER

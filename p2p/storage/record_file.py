@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.common.errors import ProfileError
 from p2p.storage.disk import Folder
 from protocol.wire import MAX_MESSAGE, Malformed, pack, unpack

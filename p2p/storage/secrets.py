@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping
 
-from engine.cards import Card, Face
+from engine.rules.cards import Card, Face
 from p2p.storage.disk import Folder
 from p2p.storage.record_file import RecordFile
 from protocol.wire import Count, Hash, Message

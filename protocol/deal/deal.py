@@ -4,9 +4,9 @@ from collections.abc import Collection, Generator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from engine import IllegalMove, Result, Terms, View
-from engine.cards import Card, Face, Seat
-from engine.hand import Hand
-from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
+from engine.rules.cards import Card, Face, Seat
+from engine.rules.hand import Hand
+from engine.rules.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
 from protocol.crypto.equations import Binding, Equation, FalseProof, hold
 from protocol.crypto.group import Cipher, Point, encode_ciphers
 from protocol.deal.deck import Copy, Deck, known, swapped

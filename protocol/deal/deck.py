@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from engine.cards import Card, Face, Seat
+from engine.rules.cards import Card, Face, Seat
 from protocol.crypto.group import Cipher, G, Point, add, hashed_point, subtract
 
 

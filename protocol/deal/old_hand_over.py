@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine import IllegalMove
-from engine.cards import Card, Seat
+from engine.rules.cards import Card, Seat
 from protocol.crypto.equations import Binding, FalseProof, Proof, hold
 from protocol.crypto.group import POINT_SIZE, Cipher, Point, decode_points, subtract
 from protocol.crypto.proofs import RevealClaim

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine import IllegalMove
-from engine.cards import Card, Face, Seat
-from engine.hand import Hand
-from engine.moves import NOT_ALLOWED, Move
+from engine.rules.cards import Card, Face, Seat
+from engine.rules.hand import Hand
+from engine.rules.moves import NOT_ALLOWED, Move
 from protocol.crypto.equations import Binding, Equation, FalseProof, Proof, hold
 from protocol.crypto.group import Cipher, Point, add, decode_ciphers, decode_points, halves
 from protocol.crypto.proofs import KeyClaim, RevealClaim, ShowClaim

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from engine import IllegalMove
-from engine.cards import Card, Face, Seat
-from engine.view import NOT_YOUR_TURN
+from engine.rules.cards import Card, Face, Seat
+from engine.rules.view import NOT_YOUR_TURN
 from protocol.crypto.equations import Binding
 from protocol.crypto.group import (
     Cipher,

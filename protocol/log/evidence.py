@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.terms import is_same_code, what_to_install
+from engine.rules.terms import is_same_code, what_to_install
 from protocol.identity import digest
 from protocol.log.calls import CannotJudge
 from protocol.log.entries import CALL, Entry, Position, read_signed, split_entries

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterator
 
 from engine import IllegalMove
-from engine.cards import Face, Seat
-from engine.hand import Hand
-from engine.requests import Choose, Reveal
-from engine.terms import rule_set_of
+from engine.rules.cards import Face, Seat
+from engine.rules.hand import Hand
+from engine.rules.requests import Choose, Reveal
+from engine.rules.terms import rule_set_of
 from protocol.deal.deal import STOP, Deal
 from protocol.deal.old_hand_over import RETIRE
 from protocol.log.standing import Standing

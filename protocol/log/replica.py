@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from engine.cards import Seat
+from engine.rules.cards import Seat
 from protocol.deal.deal import Breach, Context, Deal, Passed
 from protocol.identity import Entropy
 from protocol.log.calls import VERSION, BadCall, Call, Leave, Outcome, Stop

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from engine import BadTerms, MissingGame, Terms
-from engine.hand import Hand
-from engine.match import Match
-from engine.terms import check_terms, is_same_code, rule_set_of, what_to_install
-from engine.text import Text
+from engine.rules.hand import Hand
+from engine.rules.match import Match
+from engine.rules.terms import check_terms, is_same_code, rule_set_of, what_to_install
+from engine.words.text import Text
 from protocol.log import old_calls
 from protocol.log.calls import VERSION, AnyCall, BadCall, Call, CannotJudge, NewerCall, Outcome
 from protocol.log.entries import START, Position, Step

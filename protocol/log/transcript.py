@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from engine.text import Text, Verbatim
+from engine.words.text import Text, Verbatim
 from protocol.log.entries import MAX_ENTRY, MAX_SEATS
 from protocol.wire import Malformed
 

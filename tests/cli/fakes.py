@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from engine import PlainDealer, make_terms
-from engine.view import why_not
+from engine.rules.view import why_not
 from p2p.errors import Refused
 from p2p.snapshot import Changed, Person, Price, Snapshot
 

@@ -1,7 +1,7 @@
 """Records of made-up nights, with the tallies that a real log would have."""
 
 from engine import Result, make_terms
-from engine.match import Match
+from engine.rules.match import Match
 from protocol.records import Finished, Void
 
 CATTE = make_terms("catte")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from cli.main import main
 from engine import STANDARD_DECK, Amount, Choice, Game, RuleSet
-from engine.registry import registered
+from engine.rules.registry import registered
 from tests.cli.test_plain import converse
 
 COMMAND = [sys.executable, "-m", "tests.cli.test_any_game"]

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 from cli.main import main
-from cli.model.requests import REQUESTS, TYPED, help_text
+from cli.table.requests import REQUESTS, TYPED, help_text
 from cli.ui.json.requests import ACTIONS
 from engine import Happening, Result, View
-from engine.view import Payment
+from engine.rules.view import Payment
 from tests.cli.fakes import random_views
 from tests.cli.manual import EVENTS, PAGE, SECTIONS, terms_in
 from tests.cli.peers import ROOT

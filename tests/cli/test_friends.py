@@ -1,11 +1,11 @@
 import pytest
 
-from cli.model.friends import Friends, friend_lines, listing_line
-from cli.model.night import Night
 from cli.past.data import standings_csv
 from cli.past.nights import chart_lines
 from cli.past.standings import AllNights
 from cli.session.session import BOT_NAMES
+from cli.table.friends import Friends, friend_lines, listing_line
+from cli.table.night import Night
 from p2p.archive import Archive, PastNight
 from tests.cli.nights import CATTE, Table
 

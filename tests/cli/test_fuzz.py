@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.model.requests import COMMANDS, REQUESTS
 from cli.session.habits import Habits
 from cli.session.session import practise
+from cli.table.requests import COMMANDS, REQUESTS
 from cli.ui.json.table import JsonTable
 from cli.ui.plain.table import PlainTable
 from engine import BadTerms, make_terms

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from cli.model.invitation import read_invitation
-from engine.languages import use_language
+from cli.table.invitation import read_invitation
+from engine.words.languages import use_language
 from p2p.address import ANY_PORT, Address
 from p2p.discovery import Listing
 from p2p.errors import Refused

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cli.main import main
-from cli.model.night import Night
+from cli.table.night import Night
 from p2p.archive import past_nights, replay_file
 from p2p.client import resume_table
 from p2p.profile import Profile

@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from cli.model.move_tree import MoveTree
+from cli.table.move_tree import MoveTree
 from engine import best_move
-from engine.narration import narrator
-from engine.narrator import Narrator
-from engine.scenario import run_scenario
-from engine.text import use_catalogue
+from engine.rules.narration import narrator
+from engine.rules.narrator import Narrator
+from engine.tools.scenario import run_scenario
+from engine.words.text import use_catalogue
 from tests.cli.fakes import NAMES, random_views
 from tests.cli.peers import ROOT
 from tests.rule_sets import RULE_SETS

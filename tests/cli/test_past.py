@@ -12,9 +12,9 @@ from types import SimpleNamespace
 import pytest
 
 from cli.main import main
-from cli.model.friends import Friends as Remembered
-from cli.model.friends import table_lines
 from cli.past.copies import _file_names
+from cli.table.friends import Friends as Remembered
+from cli.table.friends import table_lines
 from engine import MissingGame, make_terms
 from p2p.archive import PastNight, last_played, past_nights, replay_file, tables_to_return_to
 from p2p.client import open_table, resume_table

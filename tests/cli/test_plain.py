@@ -9,7 +9,7 @@ import unicodedata
 
 import pytest
 
-from cli.model.settings import Settings
+from cli.table.settings import Settings
 from cli.ui.plain.dialogue import rules_text
 from engine import make_terms, rulebook
 from p2p.profile import Profile

@@ -4,10 +4,10 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cli.model.night import Night
-from cli.model.settle_up import settle
 from cli.past.verdict import Judged, verdict_json, verdict_lines
-from cli.text.scores import result_lines, score_after, sheet_lines, tally_line
+from cli.table.night import Night
+from cli.table.scores import result_lines, score_after, sheet_lines, tally_line
+from cli.table.settle_up import settle
 from engine import make_terms
 from protocol.audit import Report
 from protocol.records import Retirement

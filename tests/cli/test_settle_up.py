@@ -8,13 +8,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.model.night import Night
-from cli.model.settle_up import Debt, between_people, settle, total
 from cli.past.data import payments_csv
 from cli.past.standings import AllNights, standings_lines
-from cli.text.score_data import night_json
-from cli.text.scores import ALREADY_PAID, last_result_lines, total_lines
-from engine.languages import use_language
+from cli.table.night import Night
+from cli.table.score_data import night_json
+from cli.table.scores import ALREADY_PAID, last_result_lines, total_lines
+from cli.table.settle_up import Debt, between_people, settle, total
+from engine.words.languages import use_language
 from p2p.archive import Archive, PastNight
 from p2p.snapshot import Pending
 from protocol.records import Retirement, Void

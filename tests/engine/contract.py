@@ -5,8 +5,8 @@ import json
 import pytest
 
 from engine import IllegalMove
-from engine.requests import Choose, Mix, Reveal, Show, Shuffle
-from engine.view import as_json, why_not
+from engine.rules.requests import Choose, Mix, Reveal, Show, Shuffle
+from engine.rules.view import as_json, why_not
 from tests.engine.playing import moves_of
 
 MAX_REQUESTS = 5000

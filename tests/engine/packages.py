@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib import invalidate_caches
 from pathlib import Path
 
-from engine.registry import forget_packages
+from engine.rules.registry import forget_packages
 
 GUIDE = Path(__file__).parents[2] / "docs/scripts/adding-a-game.md"
 BLOCKS = dict(

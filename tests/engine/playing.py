@@ -5,8 +5,8 @@ from pathlib import Path
 from random import Random
 
 from engine import make_terms
-from engine.hand import Hand
-from engine.requests import Choose, Mix, Reveal, Show, Shuffle
+from engine.rules.hand import Hand
+from engine.rules.requests import Choose, Mix, Reveal, Show, Shuffle
 from tests.rule_sets import RULE_SETS
 
 ROOT = Path(__file__).parents[2]

@@ -4,8 +4,8 @@ import sys
 from textwrap import fill
 
 from engine import make_terms
-from engine.requests import Choose, Mix, Reveal, Show, Shuffle
-from engine.terms import describe
+from engine.rules.requests import Choose, Mix, Reveal, Show, Shuffle
+from engine.rules.terms import describe
 from tests.engine.playing import Stepper, moves_of
 
 

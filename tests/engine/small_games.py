@@ -13,8 +13,8 @@ from engine import (
     RuleSet,
     Scoring,
     make_terms,
-    registry,
 )
+from engine.rules import registry
 
 
 class Money(Scoring):

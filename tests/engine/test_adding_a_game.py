@@ -13,8 +13,8 @@ import pytest
 import engine
 from cli.main import main
 from engine import PlainDealer, RuleSet, check_game, make_terms, rulebook
-from engine.narration import narrator
-from engine.packages import GROUP
+from engine.rules.narration import narrator
+from engine.rules.packages import GROUP
 from tests.engine.packages import BLOCKS, GUIDE, HIGH_CARD, changed, importable, install
 from tests.engine.playing import ROOT
 from tests.protocol.deal.dealing import Dealing

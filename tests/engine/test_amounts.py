@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import BadTerms, make_terms
-from engine.amounts import explained, read_amount
-from engine.saved_file import BadFile
-from engine.scenario import read_scenario
+from engine.tools.saved_file import BadFile
+from engine.tools.scenario import read_scenario
+from engine.words.amounts import explained, read_amount
 
 SPACES = " \xa0\u2007\u2009\u202f\u3000"
 MARKS = ",.٬،'’_，" + SPACES

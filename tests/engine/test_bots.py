@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from engine import IllegalMove, PlainDealer, best_move, make_terms
-from engine.bots import modest_move
 from engine.games.cockroach.cards import is_true
 from engine.games.cockroach.table import Column, Spread
 from engine.games.ratatat.table import Slot
-from engine.scenario import read_scenario
+from engine.rules.bots import modest_move
+from engine.tools.scenario import read_scenario
 from tests.engine.playing import EVERY_TERMS, ROOT, SIZES, label
 from tests.rule_sets import RULE_SETS
 

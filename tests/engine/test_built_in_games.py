@@ -10,10 +10,11 @@ from random import Random
 import pytest
 
 import engine
-from engine import Happening, Narrator, PlainDealer, check_game, games, languages, make_terms, rulebook, shown
+from engine import Happening, Narrator, PlainDealer, check_game, games, make_terms, rulebook, shown
 from engine.games import BUILT_IN
-from engine.lesson import start_lesson
-from engine.narration import narrator
+from engine.rules.narration import narrator
+from engine.tools.lesson import start_lesson
+from engine.words import languages
 from tests.engine.packages import importable, install
 
 GAMES = Path(engine.__file__).parent / "games"

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from engine import IllegalMove, PlainDealer, make_terms
-from engine.hand import Hand
-from engine.moves import Move
-from engine.requests import Choose, Show
+from engine.rules.hand import Hand
+from engine.rules.moves import Move
+from engine.rules.requests import Choose, Show
 from tests.engine.contract import play_by_the_contract
 from tests.engine.playing import EVERY_TERMS, SIZES, Stepper, label
 from tests.rule_sets import RULE_SETS

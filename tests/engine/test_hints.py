@@ -9,7 +9,7 @@ import pytest
 from engine import STANDARD_DECK, PlainDealer, best_move, make_terms
 from engine.games.catte.cards import beats
 from engine.games.cockroach.cards import is_true
-from engine.narration import narrator
+from engine.rules.narration import narrator
 from tests.engine.playing import EVERY_TERMS, label
 
 NAMES = ("An", "Bao", "Cy", "Dara", "Emil", "Fay")

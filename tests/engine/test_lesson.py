@@ -6,7 +6,7 @@ import pytest
 
 from engine import make_terms, rulebook
 from engine.games.ratatat.cards import POWERS, VALUES
-from engine.lesson import LessonHand, NoLesson, as_advised, matches, read_lesson, start_lesson
+from engine.tools.lesson import LessonHand, NoLesson, as_advised, matches, read_lesson, start_lesson
 from tests.engine.packages import BLOCKS, importable, install
 from tests.engine.playing import ROOT
 from tests.rule_sets import RULE_SETS

@@ -1,7 +1,7 @@
 import pytest
 
 from engine import Result, make_terms
-from engine.match import Match
+from engine.rules.match import Match
 
 
 def match_of(game, rules="house", **options):

@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 
 from engine import BadTerms, make_terms
-from engine.languages import use_language
-from engine.matching import leading, matching
+from engine.words.languages import use_language
+from engine.words.matching import leading, matching
 from protocol.text import distinct, names_meant
 
 

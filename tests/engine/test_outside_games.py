@@ -29,13 +29,13 @@ from engine import (
     timed_claim,
     why_not,
 )
-from engine.bots import modest_move
-from engine.match import Match
-from engine.narration import narrator
-from engine.registry import registered
-from engine.saved_file import BadFile
-from engine.scenario import run_scenario
-from engine.view import as_json
+from engine.rules.bots import modest_move
+from engine.rules.match import Match
+from engine.rules.narration import narrator
+from engine.rules.registry import registered
+from engine.rules.view import as_json
+from engine.tools.saved_file import BadFile
+from engine.tools.scenario import run_scenario
 from tests.engine.packages import changed, importable, install
 from tests.engine.playing import moves_of
 from tests.rule_sets import RULE_SETS
@@ -245,7 +245,7 @@ def test_the_built_in_games_pass_the_check_at_every_size():
     ids=lambda value: value[:20],
 )
 def test_the_check_finds_a_broken_promise(tmp_path, monkeypatch, old, new, fault):
-    monkeypatch.setattr("engine.game_check.MAX_REQUESTS", 50)
+    monkeypatch.setattr("engine.tools.game_check.MAX_REQUESTS", 50)
     with importable(install(tmp_path, changed(old, new))):
         import highcard
 

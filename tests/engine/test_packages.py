@@ -22,11 +22,11 @@ from engine import (
     package_problems,
     rule_set_of,
 )
-from engine.bots import modest_move
-from engine.match import Match
-from engine.narration import narrator
-from engine.scenario import run_scenario
-from engine.terms import check_terms, is_same_code, own_terms
+from engine.rules.bots import modest_move
+from engine.rules.match import Match
+from engine.rules.narration import narrator
+from engine.rules.terms import check_terms, is_same_code, own_terms
+from engine.tools.scenario import run_scenario
 from protocol.log.calls import PackedTerms
 from protocol.wire import pack, unpack
 from tests.engine.packages import HIGH_CARD, changed, importable, install, install_holdem
@@ -192,7 +192,7 @@ def test_a_built_in_game_loads_no_package(tmp_path):
     script = (
         f"import sys; sys.path.append({str(tmp_path)!r}); from cli.main import main;"
         "main(['rules', 'catte']);"
-        "assert not {'highcard', 'importlib.metadata', 'engine.checksum', 'engine.games.ratatat'}"
+        "assert not {'highcard', 'importlib.metadata', 'engine.rules.checksum', 'engine.games.ratatat'}"
         " & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True)

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from engine import Game, IllegalMove, PlainDealer, Scoring, make_terms
-from engine.match import Match
-from engine.narration import narrator
+from engine.rules.match import Match
+from engine.rules.narration import narrator
 from tests.engine.small_games import Mixer, Priceless, Stud, registered
 
 

@@ -16,10 +16,10 @@ from engine import (
     rule_set_of,
     why_not,
 )
-from engine.bots import modest_move
 from engine.games.ratatat.bot import ClassicCount
-from engine.narration import narrator
-from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
+from engine.rules.bots import modest_move
+from engine.rules.narration import narrator
+from engine.rules.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
 from tests.engine.packages import importable, install_holdem
 from tests.engine.playing import moves_of
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from engine import make_terms
-from engine.lesson import as_advised, read_lesson
-from engine.registry import find_rule_set
-from engine.scenario import run_scenario
+from engine.rules.registry import find_rule_set
+from engine.tools.lesson import as_advised, read_lesson
+from engine.tools.scenario import run_scenario
 from tests.engine.forms import FORMS
 
 ROOT = Path(__file__).parents[2]

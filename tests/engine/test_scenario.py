@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.saved_file import BadFile
-from engine.scenario import Scenario, read_scenario, run_scenario
-from engine.toml_file import MAX_FILE
+from engine.tools.saved_file import BadFile
+from engine.tools.scenario import Scenario, read_scenario, run_scenario
+from engine.tools.toml_file import MAX_FILE
 from tests.engine.playing import ROOT
 
 CLEAN = """\

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from engine.scenario import run_scenario
+from engine.tools.scenario import run_scenario
 from tests.engine.playing import ROOT
 from tests.rule_sets import RULE_SETS
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine import BadTerms, make_terms, rulebook
-from engine.terms import check_terms, describe
+from engine.rules.terms import check_terms, describe
 from tests.rule_sets import RULE_SETS
 
 # The lowest and highest value of every number, and what lies just outside.

@@ -4,8 +4,8 @@ from gettext import NullTranslations
 
 import pytest
 
-from engine.languages import use_language
-from engine.text import Text, Verbatim, _, ngettext, rules_name, shown, use_catalogue
+from engine.words.languages import use_language
+from engine.words.text import Text, Verbatim, _, ngettext, rules_name, shown, use_catalogue
 
 
 class Shouting(NullTranslations):

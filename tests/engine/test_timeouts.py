@@ -7,9 +7,10 @@ from random import Random
 
 import pytest
 
-from engine import PlainDealer, best_move, bots, make_terms
-from engine.bots import modest_move
-from engine.terms import rule_set_of
+from engine import PlainDealer, best_move, make_terms
+from engine.rules import bots
+from engine.rules.bots import modest_move
+from engine.rules.terms import rule_set_of
 from tests.engine.playing import EVERY_TERMS, label
 
 

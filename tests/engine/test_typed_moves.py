@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import IllegalMove, PlainDealer, make_terms
-from engine.requests import Choose
-from engine.text import shown
-from engine.view import spelled, why_not
+from engine.rules.requests import Choose
+from engine.rules.view import spelled, why_not
+from engine.words.text import shown
 from tests.engine.playing import Stepper
 from tests.rule_sets import RULE_SETS
 

@@ -16,9 +16,9 @@ from unittest.mock import patch
 from msgspec.structs import replace as replace_field
 
 from engine import IllegalMove, PlainDealer, best_move, make_terms
-from engine.saved_file import BadFile
-from engine.scenario import run_scenario
-from engine.view import why_not
+from engine.rules.view import why_not
+from engine.tools.saved_file import BadFile
+from engine.tools.scenario import run_scenario
 from p2p.address import Address
 from p2p.core.peer import Peer
 from p2p.core.sync.frames import EvidenceFrame, Push, Reply, StatusFrame

@@ -4,7 +4,7 @@ import asyncio
 from random import Random
 
 from engine import make_terms
-from engine.bots import modest_move
+from engine.rules.bots import modest_move
 from p2p.address import Address
 from p2p.client import join_table, open_table
 from p2p.profile import Profile

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.matching import skeleton
+from engine.words.matching import skeleton
 from protocol.identity import is_signed, is_sound
 from protocol.text import MAX_NAME, clean, distinct, is_clean, is_safe, outline
 from protocol.wire import MAX_DEPTH, MAX_ITEMS, MAX_MESSAGE, MAX_TEXT, Malformed, pack, unpack

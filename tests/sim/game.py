@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from engine import Interrupted, Terms
-from engine.game import Game
-from engine.moves import Choice
-from engine.options import Option
-from engine.registry import registered
-from engine.rule_set import RuleSet, Scoring
+from engine.rules.game import Game
+from engine.rules.moves import Choice
+from engine.rules.options import Option
+from engine.rules.registry import registered
+from engine.rules.rule_set import RuleSet, Scoring
 
 DECK = tuple("123456")
 LOW_CARD = Terms("lowcard", "house", 1, (("limit", 99),))

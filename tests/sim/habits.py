@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine import best_move
-from engine.bots import modest_move
+from engine.rules.bots import modest_move
 
 
 @dataclass

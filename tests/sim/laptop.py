@@ -7,7 +7,7 @@ from random import Random
 from cli.session.auto_voter import AutoVoter
 from cli.session.habits import Habits as Flags
 from cli.session.turn_clock import TurnClock
-from engine.bots import modest_move
+from engine.rules.bots import modest_move
 from p2p.core.log.store import Store
 from p2p.core.peer import Peer
 from p2p.core.sync.status import Clock, Wishes

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine import Choice, terms
+from engine import Choice
+from engine.rules import terms
 from p2p.core.table import seating
 from p2p.errors import ProfileError
 from p2p.snapshot import Caught, Notice, Stopped

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.model.night import Night
+from cli.table.night import Night
 from p2p.archive import past_nights
 from p2p.profile import Profile
 from p2p.table_folder import NIGHT_CACHE

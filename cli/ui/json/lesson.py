@@ -3,13 +3,13 @@
 from msgspec import DecodeError, Struct
 from msgspec.json import decode
 
-from cli.model.lesson import Tutor
-from cli.model.question import Rulebook
+from cli.table.lesson import Tutor
+from cli.table.question import Rulebook
 from cli.terminal import console, streams
 from engine import rulebook
-from engine.narration import told
-from engine.text import Text
-from engine.view import as_json
+from engine.rules.narration import told
+from engine.rules.view import as_json
+from engine.words.text import Text
 from p2p.errors import Refused
 
 

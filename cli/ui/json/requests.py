@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from cli.model.question import Work
-from cli.model.requests import JSON, REQUESTS
-from cli.model.sitting import TableSitting
-from engine.spelling import listed, quoted
+from cli.table.question import Work
+from cli.table.requests import JSON, REQUESTS
+from cli.table.sitting import TableSitting
+from engine.words.spelling import listed, quoted
 from p2p.errors import Refused
 
 MAX_BRACKETS = 500  # More than a chat line can hold. How deep `json` itself goes depends on the Python.

@@ -6,17 +6,17 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from cli.model.news import News
-from cli.model.night import Night
-from cli.model.sitting import Shown
 from cli.session.autoplay import Seen
 from cli.session.session import Session
+from cli.table.news import News
+from cli.table.night import Night
+from cli.table.score_data import charge_json, night_json, record_json, terms_json
+from cli.table.sitting import Shown
 from cli.terminal import console
 from cli.terminal.streams import Keyboard, Printer
-from cli.text.score_data import charge_json, night_json, record_json, terms_json
 from cli.ui.json import requests
 from cli.ui.line_ui import LineUi
-from engine.view import as_json
+from engine.rules.view import as_json
 from p2p.snapshot import (
     Caught,
     Dealt,

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from cli.model.handlers import LAST_LINES, invitation_lines
-from cli.model.news import News, Remark
-from cli.model.night import Night
-from cli.model.people import who_lines
-from cli.model.sitting import Shown, TableSitting
-from cli.text.retiring import retirement_line, retirement_lines
-from cli.text.scores import ALREADY_PAID, score_after, score_line
-from cli.text.split import went_on_line
-from cli.text.table import charge_line, dealt_line, hand_line, void_line
-from cli.text.title import table_title
+from cli.table.handlers import LAST_LINES, invitation_lines
+from cli.table.news import News, Remark
+from cli.table.night import Night
+from cli.table.people import who_lines
+from cli.table.retiring import retirement_line, retirement_lines
+from cli.table.scores import ALREADY_PAID, score_after, score_line
+from cli.table.sitting import Shown, TableSitting
+from cli.table.split import went_on_line
+from cli.table.table import charge_line, dealt_line, hand_line, void_line
+from cli.table.title import table_title
 from engine import Terms, View, timed_claim
-from engine.narration import narrator, told
-from engine.narrator import Narrator
-from engine.terms import describe, rule_set_of
-from engine.text import _, ngettext, shown
+from engine.rules.narration import narrator, told
+from engine.rules.narrator import Narrator
+from engine.rules.terms import describe, rule_set_of
+from engine.words.text import _, ngettext, shown
 from p2p.snapshot import Caught, Dealt, Dropped, Ended, Happened, Notice, Retired, Said, Snapshot, Voided
 
 

@@ -4,8 +4,9 @@ import asyncio
 import re
 from collections.abc import Callable, Sequence
 
-from cli.model.lesson import LESSON
-from cli.model.question import (
+from cli.session.session import Session
+from cli.table.lesson import LESSON
+from cli.table.question import (
     CHECKING,
     Answer,
     Article,
@@ -19,16 +20,15 @@ from cli.model.question import (
     Work,
     trail_after,
 )
-from cli.model.requests import word_of
-from cli.session.session import Session
+from cli.table.requests import word_of
+from cli.table.scores import sheet_lines
 from cli.terminal.streams import Keyboard
-from cli.text.scores import sheet_lines
 from cli.ui.plain.replay import watch
 from engine import Terms, rulebook
-from engine.languages import current_language
-from engine.matching import matching
-from engine.spelling import quoted
-from engine.text import Text, _, own_digits, shown
+from engine.words.languages import current_language
+from engine.words.matching import matching
+from engine.words.spelling import quoted
+from engine.words.text import Text, _, own_digits, shown
 from p2p.archive import Replay
 from p2p.errors import Refused
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from cli.model.lesson import LESSON, Practise, Tutor, tutor_for
-from cli.model.move_tree import MoveTree
-from cli.model.question import Outcome, Question
-from cli.model.requests import help_text, typed_request, word_of
-from cli.model.settings import Settings
-from cli.model.sitting import Sitting
-from cli.model.typed_words import move_of
+from cli.table.lesson import LESSON, Practise, Tutor, tutor_for
+from cli.table.move_tree import MoveTree
+from cli.table.question import Outcome, Question
+from cli.table.requests import help_text, typed_request, word_of
+from cli.table.settings import Settings
+from cli.table.sitting import Sitting
+from cli.table.typed_words import move_of
 from cli.ui.plain.dialogue import answer_labelled, answer_numbered
 from engine import Terms
 

@@ -6,21 +6,21 @@ from functools import partial
 
 from cli.errors import DONE, UNFINISHED, Problem
 from cli.lobby.lobby import Lobby
-from cli.model.lesson import which_rules
-from cli.model.question import Answer, LessonIn, Outcome, Question, Rulebook
-from cli.model.requests import word_of
-from cli.model.settings import Settings, language_label
 from cli.session.habits import Habits
 from cli.session.session import Session
+from cli.table.farewell import farewell_lines
+from cli.table.lesson import which_rules
+from cli.table.question import Answer, LessonIn, Outcome, Question, Rulebook
+from cli.table.requests import word_of
+from cli.table.settings import Settings, language_label
 from cli.terminal import loop
 from cli.terminal.streams import Keyboard, Printer, typed
-from cli.text.farewell import farewell_lines
 from cli.ui.line_ui import whole
 from cli.ui.plain.dialogue import BACK, Dialogue, question_lines
 from cli.ui.plain.hand import lesson_question
 from cli.ui.plain.table import PlainTable
 from engine import BadTerms, Terms
-from engine.text import _, shown
+from engine.words.text import _, shown
 from p2p.archive import PastNight, tables_to_return_to
 from p2p.errors import TableError
 from p2p.profile import Profile

@@ -3,20 +3,20 @@
 import sys
 from collections.abc import Callable
 
-from cli.model.deal_words import with_english
-from cli.model.typed_words import REPLAY, ways_to_type
 from cli.past.replay import Cursor
+from cli.table.deal_words import with_english
+from cli.table.retiring import retirement_lines
+from cli.table.scores import score_after
+from cli.table.table import hand_line
+from cli.table.title import table_title
+from cli.table.typed_words import REPLAY, ways_to_type
 from cli.terminal import console, streams
-from cli.text.retiring import retirement_lines
-from cli.text.scores import score_after
-from cli.text.table import hand_line
-from cli.text.title import table_title
-from engine.amounts import read_amount
-from engine.matching import leading
-from engine.narration import narrator, told
-from engine.narrator import Narrator
-from engine.spelling import plain_text, quoted
-from engine.text import Text, _, ngettext, shown
+from engine.rules.narration import narrator, told
+from engine.rules.narrator import Narrator
+from engine.words.amounts import read_amount
+from engine.words.matching import leading
+from engine.words.spelling import plain_text, quoted
+from engine.words.text import Text, _, ngettext, shown
 from p2p.archive import Replay
 
 _HELP = Text("""\

@@ -6,24 +6,24 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
-from cli.model.lesson import LESSON
-from cli.model.move_tree import AMOUNT
-from cli.model.news import News
-from cli.model.question import Question
-from cli.model.requests import typed_menu, word_of
-from cli.model.sitting import Shown
 from cli.session.autoplay import Seen
 from cli.session.session import Session
+from cli.table.lesson import LESSON
+from cli.table.move_tree import AMOUNT
+from cli.table.news import News
+from cli.table.question import Question
+from cli.table.requests import typed_menu, word_of
+from cli.table.sitting import Shown
+from cli.table.table import countdown_line, waiting_line
 from cli.terminal import console
 from cli.terminal.streams import Keyboard, Printer, typed
-from cli.text.table import countdown_line, waiting_line
 from cli.ui.line_ui import LineUi
 from cli.ui.plain.announce import Announcer
 from cli.ui.plain.dialogue import BACK, Dialogue, question_lines
 from cli.ui.plain.hand import answer_in, in_english, lesson_question, question_due, request_in
 from engine import spelled
-from engine.spelling import quoted
-from engine.text import Text, _, ngettext, own_spelling, shown
+from engine.words.spelling import quoted
+from engine.words.text import Text, _, ngettext, own_spelling, shown
 from p2p.errors import Refused
 
 SLOW_MOVE = 3.0  # Seconds after which to say whose turn it is.

@@ -17,13 +17,13 @@ from textual.screen import Screen
 from textual.widget import AwaitMount
 from textual.worker import Worker
 
-from cli.model.settings import Settings
 from cli.right_to_left import SHAPED, current_order, terminal_order, use_order
+from cli.table.settings import Settings
 from cli.ui.tui.theme import THEMES
 from cli.ui.tui.widgets.line_input import LineInput
 from engine import BadTerms
-from engine.languages import current_language
-from engine.text import _, shown
+from engine.words.languages import current_language
+from engine.words.text import _, shown
 from p2p.errors import TableError
 
 Flow = Callable[["TuiApp"], Awaitable[object]]

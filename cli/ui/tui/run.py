@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from cli.errors import DONE, UNFINISHED
 from cli.lobby.lobby import Lobby
-from cli.model.question import notice
-from cli.model.settings import Settings
 from cli.session.session import Session
+from cli.table.farewell import farewell_lines, parting_lines
+from cli.table.question import notice
+from cli.table.settings import Settings
 from cli.terminal import console, loop
-from cli.text.farewell import farewell_lines, parting_lines
 from cli.ui.tui.app import Flow, TuiApp
 from cli.ui.tui.screens.dialogs import Busy, ListQuestion
 from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator
@@ -21,7 +21,7 @@ from cli.ui.tui.screens.replay import ReplayPage
 from cli.ui.tui.screens.table.hand import lesson_page
 from cli.ui.tui.screens.table.screen import sit_at
 from engine import Terms
-from engine.text import _, shown
+from engine.words.text import _, shown
 from p2p.archive import Replay, tables_to_return_to
 from p2p.discovery import Browser
 from p2p.errors import TableError

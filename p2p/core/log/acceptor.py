@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Protocol
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.common.errors import Unreachable
 from p2p.core.log.line import Moment
 from p2p.core.log.pending import MAX_PROPOSALS, Pool, Proposal

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.terms import is_same_code
+from engine.rules.terms import is_same_code
 from p2p.core.log.line import Line
 from p2p.storage.journal import Draft, EvidenceHeld, Journal
 from protocol.log.calls import MAX_NAMED, CannotJudge

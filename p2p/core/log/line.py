@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from copy import copy
 from typing import NamedTuple
 
-from engine.terms import is_same_code
+from engine.rules.terms import is_same_code
 from p2p.common.errors import ProfileError
 from p2p.storage.journal import Aside, Draft, Ending, Journal, Taken
 from protocol.deal.deal import Deal, Passed

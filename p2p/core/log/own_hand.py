@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from engine import IllegalMove
-from engine.cards import Card, Face, Seat
-from engine.terms import is_same_code
+from engine.rules.cards import Card, Face, Seat
+from engine.rules.terms import is_same_code
 from p2p.core.log.acceptor import Acceptor
 from p2p.core.log.line import Moment
 from p2p.core.log.signer import Signer

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from engine.terms import rule_set_of
+from engine.rules.terms import rule_set_of
 from p2p.common.errors import ProfileError
 from p2p.common.snapshot import Pending
 from p2p.core.log.evidence import EvidenceStore, Exhibit

@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from msgspec.structs import replace
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.common.errors import Refused
 from p2p.common.rate_limit import Rate, Rates
 from p2p.core.sync.frames import ChatFrame, StatusFrame

@@ -7,7 +7,7 @@ settles: a wish to sit gives a place in the queue, that gives a chair, and the c
 import math
 from dataclasses import replace
 
-from engine.terms import own_terms
+from engine.rules.terms import own_terms
 from p2p.core.sync.status import next_turn
 from p2p.core.table.inputs import Choices, Facts
 from p2p.core.table.seating import Seating

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine import Terms
-from engine.matching import skeleton
+from engine.words.matching import skeleton
 from p2p.core.log.pending import Proposal
 from p2p.core.log.signer import Signer
 from p2p.core.log.store import Store

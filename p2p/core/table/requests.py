@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from engine import BadTerms, Terms, rule_set_of
-from engine.spelling import several_fit
-from engine.terms import check_terms, own_terms
-from engine.text import Text
+from engine.rules.terms import check_terms, own_terms
+from engine.words.spelling import several_fit
+from engine.words.text import Text
 from p2p.common.errors import Refused
 from p2p.common.snapshot import Price
 from p2p.core.log.pending import MAX_PEOPLE

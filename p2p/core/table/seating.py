@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from engine import BadTerms, MissingGame, Terms, Text, rule_set_of
-from engine.terms import check_terms, is_same_code, what_to_install
+from engine.rules.terms import check_terms, is_same_code, what_to_install
 from p2p.core.sync.status import Asking, Wishes
 from p2p.core.table.inputs import Choices, Facts, Member
 from protocol.log.calls import PackedTerms, Then

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.common.address import Address, ip_of
 from p2p.net.version import MAGIC, VERSION, Mismatch, Port, mismatch_of
 from protocol.text import MAX_NAME, MAX_TITLE, clean

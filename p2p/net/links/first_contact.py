@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Future
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.common.address import ANY_PORT, Address, bare, from_socket, ip_of, is_loopback
 from p2p.common.errors import NeedsCode, Unreachable
 from p2p.common.os_errors import NO_HANDLES, lacks_handles

@@ -7,7 +7,7 @@ import ssl
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from engine.text import Text
+from engine.words.text import Text
 from p2p.common.address import Address
 from p2p.common.errors import Unreachable
 from p2p.common.rate_limit import greediest

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from engine.spelling import plain_text
+from engine.words.spelling import plain_text
 from p2p.common.rate_limit import Rate, Rates
 from protocol.identity import digest
 from protocol.wire import Malformed

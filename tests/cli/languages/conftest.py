@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from cli.model import deal_words
-from engine import languages
+from cli.table import deal_words
+from engine.words import languages
 
 TOOL = Path(__file__).parents[3] / ".ci" / "messages.py"
 _GREEK = str.maketrans(

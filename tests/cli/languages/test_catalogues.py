@@ -15,10 +15,11 @@ import pytest
 
 from cli import language as choice
 from cli.main import main
-from cli.text.table import charge_line
-from engine import languages, rulebook
-from engine.languages import current_language, use_language
-from engine.text import Text, _, ngettext, shown
+from cli.table.table import charge_line
+from engine import rulebook
+from engine.words import languages
+from engine.words.languages import current_language, use_language
+from engine.words.text import Text, _, ngettext, shown
 from p2p.common.os_errors import explained
 from p2p.errors import ProfileError
 from p2p.profile import Profile
@@ -181,7 +182,7 @@ def test_an_unknown_language_is_refused_with_the_known_ones(capsys):
 def test_english_loads_no_catalogue_and_nothing_for_right_to_left(tmp_path):
     script = "import sys; from cli.main import main; main(['rules', 'catte']); print(*sys.modules)"
     loaded = set(run(tmp_path, command=[sys.executable, "-c", script]).stdout.split())
-    assert "engine.languages" in loaded
+    assert "engine.words.languages" in loaded
     assert not loaded & {"polib", "bidi", "arabic_reshaper"}
 
 
@@ -197,7 +198,7 @@ def test_every_kind_of_message_is_extracted_with_no_line_number(wanted):
         ("option", "stake"),
     ]:
         assert key in wanted
-    assert wanted[None, "{first} and {last}"].occurrences == [("engine/spelling.py", "")]
+    assert wanted[None, "{first} and {last}"].occurrences == [("engine/words/spelling.py", "")]
     assert "end of a list" in wanted[None, "{first} and {last}"].comment
 
 

@@ -27,9 +27,7 @@ def english_in(text):
 
 
 def in_pseudo(folder):
-    script = (
-        f"import engine.languages as l; l.FOLDER = {str(folder)!r}; from cli.main import main; exit(main())"
-    )
+    script = f"import engine.words.languages as l; l.FOLDER = {str(folder)!r}; from cli.main import main; exit(main())"
     return [sys.executable, "-c", script]
 
 

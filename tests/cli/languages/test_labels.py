@@ -7,15 +7,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.model.question import Topic, Work
-from cli.model.typed_words import move_of
 from cli.session.autoplay import Seen
+from cli.table.question import Topic, Work
+from cli.table.typed_words import move_of
 from cli.ui.plain.lobby import PlainLobby
 from cli.ui.plain.table import PlainTable
-from engine import BadTerms, PlainDealer, lesson, make_terms, spelled, why_not
-from engine.languages import codes, use_language
-from engine.narration import narrator
-from engine.text import shown
+from engine import BadTerms, PlainDealer, make_terms, spelled, why_not
+from engine.rules.narration import narrator
+from engine.tools import lesson
+from engine.words.languages import codes, use_language
+from engine.words.text import shown
 from p2p.errors import Refused
 from p2p.profile import Profile
 from tests.cli.tui.staging import Staged

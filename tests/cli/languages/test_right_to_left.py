@@ -8,7 +8,6 @@ import pytest
 from bidi import get_display
 
 from cli import language as choice
-from cli.model.settings import Settings
 from cli.right_to_left import (
     RESUME_REORDERING,
     SHAPED,
@@ -21,11 +20,12 @@ from cli.right_to_left import (
     current_order,
     use_order,
 )
+from cli.table.settings import Settings
 from cli.terminal import console
 from cli.ui.tui.run import LobbyFlow
 from cli.ui.tui.widgets.canvas import Canvas
-from engine.languages import current_language, use_language
-from engine.text import Verbatim, _
+from engine.words.languages import current_language, use_language
+from engine.words.text import Verbatim, _
 from p2p.profile import Profile
 from tests.cli.tui.driving import at_table, in_app
 from tests.cli.tui.staging import Staged

@@ -13,8 +13,8 @@ import pytest
 
 from cli.lobby.lobby import Lobby
 from cli.lobby.past_nights import which_night
-from cli.model.night import Night
 from cli.right_to_left import arranged, unmarked
+from cli.table.night import Night
 from cli.ui.tui.screens.dialogs import Busy, TextDialog
 from cli.ui.tui.screens.lobby import LobbyPage, lobby_navigator
 from cli.ui.tui.screens.reader import Reader, article
@@ -25,9 +25,9 @@ from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.text import width
 from engine import make_terms
 from engine.games.catte import MAX_STAKE
-from engine.languages import codes, use_language
-from engine.terms import describe
-from engine.text import Text, own_digits, shown
+from engine.rules.terms import describe
+from engine.words.languages import codes, use_language
+from engine.words.text import Text, own_digits, shown
 from p2p.address import Address
 from p2p.discovery import Listing
 from p2p.net.discovery.datagrams import Summary

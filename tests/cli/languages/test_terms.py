@@ -7,16 +7,16 @@ from types import SimpleNamespace
 import pytest
 
 from cli.lobby.listing import terms_line
-from cli.model.typed_words import move_of
 from cli.past import find
+from cli.table.typed_words import move_of
 from cli.ui.tui.widgets.canvas import wrapped
 from engine import BadTerms, PlainDealer, make_terms, spelled, why_not
-from engine.languages import codes, use_language
-from engine.lesson import Lesson, parse_lesson
-from engine.narration import narrator
-from engine.spelling import Spelling
-from engine.terms import describe
-from engine.text import own_spelling, shown
+from engine.rules.moves import Spelling
+from engine.rules.narration import narrator
+from engine.rules.terms import describe
+from engine.tools.lesson import Lesson, parse_lesson
+from engine.words.languages import codes, use_language
+from engine.words.text import own_spelling, shown
 from p2p.archive import PastNight
 from tests.rule_sets import RULE_SETS
 

@@ -8,9 +8,9 @@ import pytest
 from bidi import get_display
 
 from engine import Happening
-from engine.languages import FOLDER, codes, language, use_language
-from engine.narration import narrator
-from engine.text import has_right_to_left, shown
+from engine.rules.narration import narrator
+from engine.words.languages import FOLDER, codes, language, use_language
+from engine.words.text import has_right_to_left, shown
 from tests.cli.tui.staging import Staged
 from tests.rule_sets import RULE_SETS
 

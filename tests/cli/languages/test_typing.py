@@ -4,14 +4,14 @@ from random import Random
 
 import pytest
 
-from cli.model.deal_words import with_english, with_english_code
-from cli.model.invitation import read_invitation
-from cli.model.requests import COMMANDS, REQUESTS, TYPED, command_of
-from cli.model.typed_words import move_of
+from cli.table.deal_words import with_english, with_english_code
+from cli.table.invitation import read_invitation
+from cli.table.requests import COMMANDS, REQUESTS, TYPED, command_of
+from cli.table.typed_words import move_of
 from engine import PlainDealer, make_terms, spelled, why_not
-from engine.languages import codes, use_language
-from engine.narration import narrator
-from engine.text import shown
+from engine.rules.narration import narrator
+from engine.words.languages import codes, use_language
+from engine.words.text import shown
 from protocol.words import WORDS
 from tests.cli.peers import run
 

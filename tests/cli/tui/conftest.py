@@ -1,6 +1,6 @@
 import pytest
 
-from cli.model import prompts
+from cli.table import prompts
 from cli.ui.tui.screens import page
 from cli.ui.tui.screens.table import hand
 

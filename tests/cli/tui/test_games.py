@@ -13,8 +13,8 @@ from cli.ui.tui.games.generic import GenericDrawing
 from cli.ui.tui.screens.table import hand
 from cli.ui.tui.widgets.canvas import Canvas
 from engine import PlainDealer, best_move, make_terms
-from engine.cards import symbol
-from engine.languages import use_language
+from engine.rules.cards import symbol
+from engine.words.languages import use_language
 from tests.cli.tui.driving import at_table
 from tests.cli.tui.staging import FRIENDS, HOSTILE, Staged
 from tests.rule_sets import RULE_SETS

@@ -7,8 +7,8 @@ import pytest
 
 from cli.ui.tui.games.base import Drawing
 from engine import STANDARD_DECK, Amount, Choice, Game, Layout, Marker, Pile, RuleSet
-from engine.cards import symbol
-from engine.registry import registered
+from engine.rules.cards import symbol
+from engine.rules.registry import registered
 from tests.cli.tui.driving import at_table
 from tests.cli.tui.staging import FRIENDS, HOSTILE, Staged
 from tests.cli.tui.test_lobby import listing

@@ -6,7 +6,7 @@ from cli.right_to_left import arranged
 from cli.session.habits import Habits
 from cli.session.session import practise, sit_down
 from engine import make_terms
-from engine.cards import symbol
+from engine.rules.cards import symbol
 from p2p.address import Address
 from p2p.archive import verify_file
 from p2p.client import join_table

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from cli.model.settle_up import settle
+from cli.table.settle_up import settle
 from cli.ui.tui.theme import style
 from engine import make_terms
 from p2p.errors import Refused

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import pytest
 from textual import events
 
-from cli.model.question import Question
+from cli.table.question import Question
 from cli.ui.tui.screens.dialogs import TextDialog
 from tests.cli.tui.driving import at_table, in_app
 from tests.cli.tui.staging import Staged

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cli.lobby.doctor import finding_lines
 from cli.lobby.listing import table_line
-from cli.model.invitation import read_invitation
+from cli.table.invitation import read_invitation
 from p2p import diagnose
 from p2p.address import Address
 from p2p.client import join_table, resume_table

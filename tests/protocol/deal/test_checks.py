@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from engine import IllegalMove
-from engine.hand import Hand
+from engine.rules.hand import Hand
 from protocol.crypto import equations, group, proofs, shuffle
 from protocol.deal import deal, phases
 from protocol.deal.deal import Deal, Passed

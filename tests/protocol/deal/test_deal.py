@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import IllegalMove, PlainDealer
-from engine.hand import Hand
-from engine.moves import Move
+from engine.rules.hand import Hand
+from engine.rules.moves import Move
 from protocol.crypto.equations import Proof
 from protocol.crypto.group import IDENTITY, G, Q, encode_points, encode_scalars, subtract, times
 from protocol.crypto.proofs import KeyClaim

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine.match import Match
-from engine.narration import narrator
+from engine.rules.match import Match
+from engine.rules.narration import narrator
 from protocol.deal.old_hand_over import retire
 from protocol.deal.player import Player
 from protocol.log.replay import answers_of, retell

@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
-from engine.hand import Hand
-from engine.text import Text
+from engine.rules.hand import Hand
+from engine.words.text import Text
 from tests.protocol.log.outcome_cases import CASES, tiny_package
 from tests.protocol.log.scribe import verify
 from tests.protocol.log.vectors import OLD_FOLDER, stored, summary

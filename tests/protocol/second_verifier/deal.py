@@ -13,8 +13,8 @@ from pathlib import Path
 import msgpack
 
 from engine import IllegalMove
-from engine.hand import Hand
-from engine.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
+from engine.rules.hand import Hand
+from engine.rules.requests import Choose, Mix, Remake, Reveal, Show, Shuffle
 
 PAGE = (Path(__file__).parents[3] / "docs/spec/protocol.md").read_text(encoding="utf-8")
 WORDS = " ".join(re.findall(r"^[0-9a-f]{2}  (.+)$", PAGE, re.MULTILINE)).split()

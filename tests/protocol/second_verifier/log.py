@@ -13,8 +13,8 @@ from typing import NamedTuple
 import msgpack
 
 from engine import BadTerms, MissingGame, Terms
-from engine.match import Match
-from engine.terms import check_terms, is_same_code, rule_set_of
+from engine.rules.match import Match
+from engine.rules.terms import check_terms, is_same_code, rule_set_of
 from tests.protocol.second_verifier.deal import (
     PROOF,
     HandVerifier,

@@ -8,7 +8,7 @@ from typing import cast
 from cli.ui.tui.games.base import Drawing
 from cli.ui.tui.games.generic import GenericDrawing
 from engine import RuleSet
-from engine.guard import guarded
+from engine.rules.guard import guarded
 
 
 def drawing_for(rule_set: RuleSet) -> Drawing:

@@ -4,21 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from cli.model.move_tree import MoveTree, Path
-from cli.model.night import is_for_money
-from cli.model.question import Answer, Question
-from cli.text.retiring import retired_prices
-from cli.text.scores import unit_heading
+from cli.table.move_tree import MoveTree, Path
+from cli.table.night import is_for_money
+from cli.table.question import Answer, Question
+from cli.table.retiring import retired_prices
+from cli.table.scores import unit_heading
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas, Spot
 from cli.ui.tui.widgets.text import figure, width
 from engine import Happening, Terms, View
-from engine.cards import Seat
-from engine.languages import current_language
-from engine.narration import narrator
-from engine.narrator import Narrator
-from engine.text import _, isolated, own_digits
-from engine.wording import signed
+from engine.rules.cards import Seat
+from engine.rules.narration import narrator
+from engine.rules.narrator import Narrator
+from engine.words.languages import current_language
+from engine.words.text import _, isolated, own_digits
+from engine.words.wording import signed
 
 
 def _nothing(*_: object) -> None:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cli.model.question import Answer
+from cli.table.question import Answer
 from cli.ui.tui.games.base import Drawing, Scene, places
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas, Spot
 from cli.ui.tui.widgets.text import figure, width
-from engine.cards import Face, Seat, symbol
 from engine.games.catte.table import CatteTable, Play, Trick
-from engine.text import Text, _, own_digits, pgettext, shown
-from engine.view import why_not
+from engine.rules.cards import Face, Seat, symbol
+from engine.rules.view import why_not
+from engine.words.text import Text, _, own_digits, pgettext, shown
 from p2p.errors import Refused
 
 TRICKS = 6

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from math import ceil
 
-from cli.model.move_tree import Path
-from cli.model.question import Answer
+from cli.table.move_tree import Path
+from cli.table.question import Answer
 from cli.ui.tui.games.base import Drawing, Scene, places
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.text import fit, width
 from engine import rule_set_of
-from engine.cards import Face, Seat
 from engine.games.cockroach.cards import ROYALS, is_true, kind_of
 from engine.games.cockroach.names import on_card
 from engine.games.cockroach.table import CockroachTable, Spread
-from engine.spelling import series
-from engine.text import _, isolated, own_digits
+from engine.rules.cards import Face, Seat
+from engine.words.spelling import series
+from engine.words.text import _, isolated, own_digits
 
 _CREATURES = {  # An ink, and a picture.
     "ant": ("red", r" \ | /  ", "(_)=o=o<"),

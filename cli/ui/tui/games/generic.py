@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from math import ceil
 
-from cli.model.move_tree import Path
-from cli.model.question import Answer, Question
+from cli.table.move_tree import Path
+from cli.table.question import Answer, Question
 from cli.ui.tui.games.base import Drawing, Scene, places, score_label
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.text import width, wrap
 from engine import Face, Marker, Pile, Seat, parts, timed_claim
-from engine.text import _, own_digits, shown
-from engine.wording import joined
+from engine.words.text import _, own_digits, shown
+from engine.words.wording import joined
 
 _WIDEST_CARD = 13
 

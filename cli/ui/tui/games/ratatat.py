@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cli.model.move_tree import Path
+from cli.table.move_tree import Path
 from cli.ui.tui.games.base import Drawing, Scene, places
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.text import figure, width
 from engine import Happening
-from engine.cards import Face, Seat
 from engine.games.ratatat.cards import SLOTS, VALUES
 from engine.games.ratatat.menu import goes_out
 from engine.games.ratatat.names import on_card
 from engine.games.ratatat.table import RatatatTable, Slot
-from engine.text import _, isolated, ngettext
+from engine.rules.cards import Face, Seat
+from engine.words.text import _, isolated, ngettext
 
 GLIMPSE = 4.0  # Seconds.
 _PICTURES = {"rat": "<:3)~", "cat": "=^.^=", "peek": "(o.o)", "swap": "<-->", "drawtwo": "[][]"}

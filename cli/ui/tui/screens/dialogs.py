@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.worker import Worker
 
-from cli.model.question import Answer, Outcome, Question, notice
+from cli.table.question import Answer, Outcome, Question, notice
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.screens.page import Heading, Page, key
 from cli.ui.tui.widgets import choices
@@ -17,7 +17,7 @@ from cli.ui.tui.widgets.canvas import Act, Canvas, Spot
 from cli.ui.tui.widgets.layout import Regions, lay_out
 from cli.ui.tui.widgets.line_input import LineInput
 from cli.ui.tui.widgets.text import wrap
-from engine.text import Text, _, own_digits, shown
+from engine.words.text import Text, _, own_digits, shown
 from p2p.errors import Refused, TableError
 
 T = TypeVar("T")

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
 
-from cli.model.question import Answer, Question
-from cli.model.settings import language_label
+from cli.table.question import Answer, Question
+from cli.table.settings import language_label
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.screens.reader import Reader, article, prose_rows
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.canvas_view import DrawRow
 from cli.ui.tui.widgets.text import wrap
-from engine.text import _
+from engine.words.text import _
 
 _KEY_COLUMN = 14
 

@@ -8,12 +8,12 @@ from textual.binding import BindingType
 
 from cli.lobby.listing import terms_line
 from cli.lobby.lobby import FIREWALL, Lobby
-from cli.model.lesson import which_rules
-from cli.model.people import CHAIRS
-from cli.model.question import Answer, LessonIn, Rulebook
-from cli.model.terms_form import game_question
 from cli.session.session import Session
-from cli.text.title import table_title
+from cli.table.lesson import which_rules
+from cli.table.people import CHAIRS
+from cli.table.question import Answer, LessonIn, Rulebook
+from cli.table.terms_form import game_question
+from cli.table.title import table_title
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.screens.help import help_question
@@ -24,7 +24,7 @@ from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, Spot
 from cli.ui.tui.widgets.text import fit, is_mirrored
 from engine import BadTerms, RuleSet, Terms, find_rule_set
-from engine.text import Text, _, ngettext, own_digits, rules_name, shown
+from engine.words.text import Text, _, ngettext, own_digits, rules_name, shown
 from p2p.discovery import Listing
 
 # The numbers stay put, whatever is listed. Before them are three games, or what to do about a table.

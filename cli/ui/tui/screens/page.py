@@ -19,7 +19,7 @@ from cli.ui.tui.widgets.canvas import Canvas, Spot
 from cli.ui.tui.widgets.canvas_view import CanvasView
 from cli.ui.tui.widgets.choices import ARROWS, neighbour, numbered
 from cli.ui.tui.widgets.text import fit, placed, width
-from engine.text import Text, _, shown
+from engine.words.text import Text, _, shown
 
 SMALLEST = (80, 24)
 HELP_KEYS = "question_mark,arabic_question_mark,f1"

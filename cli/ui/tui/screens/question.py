@@ -7,7 +7,8 @@ from functools import partial
 from itertools import takewhile
 from typing import cast
 
-from cli.model.question import (
+from cli.session.session import Session
+from cli.table.question import (
     CHECKING,
     Answer,
     Article,
@@ -21,7 +22,6 @@ from cli.model.question import (
     Work,
     trail_after,
 )
-from cli.session.session import Session
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.screens.dialogs import Busy, ListQuestion, TextDialog
@@ -32,7 +32,7 @@ from cli.ui.tui.screens.scores import score_sheet
 from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas
 from engine import Terms, find_rule_set
-from engine.text import _
+from engine.words.text import _
 from p2p.archive import Replay
 
 MOST_TILES = 3  # Games that are shown as cards, side by side.

@@ -5,14 +5,14 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from cli.model.question import Answer
+from cli.table.question import Answer
 from cli.ui.tui.screens.page import Heading, Page
 from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, wrapped
 from cli.ui.tui.widgets.canvas_view import DrawRow, TextView
 from engine import Terms, rule_set_of, rulebook
-from engine.languages import current_language
-from engine.text import Text, _
+from engine.words.languages import current_language
+from engine.words.text import Text, _
 
 
 class Reader(Page):

@@ -5,21 +5,22 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from cli.model.deal_words import with_english
-from cli.model.night import Night, up_to
-from cli.model.question import Answer
 from cli.past.replay import Cursor
-from cli.text.retiring import retirement_lines
-from cli.text.title import table_title
+from cli.table.deal_words import with_english
+from cli.table.night import Night, up_to
+from cli.table.question import Answer
+from cli.table.retiring import retirement_lines
+from cli.table.title import table_title
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene
+from cli.ui.tui.screens import story
 from cli.ui.tui.screens.page import Heading, Page, key
-from cli.ui.tui.widgets import choices, story
+from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.layout import lay_out
 from engine import rule_set_of
-from engine.narration import told
-from engine.text import Text, _, pgettext
+from engine.rules.narration import told
+from engine.words.text import Text, _, pgettext
 from p2p.archive import Replay
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from cli.model.night import Night, Sheet
-from cli.text.scores import match_line, money_notes, row_notes, settle_lines, unit_heading
+from cli.table.night import Night, Sheet
+from cli.table.scores import match_line, money_notes, row_notes, settle_lines, unit_heading
 from cli.ui.tui.screens.reader import Reader, prose_rows
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.canvas_view import DrawRow
-from engine.terms import describe
-from engine.text import _, own_digits, pgettext
-from engine.wording import signed
+from engine.rules.terms import describe
+from engine.words.text import _, own_digits, pgettext
+from engine.words.wording import signed
 from protocol.records import Finished
 
 GridRow = tuple[str, Mapping[str, str], str]  # A label, each player's figure, and the ink.

@@ -14,7 +14,7 @@ from typing import Literal
 from textual.geometry import Region
 
 from cli.ui.tui.widgets.text import fit, is_mirrored, placed, width, wrap
-from engine.text import shown
+from engine.words.text import shown
 
 Act = Callable[[], object]
 Paragraph = tuple[str, str]  # Text and ink.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from math import ceil
 
-from cli.model.question import Answer
+from cli.table.question import Answer
 from cli.ui.tui.widgets.canvas import Canvas, Spot, wrapped
 from cli.ui.tui.widgets.text import is_mirrored, width
-from engine.text import own_digits
+from engine.words.text import own_digits
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 

@@ -12,7 +12,7 @@ from textual.widgets import Input
 
 from cli.right_to_left import SHAPED, arrange, carry, current_order, unmarked
 from cli.ui.tui.widgets.text import cells
-from engine.text import Text, has_right_to_left, runs_backwards
+from engine.words.text import Text, has_right_to_left, runs_backwards
 from p2p.errors import Refused
 
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from rich.cells import get_character_cell_size
 
 from cli.right_to_left import MARKS, SHAPED, STARTS, TYPED, arrange, carry, current_order
-from engine.languages import current_language
-from engine.text import _, has_right_to_left, own_digits
-from engine.wording import signed
+from engine.words.languages import current_language
+from engine.words.text import _, has_right_to_left, own_digits
+from engine.words.wording import signed
 from protocol.text import is_safe
 
 # Terminals disagree on how far joiners, variation selectors and skin tones move the cursor.

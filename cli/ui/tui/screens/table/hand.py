@@ -7,22 +7,23 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from cli.model.lesson import Practise, Tutor, tutor_for
-from cli.model.question import Answer, Question
-from cli.model.requests import HELP, MENU, offered
-from cli.model.sitting import Sitting
+from cli.table.lesson import Practise, Tutor, tutor_for
+from cli.table.question import Answer, Question
+from cli.table.requests import HELP, MENU, offered
+from cli.table.sitting import Sitting
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene
+from cli.ui.tui.screens import story
 from cli.ui.tui.screens.dialogs import MOST_TYPED, TypingPage
 from cli.ui.tui.screens.help import help_question
 from cli.ui.tui.screens.page import HELP_KEYS, Heading, Page, key
 from cli.ui.tui.screens.question import Navigator
-from cli.ui.tui.widgets import choices, story
+from cli.ui.tui.widgets import choices
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, Spot, wrapped
 from cli.ui.tui.widgets.layout import Regions, lay_out
 from engine import Terms, rule_set_of
-from engine.narration import told
-from engine.text import Text, _, shown
+from engine.rules.narration import told
+from engine.words.text import Text, _, shown
 
 ANNOUNCE_FOR = 8.0  # Seconds.
 

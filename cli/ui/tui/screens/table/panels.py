@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cli.model.deal_words import with_english
-from cli.model.night import Night
-from cli.model.people import CHAIRS, activity, bot_mark
-from cli.model.sitting import TableSitting
-from cli.text.scores import ALREADY_PAID, settle_line
-from cli.text.table import no_network_line, remaking_line
-from cli.text.title import table_title
+from cli.table.deal_words import with_english
+from cli.table.night import Night
+from cli.table.people import CHAIRS, activity, bot_mark
+from cli.table.scores import ALREADY_PAID, settle_line
+from cli.table.sitting import TableSitting
+from cli.table.table import no_network_line, remaking_line
+from cli.table.title import table_title
 from cli.ui.tui.games.base import score_label
-from cli.ui.tui.widgets import cards, story
+from cli.ui.tui.screens import story
+from cli.ui.tui.widgets import cards
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph, wrapped
 from engine import rule_set_of
-from engine.terms import describe
-from engine.text import _, isolated, own_digits, shown
-from engine.wording import company, joined
+from engine.rules.terms import describe
+from engine.words.text import _, isolated, own_digits, shown
+from engine.words.wording import company, joined
 from p2p.snapshot import Person, Snapshot
 from protocol.records import Finished
 

@@ -8,15 +8,15 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from cli.model.deal_words import with_english
-from cli.model.news import News, Remark
-from cli.model.night import Night
-from cli.model.question import Answer, notice
-from cli.model.sitting import Shown, TableSitting
 from cli.session.session import Session
-from cli.text.retiring import retirement_line, retirement_lines
-from cli.text.split import went_on_line
-from cli.text.table import (
+from cli.table.deal_words import with_english
+from cli.table.news import News, Remark
+from cli.table.night import Night
+from cli.table.question import Answer, notice
+from cli.table.retiring import retirement_line, retirement_lines
+from cli.table.sitting import Shown, TableSitting
+from cli.table.split import went_on_line
+from cli.table.table import (
     charge_line,
     clock_line,
     countdown_line,
@@ -25,10 +25,11 @@ from cli.text.table import (
     votes_line,
     waiting_line,
 )
-from cli.text.title import table_title
+from cli.table.title import table_title
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
 from cli.ui.tui.games.base import Scene
+from cli.ui.tui.screens import story
 from cli.ui.tui.screens.dialogs import ChatPage, ListQuestion, gauge, panel
 from cli.ui.tui.screens.page import Heading, key
 from cli.ui.tui.screens.question import Navigator
@@ -36,13 +37,12 @@ from cli.ui.tui.screens.reader import Reader, prose_rows
 from cli.ui.tui.screens.replay import ReplayPage
 from cli.ui.tui.screens.table import panels
 from cli.ui.tui.screens.table.hand import HandPage, lesson_page
-from cli.ui.tui.widgets import story
 from cli.ui.tui.widgets.canvas import Canvas, Paragraph
 from cli.ui.tui.widgets.layout import Regions, lay_out
 from cli.ui.tui.widgets.text import fit, minutes
 from engine import Terms, View, rule_set_of, timed_claim
-from engine.text import Text, _, shown
-from engine.wording import joined
+from engine.words.text import Text, _, shown
+from engine.words.wording import joined
 from p2p.archive import PastHand, Replay
 from p2p.snapshot import Caught, Dealt, Dropped, Ended, Happened, Notice, Retired, Said, Snapshot, Voided
 from protocol.records import Finished, Void

@@ -1,0 +1,1 @@
+"""What every ui shares at a table: requests, questions, news, the night's scores, and their sentences."""

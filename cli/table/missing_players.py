@@ -1,0 +1,114 @@
+"""The questions about players who are silent, unwanted or on another line. Each answer has its price."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+
+from cli.table.people import unwanted
+from cli.table.question import Answer, Question
+from cli.table.retiring import cost
+from cli.table.split import apart_lines
+from cli.table.table import drop_line, paragraph, votes_line, waiting_line
+from engine.words.text import _
+from engine.words.wording import joined
+from p2p.client import Client
+from p2p.snapshot import Apart, Snapshot, Then
+
+
+class MissingPlayers:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._declined: object = None  # What rejoining would have done, when the player chose not to.
+
+    def due(self, table: Snapshot, choices: Sequence[str]) -> Question | None:
+        """A hand that can be played here is not interrupted."""
+        apart = table.apart
+        silent = [name for name in table.waiting if name != table.me.name and not choices]
+        asks = apart and apart.needs_answer and _stakes(apart) != self._declined
+        if asks and (silent or not table.has_live_hand):
+            return self.rejoin(table)
+        if apart and apart.unasked:
+            silent = [name for name in silent if name not in apart.players]
+        return self._silence(table, silent) if silent and table.phase != "joining" else None
+
+    def rejoin(self, table: Snapshot) -> Question | None:
+        """Raises `Refused` if there is nobody whom this player may rejoin."""
+        if not (apart := table.apart) or apart.why_not:
+            self._client.rejoin()
+            return None
+
+        def decline() -> None:
+            self._declined = _stakes(apart)
+
+        def rejoin() -> Question | None:
+            now = self._client.snapshot
+            if now.apart and _stakes(now.apart) != _stakes(apart):
+                return self.rejoin(now)
+            self._client.rejoin()
+            return None
+
+        me = table.me.name
+        charge = cost({me: apart.price}, apart.terms, me) if apart.price else ""
+        answers = [Answer("no", _("Not now"), decline), Answer("rejoin", _("Rejoin them"), rejoin, charge)]
+        key = ("apart", _stakes(apart), apart.split_off)
+        return Question(key, apart_lines(table, offer=True), answers, holds_up=True)
+
+    def drop(self, table: Snapshot, names: Sequence[str]) -> Question:
+        """Whether to go on without players, silent or not, and how."""
+        votes = (votes_line(table, person) for person in table.people if person.name in names)
+        answers = [Answer("no", _("No, keep them"), lambda: None), *self._ways(table, names)]
+        lines = [drop_line(table, names), paragraph(*votes)]
+        return Question(("drop", *names), [*filter(None, lines)], answers, default="no")
+
+    def keep_answer(self, names: Sequence[str]) -> Answer:
+        def act() -> None:
+            for name in names:
+                self._client.drop(name, False)
+
+        return Answer("keep", _("Wait for {names} after all", names=joined(names)), act)
+
+    def _silence(self, table: Snapshot, names: list[str]) -> Question:
+        me, silent = table.me.name, [person for person in table.people if person.name in names]
+        votes = paragraph(*(votes_line(table, person) for person in silent))
+        lines = [*filter(None, [waiting_line(table), votes])]
+        if not (table.me.chair if table.phase == "between" else table.in_hand):
+            return Question(("silence", *names), lines, needed=False, holds_up=True)
+        undecided = any(me not in person.dropped_by for person in silent)
+        wait = Answer("wait", _("Keep waiting"), lambda: _("Play goes on when they are back."))
+        answers = [wait if undecided else self.keep_answer(names), *self._ways(table, names)]
+        key = ("silence", *names, *((answer.key, answer.note) for answer in answers))
+        voter = me in (table.ask.roster if table.ask else table.playing)
+        return Question(key, lines, answers, needed=undecided and voter, holds_up=True)
+
+    def _ways(self, table: Snapshot, names: Sequence[str]) -> list[Answer]:
+        def act(then: Then) -> Question | None:
+            now = self._client.snapshot
+            if self._prices(now, names).get(then) != prices[then]:
+                return self.drop(now, names)
+            for name in names:
+                self._client.drop(name, True, then)
+            return None
+
+        prices = self._prices(table, names)
+        labels = {
+            None: _("Go on without {names}", names=joined(names)),
+            "play": _("Play on"),
+            "redeal": _("Deal again"),
+        }
+        return [
+            Answer(then or "drop", labels[then], partial(act, then), cost(price, table.terms, table.me.name))
+            for then, price in prices.items()
+        ]
+
+    def _prices(self, table: Snapshot, names: Collection[str]) -> dict[Then, Mapping[str, int]]:
+        """Of each way that is open. Until the cards are dealt, there is no hand to play on."""
+        if not table.in_hand or set(names).isdisjoint(table.playing):
+            return {None: {}}
+        without = [name for name in table.playing if name in unwanted(table, names)]
+        ways: list[Then] = ["play", "redeal"] if table.words else ["redeal"]
+        prices = {then: self._client.price(without, then) for then in ways}
+        return {then: price.changes for then, price in prices.items() if not price.why_not}
+
+
+def _stakes(apart: Apart) -> object:
+    """What a yes agrees to. The scores over there may move on meanwhile."""
+    return apart.price, apart.replaces

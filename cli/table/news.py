@@ -1,0 +1,223 @@
+"""What is new at a table. Only this file compares one snapshot with the next; a ui shows what it finds."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from cli.session.autoplay import Autoplay, Seen
+from cli.table.friends import Friends, table_lines
+from cli.table.people import bot_mark
+from cli.table.settings import Settings
+from cli.table.split import apart_news
+from cli.table.table import ask_line, clock_line, remaking_line, votes_line, waiting_line
+from engine.rules.terms import describe
+from engine.words.text import _, ngettext
+from engine.words.wording import joined
+from p2p.snapshot import Person, Snapshot, Then
+
+
+class News(NamedTuple):
+    """One of `NewsFinder._states` has changed. Or the player has "arrived", or the "bell" rings."""
+
+    kind: str
+    state: Any = None  # As it is now. None for anything empty.
+
+
+class Remark(NamedTuple):
+    """News in sentences."""
+
+    kind: str
+    lines: Sequence[str]
+
+
+class NewsFinder:
+    """With no `settings` it serves a script, which needs no sentences and no bell."""
+
+    def __init__(self, autoplay: Autoplay, settings: Settings | None) -> None:
+        self.friends: Friends | None = None
+        self._autoplay, self._settings = autoplay, settings
+        self._last: dict[str, object] = {}
+        self._before: Snapshot | None = None
+        self._known: dict[str, Person] = {}  # By fingerprint: those whom the player takes to be here.
+        self._lost: set[str] = set()  # They left in silence, and so may have gone on along another line.
+        self._recognised: set[str] = set()
+
+    def find(self, seen: Seen) -> Iterator[News | Remark]:
+        table, before = seen.table, self._before
+        if table.phase == "joining":
+            done, total = table.progress or (0, 1)
+            yield from self._changes({"joining": table.progress, "tenths": 10 * done // max(total, 1)})
+            return
+        self._before = table
+        if not before:
+            self._last["clock"] = (table.clock, None)  # Whoever arrives is told of that.
+            yield News("arrived")
+        if self._settings:
+            yield from (each for each in self._remarks(before, table) if each.lines)
+            if not before or before.people != table.people:
+                yield from self.recognise()
+            if self._settings.rings(table.view, seen.choices):
+                yield News("bell")
+        yield from self._changes(self._states(seen))
+
+    def recognise(self) -> Iterator[Remark]:
+        """What the past says of those who are here, each thing once."""
+        for text, warning in table_lines(self.friends, self._before) if self.friends and self._before else ():
+            if text not in self._recognised:
+                self._recognised.add(text)
+                yield Remark("warning" if warning else "friend", [text])
+
+    def _states(self, seen: Seen) -> dict[str, object]:
+        table, people, ask, view = seen.table, seen.table.people, seen.table.ask, seen.table.view
+        then = {person.name: person.then for person in people}
+        live = view if table.phase == "playing" else None
+        has_begun = live and (live.turn or any(each.kind == "move" for each in live.history))
+        must_move = view and view.legal and (seen.choices or self._autoplay.habits.auto)
+        return {
+            "seats": {
+                "players": [person.name for person in people if person.wish == "play"],
+                "watchers": [person.name for person in people if person.wish != "play"],
+                "you": table.me.name,
+                "bots": {person.name: person.host for person in people if person.bot},
+            },
+            "asked": ask and (ask.by, ask.terms, len(table.records)),
+            "waiting": table.waiting,
+            "apart": table.apart,
+            "votes": [
+                {"by": by, "name": p.name, "then": then.get(by)} for p in people for by in p.dropped_by
+            ],
+            "countdown": dict(table.countdowns),
+            "clock": (table.clock, table.next_clock),
+            "paused": table.paused_by,
+            "records": (len(table.records), table.records[-1] if table.records else None),
+            "deck": view and (table.hand, table.words, view.terms),
+            "picked up": has_begun and table.words,
+            "held": seen.held,
+            "timed turn": live and live.turn and not (table.paused_by or table.waiting) and [table.turn],
+            "turn": must_move and [table.turn],
+        }
+
+    def _changes(self, states: dict[str, object]) -> Iterator[News]:
+        for kind, state in states.items():
+            if (state := state or None) != self._last.get(kind):
+                self._last[kind] = state
+                yield News(kind, state)
+
+    def _remarks(self, before: Snapshot | None, now: Snapshot) -> Iterator[Remark]:
+        yield Remark("people", [*self._people(before, now)])
+        if before:
+            yield Remark("clock", [*_clock(before, now)])
+            if now.next_clock not in (before.next_clock, None):
+                yield Remark("next clock", [clock_line(now)])
+        yield Remark("split", apart_news(before, now))
+        yield Remark("hand", [*filter(None, [*_held_up(before, now), *_deal(before, now)])])
+
+    def _people(self, before: Snapshot | None, now: Snapshot) -> Iterator[str]:
+        """As a split heals, people come and go until they are on this line. Nothing is said of that."""
+        gone, self._known = self._known, {}
+        for person in now.people:
+            old = gone.pop(person.fingerprint, None)
+            only_watches = person.wish == "watch" and person.name not in now.roster
+            may_be_apart = person.catching_up or (only_watches and person.fingerprint in self._lost)
+            if old or not may_be_apart or person.left_out or person.chair or person == now.me:
+                self._known[person.fingerprint] = person
+                self._lost.discard(person.fingerprint)
+                if before:
+                    yield from _changed(old, person, before, now) if old else [_came(person, now)]
+        self._lost.update(key for key, person in gone.items() if person.silent_since is not None)
+        for person in gone.values():
+            if now.apart and person.name in now.apart.players:
+                self._known[person.fingerprint] = person
+            elif person.name not in now.retired or (before and person.name in before.retired):
+                yield _("{name} left.", name=person.name)
+
+
+def _came(person: Person, now: Snapshot) -> str:
+    if person.bot:
+        return _("{name}, {bot}, came to the table.", name=person.name, bot=bot_mark(now, person))
+    if person.name in now.roster:
+        return _("{name} is back.", name=person.name)
+    if person.chair:
+        return _("{name} came to the table, and sat down.", name=person.name)
+    return _("{name} came to the table.", name=person.name)
+
+
+def _changed(old: Person, person: Person, before: Snapshot, now: Snapshot) -> Iterator[str]:
+    name = person.name
+    if person.host and person.host != old.host and person.host != now.me.name:
+        # Translators: As in "Bot Ada is An's bot."
+        yield _("{name} is {bot}.", name=name, bot=bot_mark(now, person))
+    if name == now.me.name != old.name:
+        yield _("Somebody here has your name, so you are {name}.", name=name)
+    moved = (person.wish, person.chair is None) != (old.wish, old.chair is None)
+    if moved and not (person.left_out or person.catching_up):
+        mine, theirs = _wish(person, now)
+        yield mine if name == now.me.name else theirs
+    if person.left_out and not old.left_out and name != now.me.name:
+        yield _("The table goes on without {name}.", name=name)
+    if person.muted != old.muted:
+        yield (
+            _("{name} is now muted.", name=name)
+            if person.muted
+            else _("{name} is no longer muted.", name=name)
+        )
+    if _votes(now, person) - _votes(before, old):
+        yield votes_line(now, person)
+
+
+def _held_up(before: Snapshot | None, now: Snapshot) -> Iterator[str]:
+    yield from (
+        line(now) for line in (waiting_line, remaking_line) if not before or line(now) != line(before)
+    )
+    if before and before.waiting and not now.waiting and before.playing == now.playing:
+        back = [p.name for p in now.people if p.name in before.waiting and p.silent_since is None]
+        yield from (_("{name} is back.", name=name) for name in back)
+
+
+def _votes(table: Snapshot, person: Person) -> set[tuple[str, Then]]:
+    return {(each.name, each.then) for each in table.people if each.name in person.dropped_by}
+
+
+def _wish(person: Person, table: Snapshot) -> tuple[str, str]:
+    """As it is told to that person, and to the others."""
+    name, in_hand = person.name, table.phase != "between" and person.name in table.playing
+    if person.wish == "watch" and in_hand:
+        return _("You will stand up after this hand."), _("{name} will stand up after this hand.", name=name)
+    if person.wish == "watch":
+        return _("You stood up."), _("{name} stood up.", name=name)
+    if person.chair is None:
+        return _("You will have the next free chair."), _("{name} will have the next free chair.", name=name)
+    if person.wish == "rest" and in_hand:
+        return _("You will take a break after this hand."), _(
+            "{name} will take a break after this hand.", name=name
+        )
+    if person.wish == "rest":
+        return _("You took a break."), _("{name} took a break.", name=name)
+    return _("You will play the next hand."), _("{name} will play the next hand.", name=name)
+
+
+def _clock(before: Snapshot, now: Snapshot) -> Iterator[str]:
+    if now.clock != before.clock:
+        seconds = ngettext(
+            "A move may now take {count} second.", "A move may now take {count} seconds.", now.clock
+        )
+        yield seconds if now.clock else _("The clock is off.")
+    if now.paused_by == before.paused_by:
+        return
+    if not now.paused_by:
+        yield _("The clock is running again.")
+    elif now.paused_by == now.me.name:
+        yield _("You paused the clock. To restart it: unpause")
+    else:
+        yield _("{name} paused the clock. To restart it: unpause", name=now.paused_by)
+
+
+def _deal(before: Snapshot | None, now: Snapshot) -> Iterator[str]:
+    old = before.ask if before else None
+    if now.ask and (not old or old.terms != now.ask.terms):
+        yield ask_line(now)
+    elif now.ask and old and now.ask.change and now.me.ready and now.ask.missing not in (old.missing, ()):
+        yield _("Still to answer: {names}.", names=joined(now.ask.missing))
+    elif (
+        before and old and not now.ask and now.phase == "between" and len(now.records) == len(before.records)
+    ):
+        yield _("The deal is off. The game is still {terms}.", terms=describe(now.terms))

@@ -1,0 +1,203 @@
+"""A night's scores, in lines that every ui can show."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from cli.table.night import Night, Row, is_for_money, ranked, up_to
+from cli.table.retiring import retirement_lines
+from cli.table.settle_up import Debt
+from cli.table.title import ID_SHOWN
+from engine import Terms
+from engine.rules.terms import describe, rule_set_of
+from engine.words.spelling import series
+from engine.words.text import Text, _, ngettext, pgettext, shown
+from engine.words.wording import joined, scored, signed
+from p2p.snapshot import Pending
+from protocol.records import Finished, Record, Void
+
+if TYPE_CHECKING:
+    from cli.session.session import Session
+
+ALREADY_PAID = Text("The list is for the whole night, so whatever has been paid already counts towards it.")
+
+
+def tally_line(terms: Terms, tally: Mapping[str, int]) -> str:
+    """As in "Cats: An 3, Sam 1.", the leader first. At a table, `score_line` has the night's money."""
+    if is_for_money(terms):
+        return money_line(tally)
+    scores = (scored(name, amount) for name, amount in ranked(tally, rule_set_of(terms).lowest_wins))
+    # Translators: As in "Cats: An 3, Sam 1."
+    return _("{unit}: {scores}.", unit=unit_heading(terms), scores=series([*scores]))
+
+
+def score_line(records: Sequence[Record], terms: Terms, tally: Mapping[str, int]) -> str:
+    """The score of the game that is being played, after those hands."""
+    return tally_line(terms, Night(records).score(terms, tally))
+
+
+def score_after(records: Sequence[Record], record: Record) -> str:
+    """The score as that hand left it. The night's `records` may have gone on since."""
+    return score_line(up_to(records, record), record.terms, record.tally)
+
+
+def unit_heading(terms: Terms) -> str:
+    return shown(rule_set_of(terms).unit).capitalize()
+
+
+def money_line(money: Mapping[str, int]) -> str:
+    return _("Money: {amounts}.", amounts=_amounts(ranked(money)))
+
+
+def debt_lines(night: Night) -> list[str]:
+    """One for each payment, without a full stop."""
+    return [
+        _marked(
+            _("{payer} pays {payee} {amount}", payer=each.payer, payee=each.payee, amount=each.amount), each
+        )
+        for each in night.payments
+    ]
+
+
+def settle_line(night: Night) -> str:
+    """Empty if nobody owes anything."""
+    debts = debt_lines(night)
+    return _("To settle up: {payments}.", payments=_("; ").join(debts)) if debts else ""
+
+
+def settle_lines(night: Night) -> list[str]:
+    """The list to pay from. Where there are several payments, each has a line."""
+    if len(debts := debt_lines(night)) > 1:
+        return [_("To settle up:"), *(f"  {debt}" for debt in debts)]
+    return [settle_line(night) or _("Nobody owes anything.")] if night.money else []
+
+
+def money_notes(night: Night) -> list[str]:
+    """What the figures and the list don't tell."""
+    notes = [
+        _("{name} went silent, and has not agreed to the price yet.", name=name)
+        for name in dict.fromkeys(debt.payer for debt in night.payments if debt.unagreed)
+    ]
+    if any(gains[name] for record, gains in night.money_rows for name in record.bots):
+        notes.append(_("Nobody pays a bot, or is paid by one."))
+    if night.may_be_part_paid:
+        notes.append(shown(ALREADY_PAID))
+    if night.pending:
+        notes.append(_pending_line(night.pending))
+    for other in night.split_off:
+        notes.append(
+            _("The hands played during a split are in `dealerless scores {id}`.", id=other[:ID_SHOWN])
+        )
+    if other := night.split_from or "":
+        notes.append(
+            _(
+                "These hands were played during a split. The rest are in `dealerless scores {id}`.",
+                id=other[:ID_SHOWN],
+            )
+        )
+    return notes
+
+
+def total_lines(night: Night) -> list[str]:
+    """The night's money, if any hand was for money, its payments, and the notes on them."""
+    return [*([money_line(night.money)] if night.money else []), *settle_lines(night), *money_notes(night)]
+
+
+def last_result_lines(session: "Session", priced: bool = False) -> list[str]:
+    """The night's last screen. The player's own part comes first. A pending hand may have been `priced`."""
+    night, me = Night.in_session(session), session.client.snapshot.me.name
+    if pending := night.pending:
+        wait = [_("The list may change, so settle up after that hand.")] if night.payments_of(me) else []
+        line = (
+            _("Hand {number} is not counted yet.", number=pending.hand) if priced else _pending_line(pending)
+        )
+        return [line, *wait, *result_lines(replace(night, pending=None))]
+    # A seat that is kept may be in a hand that is just beginning.
+    return [*([] if session.kept else _own_lines(night, me)), *result_lines(night)]
+
+
+def result_lines(night: Night) -> list[str]:
+    """The night in short: the last score of each game that is not for money, then the money."""
+    last = {sheet.terms.game: sheet for sheet in night.sheets if not sheet.money}
+    scores = [
+        # Translators: A game's title, then its score, as in "Rat-a-Tat Cat. Cats: An 3, Sam 1."
+        _("{game}. {score}", game=rule_set_of(sheet.terms).title, score=tally_line(sheet.terms, sheet.tally))
+        for sheet in last.values()
+        if sheet.hands or any(sheet.tally.values())
+    ]
+    return [*scores, *total_lines(night)]
+
+
+def sheet_lines(night: Night) -> list[str]:
+    """Every hand under the terms that it was played on, then the night's money."""
+    lines = []
+    for sheet in night.sheets:
+        terms = describe(sheet.terms)
+        lines.append(ngettext("{terms}: {count} hand.", "{terms}: {count} hands.", sheet.hands, terms=terms))
+        for row in sheet.rows:
+            lines += [f"  {_row_line(row)}", *(f"    {note}" for note in row_notes(row.record))]
+        if not sheet.money:
+            lines.append(f"  {tally_line(sheet.terms, sheet.tally)}")
+    return [*(lines or [_("No hand has been played yet.")]), *total_lines(night)]
+
+
+def match_line(record: Finished) -> str:
+    return _("{names} won the match.", names=joined(record.champions))
+
+
+def gains_text(row: Row) -> str:
+    return _amounts([item for item in row.gains.items() if item[1]]) or _("no change")
+
+
+def row_notes(record: Record) -> list[str]:
+    """What the figures of a hand don't tell."""
+    notes = retirement_lines(record)
+    if isinstance(record, Void) and record.error:
+        notes.append(_("Hand {number} is void because the game's rules failed.", number=record.number))
+    elif isinstance(record, Void) and record.redealt:
+        values = {"number": record.number, "names": joined(record.dropped)}
+        notes.append(_("Hand {number} was dealt again without {names}, for free.", **values))
+    return notes
+
+
+def _own_lines(night: Night, me: str) -> list[str]:
+    pays, gets = [], []
+    for debt in night.payments_of(me):
+        if debt.payer == me:
+            # Translators: One of the {payments} in "You pay Bo 40 and Chi 10".
+            pays.append(
+                _marked(pgettext("you pay", "{payee} {amount}", payee=debt.payee, amount=debt.amount), debt)
+            )
+        else:
+            # Translators: One of the {payments} in "You get 40 from Bo and 10 from Chi".
+            gets.append(_marked(_("{amount} from {payer}", payer=debt.payer, amount=debt.amount), debt))
+    lines = [_("You pay {payments}, whatever is played after you go.", payments=joined(pays))] if pays else []
+    if gets:
+        lines.append(_("You get {payments}, whatever is played after you go.", payments=joined(gets)))
+    if not lines and night.payments and me in night.money:
+        return [_("You owe nothing, and are owed nothing.")]
+    return lines
+
+
+def _marked(payment: str, debt: Debt) -> str:
+    return _("{payment} (not agreed yet)", payment=payment) if debt.unagreed else payment
+
+
+def _pending_line(pending: Pending) -> str:
+    return _(
+        "Hand {number} is not counted yet, and can cost you up to {most}.",
+        number=pending.hand,
+        most=pending.most,
+    )
+
+
+def _row_line(row: Row) -> str:
+    record = row.record
+    if not isinstance(record, Finished):
+        return _("Hand {number}, void: {gains}.", number=record.number, gains=gains_text(row))
+    line = _("Hand {number}: {gains}.", number=record.number, gains=gains_text(row))
+    return f"{line} {match_line(record)}" if record.champions else line
+
+
+def _amounts(amounts: Sequence[tuple[str, int]]) -> str:
+    return shown(series([scored(name, signed(amount)) for name, amount in amounts]))

@@ -1,0 +1,56 @@
+"""Sentences about a table that has split, and what rejoining the other side would do."""
+
+from collections.abc import Iterator, Sequence
+
+from cli.table.retiring import changes_text, cost
+from engine.words.text import _, ngettext, shown
+from engine.words.wording import joined
+from p2p.snapshot import Apart, Snapshot, Then
+
+
+def went_on_line(by: Sequence[str], then: Then) -> str:
+    if then == "play":
+        return _("{names} played on without you.", names=joined(by))
+    if then == "redeal":
+        return _("{names} chose to deal again without you.", names=joined(by))
+    return _("{names} went on without you.", names=joined(by))
+
+
+def apart_lines(table: Snapshot, offer: bool = False) -> list[str]:
+    """With what rejoining would do, if this player must decide on that or is to be made the `offer`."""
+    if not (apart := table.apart):
+        return []
+    if apart.left_behind:
+        news = went_on_line(apart.players, apart.then)
+    else:
+        news = _("The table has split. On the other side: {names}.", names=joined(apart.players))
+    if offer or apart.needs_answer:
+        effects = _("; ").join(_effects(apart, table.me.name)) or _("no score changes")
+        return [news, _("If you rejoin them: {effects}.", effects=effects)]
+    if apart.unasked:
+        return [news, _("You are rejoining them.")]
+    return [news, shown(apart.why_not) if apart.preferred and apart.why_not else _("They can rejoin you.")]
+
+
+def apart_news(before: Snapshot | None, now: Snapshot) -> list[str]:
+    """Not again for each hand that the other side plays."""
+    old, new = before and before.apart, now.apart
+    if old and not new and any(each.name in old.players and each.silent_since is None for each in now.people):
+        return [_("The table is together again.")]
+    is_known = old and new and (old.needs_answer, old.price) == (new.needs_answer, new.price)
+    return [] if is_known else apart_lines(now)
+
+
+def _effects(apart: Apart, me: str) -> Iterator[str]:
+    if apart.price:
+        yield cost({me: apart.price}, apart.terms, me)
+    if apart.replaces:
+        yield _("their result for hand {number} replaces yours", number=apart.replaces)
+    if apart.split_off:
+        yield ngettext(
+            "your last hand becomes a night of its own",
+            "your last {count} hands become a night of their own",
+            apart.split_off,
+        )
+    if apart.changes and apart.changes != {me: apart.price}:
+        yield _("the scores change: {changes}", changes=changes_text(apart.changes, me))

@@ -1,0 +1,176 @@
+"""Sentences about the table, which are the same for every game. Each is empty if there is nothing to say."""
+
+import math
+from collections.abc import Sequence
+
+from cli.table.deal_words import with_english
+from cli.table.people import unwanted
+from cli.table.retiring import changes_text
+from engine import Terms
+from engine.rules.terms import describe
+from engine.words.spelling import series
+from engine.words.text import _, ngettext, shown
+from engine.words.wording import company, joined
+from p2p.snapshot import Dealt, Person, Snapshot, Then
+from protocol.records import Charge, Void
+
+
+def dealt_line(dealt: Dealt) -> str:
+    if len(dealt.roster) == 2:
+        who = _("Both players shuffled, and every proof holds.")
+    else:
+        who = _("All {count} players shuffled, and every proof holds.", count=len(dealt.roster))
+    return paragraph(
+        who, _("Deal words, the same on every screen: {words}.", words=with_english(dealt.words))
+    )
+
+
+def fair_lines(table: Snapshot) -> list[str]:
+    if not table.words:
+        return []
+    names, words = joined(table.roster), with_english(table.words)
+    return [
+        _("{names} each shuffled this deck, and this computer checked every proof.", names=names),
+        _("Read the deal words aloud. Every screen must show the same: {words}.", words=words),
+    ]
+
+
+def hand_line(number: int, terms: Terms, roster: Sequence[str], me: str | None) -> str:
+    seats = series(
+        [_("{seat} {name}", seat=seat, name=company([name], me)) for seat, name in enumerate(roster, 1)]
+    )
+    return _("Hand {number}: {terms}. Seats: {seats}.", number=number, terms=describe(terms), seats=seats)
+
+
+def clock_line(table: Snapshot) -> str:
+    if table.next_clock is None:
+        return ""
+    return ngettext(
+        "From the next hand, a move may take {count} second.",
+        "From the next hand, a move may take {count} seconds.",
+        table.next_clock,
+    )
+
+
+def void_line(record: Void, me: str | None = None) -> str:
+    if record.error:
+        return shown(record.error)
+    values = {"number": record.number, "by": company(record.by, me), "dropped": company(record.dropped, me)}
+    cheats, forfeits = company(record.cheats, me, first=True), company(record.forfeits, me, first=True)
+    if not record.changes:  # A log before version 3.
+        paid = _("{names} forfeited.", names=forfeits) if record.forfeits else _("Nobody forfeited.")
+    elif changes := {name: gain for name, gain in zip(record.players, record.changes, strict=True) if gain}:
+        paid = _("That changed the scores: {changes}.", changes=changes_text(changes, me))
+    else:
+        paid = _("That costs nobody anything.")
+    return paragraph(
+        _("Hand {number} is void: {by} chose to deal again without {dropped}.", **values)
+        if record.redealt
+        else _("Hand {number} is void: {by} went on without {dropped}.", **values),
+        _("{names} had broken the protocol.", names=cheats) if record.cheats else "",
+        paid,
+    )
+
+
+def charge_line(charge: Charge) -> str:
+    # Translators: {charge} is a sentence that starts with a name, as in "An signed an illegal move."
+    return _("In hand {number}, {charge}", number=charge.hand, charge=charge.sentence)
+
+
+def waiting_line(table: Snapshot) -> str:
+    if not table.waiting:
+        return ""
+    if table.apart and set(table.waiting) <= set(table.apart.players):
+        return _("Waiting for {names}, on the other side of a split.", names=joined(table.waiting))
+    return ngettext(
+        "Waiting for {names}, who has gone silent.",
+        "Waiting for {names}, who have gone silent.",
+        len(table.waiting),
+        names=joined(table.waiting),
+    )
+
+
+def drop_line(table: Snapshot, names: Sequence[str]) -> str:
+    """When a yes to going on without them takes effect."""
+    playing = [each for each in table.people if each.name in names and each.name in table.playing]
+    if table.phase == "between" or not playing:
+        return _("They are left out of the next hand, if the others agree.")
+    if all(each.silent_since is not None for each in playing):
+        return _("They have gone silent, so this hand can go on without them.")
+    return _("They are playing. This takes effect when the hand ends, for free, or sooner if they stall.")
+
+
+def votes_line(table: Snapshot, person: Person) -> str:
+    """Who would go on without that person, and how. A bot's vote is its host's."""
+    me, voters = table.me.name, dict[Then, list[str]]()
+    people = [each for each in table.people if not each.bot]
+    for voter in (each for each in people if each.name in person.dropped_by):
+        voters.setdefault(voter.then if person.name in table.playing else None, []).append(voter.name)
+    lines = []
+    for then, names in voters.items():
+        values = {"names": company(names, me, first=True), "name": company([person.name], me)}
+        if then == "play":
+            lines.append(_("{names} would play on without {name}.", **values))
+        elif then == "redeal":
+            lines.append(_("{names} would deal again without {name}.", **values))
+        else:
+            lines.append(_("{names} would go on without {name}.", **values))
+    if table.in_hand and me in person.dropped_by and person.name in table.playing:
+        answered = {*person.dropped_by, *unwanted(table, table.waiting)}
+        if missing := [each.name for each in people if each.name in {*table.playing} - answered]:
+            lines.append(_("Still to answer: {names}.", names=joined(missing)))
+    return paragraph(*lines)
+
+
+def countdown_line(table: Snapshot, now: float) -> str:
+    """This player's own countdown, or else the one that ends first."""
+    if not (ends := table.countdowns):
+        return ""
+    name = table.me.name if table.me.name in ends else min(ends, key=ends.__getitem__)
+    left = max(math.ceil(ends[name] - now), 0)
+    if name == table.me.name:
+        return ngettext(
+            "Play within {count} second, or the hand goes on without you.",
+            "Play within {count} seconds, or the hand goes on without you.",
+            left,
+        )
+    return ngettext(
+        "In {count} second, the hand goes on without {name}.",
+        "In {count} seconds, the hand goes on without {name}.",
+        left,
+        name=name,
+    )
+
+
+def remaking_line(table: Snapshot) -> str:
+    return _("Those who stay are shuffling the unseen cards again.") if table.remaking else ""
+
+
+def ask_line(table: Snapshot) -> str:
+    if not table.ask:
+        return ""
+    ask, me = table.ask, table.me.name
+    mine, terms, roster = ask.by == me, describe(ask.terms), company(ask.roster, me)
+    if ask.terms != table.terms and mine:
+        return _("You asked to change to {terms}. Everyone must agree.", terms=terms)
+    if ask.terms != table.terms:
+        return _("{name} asked to change to {terms}. Everyone must agree.", name=ask.by, terms=terms)
+    if ask.change and not mine:
+        return _("{name} asked for a deal. The table now plays {terms}.", name=ask.by, terms=terms)
+    if len(ask.roster) < 2:
+        who = _("You asked for a deal.") if mine else _("{name} asked for a deal.", name=ask.by)
+        return paragraph(who, _("It starts when a second player sits down."))
+    if mine:
+        return _("You asked for a deal, for {players}.", players=roster)
+    return _("{name} asked for a deal, for {players}.", name=ask.by, players=roster)
+
+
+def no_network_line() -> str:
+    """In place of an invitation that nobody could follow."""
+    return _(
+        "This laptop is on no network, so no friend can join yet. Join their Wi-Fi, or a phone's hotspot."
+    )
+
+
+def paragraph(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

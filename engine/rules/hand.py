@@ -1,0 +1,365 @@
+"""One running game, stepped by whichever dealer answers its requests."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TypeVar
+
+from engine.rules import old_retiring, retiring
+from engine.rules.cards import Card, Face, Seat
+from engine.rules.game import AGAIN
+from engine.rules.history import History
+from engine.rules.layout import Layout
+from engine.rules.legal_moves import MoveMenu, menu_of
+from engine.rules.moves import Choice, IllegalMove, Move, Pick, Sight, Spelling
+from engine.rules.options import Terms
+from engine.rules.requests import Choose, Mix, Remake, Request, Reveal, Show, Shuffle
+from engine.rules.rule_set import MAX_DECK, MAX_TALLY
+from engine.rules.terms import rule_set_of
+from engine.rules.view import HAND_IS_OVER, WALKOVER, Result, View
+from engine.words.spelling import MAX_MOVE, quoted
+from engine.words.text import Text
+
+T = TypeVar("T")
+
+MAX_OPENED = 400  # In one show or reveal, so that its shares fit one entry of the log.
+_BARE: object = Layout()
+
+
+class Hand:
+    """It holds public knowledge only, so players, watchers and verifiers all run the same one.
+
+    Rules that raise end the hand with `Result.error`, on every peer alike. If `strict`, the caller gets
+    the exception.
+    """
+
+    def __init__(
+        self, terms: Terms, seats: int, first: Seat, tally: Sequence[int], *, strict: bool = False
+    ) -> None:
+        rule_set = self.rule_set = rule_set_of(terms)
+        if seats not in rule_set.seats or not 1 <= first <= seats or len(tally) != seats:
+            counts = rule_set.seat_counts
+            raise ValueError(f"A hand needs {counts} seats, a starter among them and a tally for each.")
+        self.terms = terms
+        self.seats = seats
+        self.first = first
+        self.tally = tuple(tally)
+        self.request: Request | None = None  # None once the hand is over.
+        self.result: Result | None = None
+        self.asked = 0  # Counts the requests, so that a retirement can be placed among them.
+        numbers = tuple(range(1, seats + 1))
+        self._history = History(numbers)
+        self._strict = strict
+        self._has_begun = False  # Seats have seen cards, or one has been asked to move.
+        self._paid: dict[Seat, int] = {}  # The price of each retired seat. It outlasts rules that fail.
+        self._later: list[Request] = []  # What follows a Remake. The last is the rules' own request.
+        self._teams = rule_set.teams_of(seats)
+        self._spelling = Spelling(rule_set.deck, rule_set.spellings, rule_set.game)
+        self._no_menu = MoveMenu(self._spelling)
+        self._rules = self._play(numbers)
+        self._answer(None)
+
+    def done(self) -> None:
+        """Answers a Shuffle, a Mix, a Show or a Remake."""
+        if isinstance(self.request, Remake):
+            self.request = self._later.pop(0)
+        elif isinstance(self.request, (Show, Shuffle, Mix)):
+            self._has_begun |= isinstance(self.request, Show)
+            self._answer(None)
+        else:
+            raise ValueError("No shuffle, mix or show is awaited.")
+
+    def revealed(self, faces: Sequence[Face]) -> None:
+        """Answers a Reveal."""
+        if not isinstance(self.request, Reveal) or len(faces) != len(self.request.cards):
+            raise ValueError("These are not the faces that are awaited.")
+        self._answer(faces)
+
+    def resolve(self, text: str, faces: Mapping[Card, Face], pick: Pick) -> Move:
+        """The legal move that the seat to move has typed. `pick` chooses among equal faces."""
+        request = self._choose()
+        sight = self._history.sight(request.seat, faces)
+        if len(text) <= MAX_MOVE and (move := _read(request.choices, text, sight, pick)):
+            return move  # It was spelled as the rules spell it, which spares a bot the menu.
+        menu = self.view(request.seat, faces).menu
+        spelled = menu.spelled(text)
+        if move := _read(request.choices, spelled, sight, pick):
+            return move
+        raise IllegalMove(menu.why_not(spelled))
+
+    def find(self, name: str) -> Move:
+        """The move on offer with exactly this `Move.name`. `play` judges its condition."""
+        words = name[:MAX_MOVE].split(" ")
+        for choice in self._choose().choices:
+            move = choice.read(words, "#{}".format, lambda _: 0)
+            if move is not None and move.name == name:
+                return move
+        raise _not_on_offer(name)
+
+    def allows(self, move: Move, faces: Sequence[Face]) -> bool:
+        try:
+            self._judge(move, faces)
+        except IllegalMove:
+            return False
+        return True
+
+    def play(self, move: Move, faces: Sequence[Face]) -> None:
+        """Makes a move, given the faces of `move.shows`. An illegal one changes nothing."""
+        # Judged out here, since an exception inside the rules would end their coroutine.
+        choice = self._judge(move, faces)
+        if faces:
+            self._history.public.update(zip(move.shows, faces, strict=True))
+        self._history.note_move(self._choose().seat, move)
+        try:
+            choice.holds(faces)
+        except Exception as error:
+            self._void(error)
+        else:
+            self._answer(move)
+
+    @property
+    def retired(self) -> tuple[Seat, ...]:
+        return tuple(sorted(self._paid))
+
+    @property
+    def dealt(self) -> bool:
+        """From the end of the first shuffle to the end of the hand, which is when seats may retire."""
+        return self.request is not None and self.asked > 1
+
+    def price(self, seat: Seat) -> int:
+        """What retiring now, alone, would add to the tally of `seat`."""
+        return self.prices([seat])[seat]
+
+    def prices(self, seats: Collection[Seat]) -> dict[Seat, int]:
+        """What retiring now, together, would add to the tally of each, whether or not play could go on."""
+        changes = self._changes(leaving) if (leaving := self._leaving(seats)) else {}
+        return {seat: changes.get(seat, 0) for seat in sorted(seats)}
+
+    def has_price_to_lose(self, seat: Seat) -> bool:
+        return bool(self.price(seat)) and not self._ask(lambda: bool(self._game.cannot_win(seat)), False)
+
+    def unplayed(self, seats: Collection[Seat]) -> tuple[int, ...]:
+        """By seat, what giving the hand up adds to the tally, if these and the retired pay their prices."""
+        leaving = self._leaving(seats)
+        changes = Counter(self._paid)
+        changes.update(self._changes(leaving) if leaving else {})
+        if self.rule_set.money:
+            changes.update(retiring.shared_out(changes, self._staying(seats)))
+        return tuple(changes[seat] for seat in range(1, self.seats + 1))
+
+    def can_go_on(self, seats: Collection[Seat]) -> bool:
+        if not (leaving := self._leaving(seats)) or (needs := self._ask(leaving.needs, None)) is None:
+            return False
+        return self._ask(lambda: leaving.can_go_on(needs), False)
+
+    def stop(self, seats: Collection[Seat]) -> None:
+        """Goes on without these seats, from any request. Unless `can_go_on`, it raises `IllegalMove`."""
+        if not (leaving := self._leaving(seats)):
+            raise IllegalMove(self._why_not(seats) or retiring.NOT_DEALT)
+        if not self.can_go_on(seats):
+            raise IllegalMove(retiring.NOT_IN_THIS_GAME)
+        needs, self._later = self._ask(leaving.needs, None) or set(), []
+        try:
+            locked, on_their_way = leaving.locked(), leaving.on_their_way()
+            needed = leaving.needed(needs, self._has_begun)
+            self._note_retired(self.prices(seats))
+            self._game.dead |= locked - needed - on_their_way
+            if len(teams := leaving.whole_teams) < 2:
+                self._end_early(teams[0][0] if teams else None)
+                return
+            self._answer(AGAIN)
+            if self.request:
+                self._remake(locked, needed | (on_their_way & retiring.opened_by(self.request)))
+        except (Exception, SystemExit) as error:
+            self._void(error)
+
+    def retire(self, leavers: old_retiring.Leavers) -> None:
+        """As `stop`, for stored logs of version 2."""
+        if self._why_not(leavers) or not (self._has_begun and (request := self.request)):
+            raise IllegalMove(retiring.NOT_DEALT)
+        game = self._game
+        if not self._ask(lambda: old_retiring.can_go_on(game, request, leavers), False):
+            raise IllegalMove(retiring.NOT_IN_THIS_GAME)
+        try:
+            prices = {seat: game.price(seat) for seat in sorted(leavers)}
+            old_retiring.lock(game, request, leavers)
+            self._note_retired(prices)
+            if len(game.active) == 1:
+                self._end_early(*game.active)
+                return
+        except (Exception, SystemExit) as error:
+            self._void(error)
+        else:
+            self._answer(AGAIN)
+
+    def view(self, seat: Seat | None, faces: Mapping[Card, Face]) -> View:
+        """What `seat`, or a watcher, sees now. Of `faces`, only those shown to it so far are used."""
+        sight = self._history.sight(seat, faces)
+        turn, menu = None, self._no_menu
+        if isinstance(self.request, Choose):
+            turn = self.request.seat
+            if turn == seat:
+                menu = menu_of(self.request.choices, sight, self._spelling)
+            elif seat is not None and seat not in self._paid:
+                menu = self._ask(lambda: menu_of(self._game.early(seat), sight, self._spelling), menu)
+        view = View(
+            terms=self.terms,
+            seat=seat,
+            seats=self.seats,
+            first=self.first,
+            turn=turn,
+            tally=self.tally,
+            legal=menu.legal if turn == seat else (),
+            history=self._history.seen_by(seat, sight, faces),
+            table=self._ask(lambda: self._game.table(seat, sight), _BARE),
+            result=self.result,
+            early=() if turn == seat else menu.legal,
+            menu=menu,
+            teams=self._teams,
+            retired=self.retired,
+        )
+        if view.legal and (synonyms := self.rule_set.synonyms):
+            menu.synonyms = self._ask(lambda: dict(synonyms(view)), {})
+        return view
+
+    def _why_not(self, seats: Collection[Seat]) -> Text | None:
+        if self.request is None:
+            return HAND_IS_OVER
+        if not seats or not set(seats) < set(self._staying(())):
+            return Text("Only a seat that is still playing can retire, and one must stay.")
+        return None
+
+    def _staying(self, leaving: Collection[Seat]) -> list[Seat]:
+        return [seat for seat in range(1, self.seats + 1) if seat not in self._paid and seat not in leaving]
+
+    def _leaving(self, seats: Collection[Seat]) -> retiring.Leaving | None:
+        """None unless these seats could retire now."""
+        if not (self.request and self.dealt) or self._why_not(seats):
+            return None
+        request = self._later[-1] if self._later else self.request
+        return retiring.Leaving(self._game, self.rule_set, request, sorted(set(seats)), self._staying(seats))
+
+    def _changes(self, leaving: retiring.Leaving) -> dict[Seat, int]:
+        return self._ask(leaving.forfeit if self._ask(leaving.needs, None) is None else leaving.prices, {})
+
+    def _note_retired(self, prices: Mapping[Seat, int]) -> None:
+        self._paid |= prices
+        self._game.retired |= prices
+        for seat, price in prices.items():
+            self._history.note("retired", seat, number=price)
+
+    def _end_early(self, winner: Seat | None) -> None:
+        """A walkover. It has no winner if every team has lost a seat."""
+        game = self._game
+        self._rules.close()
+        if winner is None:
+            result = game.result(WALKOVER, (), dict(enumerate(self.unplayed(()), 1)))
+        else:
+            result = game.walkover(winner)
+        self.request, self.result = None, _checked_result(result, game.seats)
+
+    def _remake(self, locked: set[Card], needed: set[Card]) -> None:
+        """Puts the re-making of the needed cards before the rules' request. Other locked cards are dead."""
+        assert self.request
+        game = self._game
+        game.dead |= locked - needed
+        if needed := locked - game.dead:
+            self._history.note_remade(needed, len(self._paid))
+            self.request, *self._later = *retiring.remakes(game, locked, needed), self.request
+
+    def _choose(self) -> Choose:
+        if not isinstance(self.request, Choose):
+            raise IllegalMove(HAND_IS_OVER if self.request is None else Text("No move is awaited yet."))
+        return self.request
+
+    def _judge(self, move: Move, faces: Sequence[Face]) -> Choice:
+        """The choice that makes the move legal."""
+        offers = [choice for choice in self._choose().choices if move in choice]
+        if not offers:
+            raise _not_on_offer(move.name)
+        if [*map(self._history.public.get, move.shows, faces)] != [*faces] or len(faces) != len(move.shows):
+            raise IllegalMove(Text("Those are not the cards that the move opens."))
+        for choice in offers:
+            if choice.permits(faces):
+                return choice
+        raise IllegalMove(offers[0].otherwise)
+
+    async def _play(self, seats: Sequence[Seat]) -> Result:
+        self._game = self.rule_set.play(
+            dict(self.terms.options), seats, self.first, self.tally, self._history
+        )
+        if self._teams:
+            self._game.teams = self._teams
+        return _checked_result(await self._game.play(), seats)
+
+    def _answer(self, answer: object) -> None:
+        self.asked += 1
+        try:
+            self.request = self._checked(self._rules.send(answer))
+            self._has_begun |= isinstance(self.request, Choose)
+        except StopIteration as end:
+            self.request, self.result = None, end.value
+        except (Exception, SystemExit) as error:
+            self._void(error)
+
+    def _checked(self, request: object) -> Request:
+        """Refuses what no dealer could answer."""
+        seen, dealt = self._history.shown, range(self._game.dealt)
+        if not dealt:
+            raise ValueError("The rules must shuffle before they ask for anything else.")
+        match request:
+            case Choose(seat, choices) if seat in seen and sum(each.has_moves() for each in choices):
+                return request
+            case Reveal(cards) if _can_open(cards, dealt):
+                return request
+            case Show(shown) if _can_open([card for cards in shown.values() for card in cards], dealt):
+                return request
+            case Shuffle(faces) if len(faces) <= MAX_DECK and set(faces).issubset(self.rule_set.deck):
+                return request
+            case Mix(seat, old) if len(old) <= MAX_DECK:
+                if len(seen[seat].union(self._history.public).intersection(old)) == len(old):
+                    return request
+        raise ValueError(f"The rules ask for what can't be done: {request}")
+
+    def _ask(self, part: Callable[[], T], otherwise: T) -> T:
+        """A part of one seat's view. Other peers can't know that it failed, so the hand must go on."""
+        try:
+            return part()
+        except Exception:
+            if self._strict:
+                raise
+            return otherwise
+
+    def _void(self, error: BaseException) -> None:
+        if self._strict:
+            raise error
+        reason = Text(
+            "The rules of {title} failed ({error}), so the hand is void. Nobody is to blame.",
+            title=self.rule_set.title,
+            error=type(error).__name__,
+        )
+        self.request, self.result = None, Result(self.tally, (), "void", (0,) * self.seats, error=reason)
+
+
+def _read(choices: Sequence[Choice], spelled: str, sight: Sight, pick: Pick) -> Move | None:
+    for choice in choices:
+        move = choice.read(spelled.split(" "), sight, pick)
+        if move is not None and choice.permits([sight(card) for card in move.shows]):
+            return move
+    return None
+
+
+def _can_open(cards: Sequence[Card], dealt: range) -> bool:
+    return len(cards) <= MAX_OPENED and all(card in dealt for card in cards)
+
+
+def _not_on_offer(name: str) -> IllegalMove:
+    return IllegalMove(Text("{move} is not one of the moves on offer.", move=quoted(name)))
+
+
+def _checked_result(result: object, seats: Sequence[Seat]) -> Result:
+    if not isinstance(result, Result):
+        raise TypeError("The rules must return self.result(...).")
+    whole = all(isinstance(each, int) and abs(each) <= MAX_TALLY for each in result.tally)
+    if not whole or len(result.tally) != len(seats) or not {*result.winners, *result.losers} <= {*seats}:
+        raise ValueError("A result needs a whole number for each seat, and winners among the seats.")
+    return result

@@ -1,0 +1,194 @@
+"""Moves, and the choices that a game offers them by. Legality is stated in a `Choice` and nowhere else."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any, NamedTuple
+
+from engine.rules.cards import Card, Face, is_standard, symbol
+from engine.words.spelling import folded, quoted
+from engine.words.text import Text, Verbatim, own_spelling
+
+_PLAYING_CARD = re.compile(r"\b(10|[2-9tjqka]) ?([cdhs])\b")
+
+Pick = Callable[[int], int]  # Given n, a number from 0 to n - 1.
+Sight = Callable[[Card], Face | None]  # What one seat knows of a card.
+
+MAX_LISTED = 30  # A longer range at the end of a move is an `Amount`.
+AMOUNT = re.compile("0|-?[1-9][0-9]{0,19}")  # Its one spelling.
+NOT_ALLOWED = Text("Your cards do not allow that move.")
+
+
+class IllegalMove(Exception):
+    """A move that can't be made. The message is a sentence that says why."""
+
+
+class Move(NamedTuple):
+    """A verb, then the cards that it names, then its seats, slots and claims."""
+
+    verb: str
+    cards: tuple[Card, ...] = ()
+    args: tuple[Any, ...] = ()
+    shows: tuple[Card, ...] = ()  # The cards that the move opens to everyone.
+
+    @property
+    def name(self) -> str:
+        """Its one public spelling, as in `offer #12 3 ant`."""
+        return " ".join([self.verb, *(f"#{card}" for card in self.cards), *map(str, self.args)])
+
+    def spelled(self, faces: Sequence[Face | None]) -> str:
+        """As people write it, given what is known of `cards`."""
+        return " ".join([self.verb, *sorted(face or "?" for face in faces), *map(str, self.args)])
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A number that ends a move, and is typed and not picked. Both ends count. If they cross, it is empty."""
+
+    least: int
+    most: int
+    step: int = 1
+
+
+class Choice:
+    """A family of moves: `verb`, any `count` of `cards`, and one item from each of `args`.
+
+    A move opens the cards that it names if they go `face_up`, and otherwise the cards in `shows`.
+    `when` is handed those faces alone, so that every peer can judge it; `otherwise` says why it failed.
+    Of an `Amount`, only the two ends are ever listed.
+    """
+
+    __slots__ = ("amounts", "args", "cards", "count", "face_up", "otherwise", "shows", "verb", "when")
+
+    def __init__(
+        self,
+        verb: str,
+        *args: Sequence[int | str] | Amount,
+        cards: Sequence[Card] | None = None,
+        count: int = 1,
+        face_up: bool = False,
+        shows: Sequence[Card] = (),
+        when: Callable[..., bool] | None = None,
+        otherwise: str = NOT_ALLOWED,
+    ) -> None:
+        self.verb = verb
+        self.args: tuple[Any, ...] = args
+        self.amounts: range | None = None
+        if args and isinstance(last := args[-1], Amount):
+            self.amounts = range(last.least, last.most + 1, last.step)
+        elif args and isinstance(last, range) and last[MAX_LISTED:]:
+            self.amounts = last if last.step > 0 else last[::-1]
+        if self.amounts is not None:
+            self.args = (*args[:-1], self.amounts)
+        self.cards = sorted(cards) if cards else []
+        self.count = 0 if cards is None else count
+        self.face_up = face_up
+        self.shows = tuple(shows)
+        self.when = when
+        self.otherwise = otherwise
+
+    def __contains__(self, move: Move) -> bool:
+        verb, cards, args, shows = move
+        if verb != self.verb or len(cards) != self.count or len(args) != len(self.args):
+            return False
+        if cards and cards != tuple([card for card in self.cards if card in cards]):
+            return False
+        if args and not all(arg in allowed for arg, allowed in zip(args, self.args, strict=True)):
+            return False
+        return shows == (cards if self.face_up else self.shows)
+
+    def has_moves(self) -> bool:
+        """Raises if it is so ill made that no menu could be built from it."""
+        if not isinstance(self.verb, str) or self.count < 0:
+            raise ValueError("A choice needs a verb, and a count of cards that is not negative.")
+        return len(self.cards) >= self.count and next(self.endings(), None) is not None
+
+    def endings(self) -> Iterator[tuple[Any, ...]]:
+        """The lists of args that may follow the cards."""
+        if self.amounts is None:
+            return product(*self.args)
+        return product(*self.args[:-1], sorted({*self.amounts[:1], *self.amounts[-1:]}))
+
+    def move(self, cards: tuple[Card, ...], args: tuple[Any, ...]) -> Move:
+        return Move(self.verb, cards, args, cards if self.face_up else self.shows)
+
+    def holds(self, faces: Sequence[Face | None]) -> bool:
+        """Whether the condition holds for the faces that a move opens."""
+        if None in faces or self.when is None:
+            return None not in faces
+        # The mover has named cards in one order and its peers in another.
+        return bool(self.when(*(sorted(map(str, faces)) if self.face_up else faces)))
+
+    def permits(self, faces: Sequence[Face | None]) -> bool:
+        """A condition that raises refuses nothing, so nobody is blamed for it. Its move voids the hand."""
+        try:
+            return self.holds(faces)
+        except Exception:
+            return True
+
+    def read(self, words: Sequence[str], label: Callable[[Card], str | None], pick: Pick) -> Move | None:
+        """The move that `words` spell, where cards go by their `label`. Its condition is not judged."""
+        if len(words) != 1 + self.count + len(self.args) or words[0] != self.verb:
+            return None
+        cards: list[Card] = []
+        for word in words[1 : 1 + self.count]:
+            alike = [card for card in self.cards if label(card) == word and card not in cards]
+            if not alike:
+                return None
+            cards.append(alike[pick(len(alike)) if len(alike) > 1 else 0])
+        args = [
+            _item(word, allowed) for word, allowed in zip(words[1 + self.count :], self.args, strict=True)
+        ]
+        return None if None in args else self.move(tuple(sorted(cards)), tuple(args))
+
+
+def _item(word: str, allowed: Sequence[int | str]) -> int | str | None:
+    if isinstance(allowed, range):  # It may be too long to go through.
+        return int(word) if AMOUNT.fullmatch(word) and int(word) in allowed else None
+    return next((arg for arg in allowed if str(arg) == word), None)
+
+
+class Spelling:
+    """One game's words. `phrases` maps other ways to type a word to the rules' own."""
+
+    def __init__(
+        self, deck: Sequence[Face] = (), phrases: Mapping[str, str] | None = None, game: str = ""
+    ) -> None:
+        self.deck, self._game = deck, game
+        self._phrases = phrases or {}
+
+    def words(self, text: str) -> list[str]:
+        """The words of a move or a row of cards, each spelled as the rules spell it."""
+        faces = {folded(face): face for face in dict.fromkeys(self.deck)}
+        text = folded(text)
+        for phrase, word in [*self._phrases.items(), *((name, name) for name in faces if "-" in name[1:])]:
+            pattern = "[ -]+".join(map(re.escape, re.split("[ -]", folded(phrase))))
+            text = re.sub(rf"(?<!\w){pattern}(?!\w)", folded(word).replace("\\", r"\\"), text)
+
+        def card(found: re.Match[str]) -> str:
+            ranks = ("t", "10") if found[1] in ("t", "10") else (found[1],)
+            return next((rank + found[2] for rank in ranks if rank + found[2] in faces), found[0])
+
+        return [faces.get(word, word) for word in _PLAYING_CARD.sub(card, text).split()]
+
+    def printed(self, word: str) -> str:
+        """A word or a face as it is printed for people. It can be typed in that form too."""
+        if word not in self.deck:
+            return word
+        if is_standard(word):
+            return symbol(word)
+        for phrase, spelled in self._phrases.items():
+            word = "-".join(phrase if part == spelled else part for part in word.split("-"))
+        return word[:1] + word[1:].replace("-", " ")
+
+    def cited(self, move: str, *, quote: bool = False) -> Text:
+        """A move or a card inside a message. Scripts get the rules' spelling, TS, and people 10♠."""
+        return Text.of(quoted(move) if quote else move, partial(self._shown, move, quote))
+
+    def _shown(self, move: str, quote: bool) -> str:
+        """Each word in the player's language, or else as it is `printed`."""
+        own = {word: own_spelling(self._game, word) for word in move.split(" ")}
+        words = " ".join(self.printed(word) if own[word] == word else own[word] for word in move.split(" "))
+        return Verbatim(quoted(words) if quote else words)

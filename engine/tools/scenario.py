@@ -1,0 +1,216 @@
+"""A scenario: one hand from a stacked deck, read as people type it, and played by a table's rules."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, TypedDict
+
+from msgspec import Meta, Struct
+
+from engine.games import BUILT_IN
+from engine.rules.cards import Face, Seat
+from engine.rules.legal_moves import RangedMove
+from engine.rules.moves import IllegalMove, Spelling
+from engine.rules.options import BadTerms, Terms
+from engine.rules.rule_set import SEATS
+from engine.rules.terms import make_terms, rule_set_of
+from engine.rules.view import View, spelled
+from engine.tools.plain_dealer import PlainDealer
+from engine.tools.saved_file import BadFile, all_tidied, saved_lines
+from engine.tools.toml_file import MAX_FILE, converted, parse_toml, takes
+from engine.words.amounts import NUMBER
+from engine.words.spelling import listed, plain_text, quoted
+from engine.words.text import Text
+
+_RETIRING = re.compile(r"seat (\d) (?:retires|leaves)")
+_AMOUNT_KEY = re.compile(rf"^([\w-]+ ?= ?)(?![-+]?[0-9]+ ?(?:#|$))({NUMBER.pattern})(?= ?(?:#|$))")
+
+SeatNumber = Annotated[int, Meta(ge=1, le=SEATS[-1])]
+Tallies = list[Annotated[int, Meta(ge=-(10**15), le=10**15)]]
+
+
+class Expected(TypedDict, total=False):
+    over: bool
+    tally: Tallies
+    turn: SeatNumber
+    legal: list[str]
+
+
+class Scenario(Struct, kw_only=True):
+    game: str
+    rules: str | None = None
+    players: Annotated[int, Meta(ge=SEATS[0], le=SEATS[-1])]
+    first: SeatNumber = 1
+    tally: Tallies | None = None
+    deck: list[Face] = []  # The top of it.
+    moves: list[str] = []
+    options: dict[str, Any] = {}
+    expect: Expected = {}
+    version: Annotated[int, Meta(ge=1, le=2**31 - 1)] | None = None
+
+    @property
+    def terms(self) -> Terms:
+        key = "game"
+        try:
+            make_terms(self.game)
+            key = "rules"
+            make_terms(self.game, self.rules)
+            key = "version"
+            make_terms(self.game, self.rules, version=self.version)
+            key = "options"
+            options = {name: _flat(value) for name, value in self.options.items()}
+            return make_terms(self.game, self.rules, options, self.version)
+        except BadTerms as error:
+            raise _bad_key(key, str(error)) from None
+
+
+def read_scenario(data: bytes) -> Scenario:
+    """Raises `BadFile`."""
+    if len(data) > MAX_FILE:
+        raise BadFile(
+            Text("A scenario may be at most {size} KiB, and this file is larger.", size=MAX_FILE // 1024)
+        )
+    # TOML has no thousands marks, so an amount is read as if it stood in quotes.
+    lines = [_AMOUNT_KEY.sub(r'\1"\2"', line) for line in saved_lines(data, all_tidied)]
+    scenario = converted(parse_toml(lines), Scenario, _missing)
+    terms, players = scenario.terms, scenario.players
+    if players not in rule_set_of(terms).seats:
+        raise _bad_key("players", rule_set_of(terms).seats_needed)
+    for key, seat in {"first": scenario.first, "expect.turn": scenario.expect.get("turn", 1)}.items():
+        if seat > players:
+            raise BadFile(takes(key, range(1, players + 1)))
+    for key, tally in {"tally": scenario.tally, "expect.tally": scenario.expect.get("tally")}.items():
+        if tally is not None and len(tally) != players:
+            raise BadFile(
+                Text(
+                    "The key {key} must list {count} whole numbers, one for each player.",
+                    key=key,
+                    count=players,
+                )
+            )
+    scenario.deck = read_deck(scenario.deck, terms)
+    return scenario
+
+
+def read_deck(lines: Sequence[str], terms: Terms) -> list[Face]:
+    rule_set = rule_set_of(terms)
+    whole = Counter(rule_set.deck)
+    cards = Spelling(rule_set.deck, rule_set.spellings).words(" ".join(lines))
+    for face, count in Counter(cards).items():
+        if face not in whole:
+            kinds = list(whole)
+            examples = listed(kinds if len(kinds) < 20 else kinds[::17])
+            raise BadFile(
+                Text(
+                    "The key deck lists {card}, which is no card here. Write {examples}.",
+                    card=quoted(face),
+                    examples=examples,
+                )
+            )
+        if count > whole[face]:
+            raise BadFile(
+                Text(
+                    "The key deck lists {card} {count} times, and the game has only {most}.",
+                    card=face,
+                    count=count,
+                    most=whole[face],
+                )
+            )
+    return cards
+
+
+def _missing(key: str) -> Text:
+    game = next(iter(BUILT_IN))
+    return Text(
+        'The key {key} is missing. Begin with, say, game = "{game}" and players = 2.', key=key, game=game
+    )
+
+
+def _bad_key(key: str, reason: str) -> BadFile:
+    return BadFile(Text("Check the key {key}. {reason}", key=key, reason=reason))
+
+
+def _flat(value: object) -> object:
+    return "a list or a section" if isinstance(value, list | dict) else value
+
+
+@dataclass(frozen=True, slots=True)
+class ScenarioOutcome:
+    view: View  # A watcher's, after the last move that was legal.
+    legal: tuple[str, ...]  # For the seat whose turn it is.
+    expected: dict[str, Any]
+    error: str | None = None  # Why a move was refused,
+    move: int | None = None  # and which, from 1.
+    amounts: tuple[RangedMove, ...] = ()
+
+    @property
+    def turn(self) -> Seat | None:
+        return self.view.turn
+
+    @property
+    def differences(self) -> tuple[str, ...]:
+        """A sentence for each field of `[expect]` that came out otherwise."""
+        if self.error is not None:
+            return ()
+        found = self._fields()
+        return tuple(
+            Text(
+                "Expected {key} to be {wanted}, but it is {found}.",
+                key=key,
+                wanted=json.dumps(value),
+                found=json.dumps(found[key]),
+            )
+            for key, value in self.expected.items()
+            if found[key] != value
+        )
+
+    @property
+    def ok(self) -> bool:
+        return self.error is None and not self.differences
+
+    def as_json(self) -> dict[str, Any]:
+        if self.error is not None:
+            return {"error": self.error, "move": self.move}
+        amounts = {"amounts": [*map(asdict, self.amounts)]} if self.amounts else {}
+        return (
+            self._fields() | amounts | ({"differences": list(self.differences)} if self.differences else {})
+        )
+
+    def _fields(self) -> dict[str, Any]:
+        result = self.view.result
+        tally = result.tally if result else self.view.tally
+        return {
+            "over": result is not None,
+            "tally": list(tally),
+            "turn": self.turn,
+            "legal": list(self.legal),
+        }
+
+
+def run_scenario(data: bytes) -> ScenarioOutcome:
+    """Raises BadFile if the file can't be understood. An illegal move is an outcome."""
+    scenario = read_scenario(data)
+    dealer = PlainDealer(
+        scenario.terms, scenario.players, scenario.first, scenario.tally, deck=scenario.deck, strict=False
+    )
+    error, failed = None, None
+    for number, move in enumerate(scenario.moves, 1):
+        try:
+            if gone := _RETIRING.fullmatch(plain_text(move)):
+                dealer.retire(int(gone[1]))
+            else:
+                dealer.play(move)
+        except IllegalMove as refusal:
+            error, failed = str(refusal), number
+            break
+        if dealer.result and dealer.result.error:
+            failed = number
+            break
+    error = error or (dealer.result.error if dealer.result else None)
+    mover = dealer.view(dealer.turn)
+    expected: dict[str, Any] = dict(scenario.expect)
+    if "legal" in expected:
+        expected["legal"] = sorted({spelled(mover, move) for move in expected["legal"]})
+    return ScenarioOutcome(dealer.view(None), mover.legal, expected, error, failed, mover.amounts)

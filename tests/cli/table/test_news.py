@@ -1,0 +1,61 @@
+"""What is found to be new at a table, once for every ui."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+from cli.session.autoplay import Seen
+from cli.session.habits import Habits
+from cli.table.news import News, NewsFinder, Remark
+from cli.table.settings import Settings
+from engine import make_terms
+from p2p.profile import Profile
+from p2p.snapshot import Apart
+from tests.cli.fakes import person, snapshot
+
+BAO, CY, AN = map(person, ("Bao", "Cy", "An"))
+HERE = snapshot(BAO, CY)
+SPLIT = replace(HERE, apart=Apart(("An",), False, make_terms("catte")))
+
+
+def found(*tables):
+    """In each table after the first."""
+    finder = NewsFinder(SimpleNamespace(habits=Habits()), Settings(Profile()))
+    return [[*finder.find(Seen(table, (), None))] for table in tables][1:]
+
+
+def of_people(*tables):
+    remarks = (each for news in found(*tables) for each in news if isinstance(each, Remark))
+    return [line for each in remarks if each.kind == "people" for line in each.lines]
+
+
+def with_an(table, **changes):
+    return replace(table, people=(BAO, CY, replace(AN, **changes)))
+
+
+def test_each_change_is_found_once():
+    paused = replace(HERE, paused_by="Cy")
+    assert found(HERE, HERE, paused, paused, HERE) == [
+        [],
+        [Remark("clock", ["Cy paused the clock. To restart it: unpause"]), News("paused", "Cy")],
+        [],
+        [Remark("clock", ["The clock is running again."]), News("paused")],
+    ]
+
+
+def test_one_who_flickers_back_in_as_a_split_heals_comes_once():
+    heard = with_an(HERE, chair=None, wish="watch", catching_up=True)
+    assert of_people(HERE, heard, HERE, heard, SPLIT, heard, with_an(HERE)) == [
+        "An came to the table, and sat down."
+    ]
+
+
+def test_a_watcher_on_the_other_side_of_a_split_has_not_left():
+    watching = with_an(HERE, chair=None, wish="watch")
+    assert of_people(watching, SPLIT, watching) == []
+    assert of_people(watching, HERE, watching) == ["An left.", "An came to the table."]
+
+
+def test_one_who_stood_up_and_went_silent_does_not_flicker_either():
+    silent, heard = with_an(HERE, silent_since=1.0), with_an(HERE, chair=None, wish="watch")
+    back = replace(heard, roster=("An", "Bao", "Cy"))
+    assert of_people(silent, HERE, heard, HERE, SPLIT, back) == ["An left.", "An is back."]

@@ -1,0 +1,316 @@
+"""Which question is due, what it says it costs, and what its answers do."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from cli.session.habits import Habits
+from cli.session.session import Session
+from cli.table.people import named
+from cli.table.prompts import READING_TIME, Prompts
+from cli.table.retiring import retirement_lines
+from cli.table.split import apart_news
+from cli.table.table import countdown_line, void_line
+from engine import make_terms
+from p2p.errors import Refused
+from p2p.snapshot import Apart, Ask
+from protocol.records import Retirement, Void
+from tests.cli.fakes import FakeClient, person, snapshot
+
+PEOPLE = tuple(map(person, ("An", "Bao", "Cy")))
+ROSTER = ("An", "Bao", "Cy")
+IN_HAND = {"phase": "playing", "words": "otter lamp owl"}
+CATTE, POINTS = make_terms("catte"), make_terms("ratatat", "classic")
+LEFT_BEHIND = Apart(
+    ("Bao", "Cy"), True, CATTE, changes={"An": -100}, then="play", price=-100, left_behind=True
+)
+
+
+class Table:
+    """An's, with a clock that the test moves."""
+
+    def __init__(self, people=PEOPLE, hurry=False, **changes):
+        self.client, self.now = FakeClient(), 0.0
+        self.client.snapshot, self.client.local = snapshot(*people, **changes), False
+        for request in ("sit", "rest", "refuse_deal"):
+            setattr(self.client, request, None)
+        autoplay = SimpleNamespace(
+            habits=Habits(hurry=hurry), finish_with_a_bot=lambda: self.asked.append("bot")
+        )
+        self.session = SimpleNamespace(
+            client=self.client, autoplay=autoplay, finish=self.finish, has_company=True
+        )
+        self.session.price_of_leaving = lambda: Session.price_of_leaving(self.session)
+        self.prompts, self.asked = Prompts(self.session, lambda: self.now), self.client.asked
+
+    def finish(self, leave=False):
+        self.asked.append("leave" if leave else "quit")
+
+    def due(self, choices=()):
+        return self.prompts.due(self.client.snapshot, choices)
+
+    def bao_asks(self, stake):
+        terms = make_terms("catte", options={"stake": stake})
+        self.client.change(ask=Ask("Bao", terms, stake != 20, ROSTER, ("An",), None))
+
+
+def keys(question):
+    return [each.key for each in question.answers]
+
+
+def notes(question):
+    return {each.key: each.note for each in question.answers}
+
+
+def answer(question, key):
+    return next(each for each in question.answers if each.key == key).act()
+
+
+@pytest.mark.parametrize("hurry", [False, True])
+@pytest.mark.parametrize("shown", [None, 20, 40])
+def test_a_yes_does_not_reach_terms_that_were_not_shown(shown, hurry):
+    table = Table(hurry=hurry)
+    if shown:
+        table.bao_asks(shown)
+    question = table.due()
+    table.now += 60
+    table.bao_asks(4000)
+    with pytest.raises(Refused, match=r"stake 4,?000"):
+        answer(question, "deal")
+    assert table.asked == []
+
+
+def test_a_persons_yes_waits_until_a_change_could_have_been_read():
+    table = Table()
+    table.now += 60
+    table.bao_asks(4000)
+    assert table.due().default is None
+    with pytest.raises(Refused):
+        answer(table.due(), "deal")
+    table.now += READING_TIME
+    answer(table.due(), "deal")
+    assert table.asked == ["deal"]
+
+
+def test_terms_that_another_question_covered_count_as_unread():
+    table = Table(waiting=("Cy",))
+    table.bao_asks(4000)
+    assert table.due().answers[0].key == "wait"
+    table.now += 60
+    table.client.change(waiting=())
+    with pytest.raises(Refused):
+        answer(table.due(), "deal")
+
+
+@pytest.mark.parametrize(("hurry", "stake"), [(True, 4000), (False, 20)])
+def test_a_script_or_a_yes_to_the_same_game_need_not_wait(hurry, stake):
+    table = Table(hurry=hurry)
+    table.bao_asks(stake)
+    answer(table.due(), "deal")
+    assert table.asked == ["deal"]
+
+
+def test_one_who_is_back_from_a_break_is_shown_the_stake_and_no_stray_key_accepts_it():
+    terms = make_terms("catte", options={"stake": 4000})
+    played = Void(1, terms, ROSTER[1:], (), ROSTER[1:], (), (), {})
+    table = Table(terms=terms, records=(played,))
+    assert "stake 4" in table.due().lines[0]
+    table.now += 60
+    table.bao_asks(4000)
+    question = table.due()
+    assert ("stake 4" in question.lines[0], question.default, keys(question)[:2]) == (
+        True,
+        None,
+        ["deal", "rest"],
+    )
+    with pytest.raises(Refused):
+        answer(question, "deal")
+
+
+def test_a_move_comes_before_silence_and_being_left_behind_before_both():
+    table = Table(waiting=("Cy",), **IN_HAND)
+    assert table.due(("play KS",)) is None
+    assert keys(table.due())[0] == "wait"
+    table.client.change(apart=LEFT_BEHIND)
+    assert keys(table.due(("play KS",))) == ["no", "rejoin", "leave"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "told"),
+    [
+        ({}, "you pay 100."),
+        ({"price": None, "changes": {}}, "no score changes."),
+        ({"terms": POINTS, "price": 36, "changes": {"An": 36}}, "you score +36."),
+        ({"price": None, "changes": {"An": -60, "Bao": 60}}, "the scores change: you -60, Bao +60."),
+        (
+            {"replaces": 3, "split_off": 2},
+            "you pay 100; their result for hand 3 replaces yours; "
+            "your last 2 hands become a night of their own.",
+        ),
+    ],
+)
+def test_the_question_of_rejoining_says_all_that_it_does_and_has_no_default(changes, told):
+    question = Table(apart=replace(LEFT_BEHIND, **changes), **IN_HAND).due()
+    assert question.lines == ["Bao and Cy played on without you.", f"If you rejoin them: {told}"]
+    assert question.default is None
+
+
+def test_a_yes_to_rejoining_holds_only_for_the_charge_that_was_shown():
+    table = Table(apart=LEFT_BEHIND, **IN_HAND)
+    question = table.due()
+    table.client.change(apart=replace(LEFT_BEHIND, price=-500))
+    again = answer(question, "rejoin")
+    assert (table.asked, notes(again)["rejoin"]) == ([], "you pay 500")
+    answer(again, "rejoin")
+    assert table.asked == ["rejoin"]
+
+
+def test_a_no_to_rejoining_stands_until_the_charge_changes():
+    table = Table(apart=LEFT_BEHIND)
+    answer(table.due(), "no")
+    table.client.change(apart=replace(LEFT_BEHIND, changes={"An": -100, "Bao": 20, "Cy": 80}))
+    assert keys(table.due())[0] == "deal"
+    table.client.change(apart=replace(LEFT_BEHIND, replaces=1))
+    assert "rejoin" in keys(table.due())
+
+
+@pytest.mark.parametrize(
+    ("changes", "news"),
+    [
+        ({"preferred": False}, "They can rejoin you."),
+        ({"unasked": True}, "You are rejoining them."),
+        ({"why_not": "It would undo hand 1."}, "It would undo hand 1."),
+        ({}, "If you rejoin them: no score changes."),
+    ],
+)
+def test_a_split_is_only_news_to_one_who_has_a_hand_to_play(changes, news):
+    table = Table(apart=replace(Apart(("Cy",), True, CATTE), **changes), **IN_HAND)
+    now = table.client.snapshot
+    assert (table.due(), table.due(("play KS",))) == (None, None)
+    assert apart_news(None, now) == ["The table has split. On the other side: Cy.", news]
+    assert apart_news(now, replace(now, apart=replace(now.apart, changes={"Cy": 20}))) == []
+    assert apart_news(now, replace(now, apart=None)) == ["The table is together again."]
+    assert apart_news(now, replace(now, apart=None, people=PEOPLE[:2])) == []
+    assert notes(table.prompts.leave())["now"] == "you pay 80"
+    table.client.change(phase="between")
+    assert ("rejoin" in keys(table.due())) == (not changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "ways"),
+    [
+        (IN_HAND, {"play": "Cy pays 80", "redeal": "nobody pays"}),
+        ({**IN_HAND, "waiting": ("Bao", "Cy")}, {"play": "money: Bao -80, Cy -80", "redeal": "nobody pays"}),
+        ({"phase": "dealing"}, {"redeal": "nobody pays", "leave": ""}),
+        ({}, {"drop": "nobody pays", "leave": ""}),
+    ],
+)
+def test_each_way_past_a_silent_player_has_its_price_on_it(changes, ways):
+    question = Table(**{"waiting": ("Cy",)} | changes).due()
+    assert (notes(question), len(question.lines), question.default) == ({"wait": ""} | ways, 1, None)
+
+
+def test_dealing_again_is_not_offered_once_it_is_closed():
+    table = Table(waiting=("Cy",), **IN_HAND)
+    question = table.due()
+    table.client.closed = {"redeal": "Dara has retired."}
+    assert (keys(table.due()), keys(answer(question, "redeal"))) == (
+        ["wait", "play", "leave"],
+        ["no", "play"],
+    )
+    answer(question, "play")
+    assert table.asked == ["drop Cy play"]
+
+
+def test_a_vote_is_told_without_its_bots_and_can_be_taken_back():
+    voters = person("An", then="play"), person("Bao", then="redeal"), person("Dara", bot=True, host="An")
+    people = (*voters, person("Cy", dropped_by=("An", "Bao", "Dara")), person("Emil"))
+    table = Table(people, waiting=("Cy",), **IN_HAND)
+    question = table.due()
+    told = "You would play on without Cy. Bao would deal again without Cy. Still to answer: Emil."
+    assert (question.lines[-1], question.needed) == (told, False)
+    answer(question, "keep")
+    assert table.asked == ["keep Cy"]
+
+
+def test_a_countdown_is_told_to_everyone_and_ones_own_comes_first():
+    table = snapshot(*PEOPLE, countdowns={"Bao": 130, "Cy": 110}, **IN_HAND)
+    assert countdown_line(table, 100) == "In 10 seconds, the hand goes on without Cy."
+    table = replace(table, countdowns={"An": 400, "Cy": 110})
+    assert countdown_line(table, 100) == "Play within 300 seconds, or the hand goes on without you."
+
+
+@pytest.mark.parametrize(
+    ("silent", "changes", "told"),
+    [(None, IN_HAND, "when the hand ends, for free"), (1.0, IN_HAND, "gone silent"), (None, {}, "next hand")],
+)
+def test_a_drop_says_when_it_takes_effect(silent, changes, told):
+    table = Table((*PEOPLE[:2], person("Cy", silent_since=silent)), **changes)
+    question = table.prompts.missing.drop(table.client.snapshot, ["Cy"])
+    assert (told in question.lines[0], question.default) == (True, "no")
+
+
+def test_a_drop_that_was_free_is_asked_again_once_it_is_not():
+    table = Table()
+    free = table.prompts.missing.drop(table.client.snapshot, ["Cy"])
+    table.client.change(**IN_HAND)
+    priced = answer(free, "drop")
+    assert (table.asked, notes(priced)["play"]) == ([], "Cy pays 80")
+    answer(priced, "play")
+    assert table.asked == ["drop Cy play"]
+
+
+def test_leaving_has_three_answers_and_a_bot_is_under_the_first():
+    table = Table(**IN_HAND)
+    question = table.prompts.leave()
+    away = "if the others play on, you pay 80"
+    assert notes(question) == {"after": "for free", "now": "you pay 80", "quit": away}
+    for key in ("stand", "bot"):
+        answer(answer(question, question.default), key)
+    for key in ("now", "quit"):
+        answer(question, key)
+    assert table.asked == ["stand", "bot", "leave", "quit"]
+
+
+def test_leaving_is_free_with_only_ones_bots_and_is_asked_again_if_its_price_rises():
+    table = Table(**IN_HAND)
+    table.session.has_company = False
+    free = table.prompts.leave()
+    assert notes(free)["now"] == "for free"
+    table.session.has_company = True
+    assert (notes(answer(free, "now"))["now"], table.asked) == ("you pay 80", [])
+
+
+def test_leaving_between_hands_is_free_even_if_a_hand_has_just_begun():
+    table = Table()
+    question = table.due()
+    answer(question, "leave")
+    table.client.change(**IN_HAND)
+    assert answer(question, "leave").default == "after"
+    table.prompts.leave(confirm=False)
+    assert table.asked == ["quit", "quit"]
+    table.due()
+    table.prompts.leave(confirm=False)
+    assert table.asked[-1] == "leave"
+
+
+def test_a_retired_player_has_no_vote_and_nothing_to_give_up():
+    table = Table(retired=("An",), waiting=("Cy",), **IN_HAND)
+    assert keys(table.due()) == ["leave"]
+    assert (table.prompts.leave(), table.asked) == (None, ["quit"])
+
+
+def test_a_void_hand_says_who_paid_what_and_nobody_is_said_to_have_played_on():
+    stop = Retirement(("An",), ("Bao", "Cy"), ("An",), (), (-40,))
+    void = Void(1, CATTE, ROSTER, ("An",), stop.by, ("An",), (), {}, False, (stop,), changes=(-40, 20, 20))
+    assert void_line(void, "Bao").endswith("without An. That changed the scores: you +20, An -40, Cy +20.")
+    assert retirement_lines(void) == []
+    assert void_line(replace(void, changes=())).endswith("without An. An forfeited.")
+
+
+def test_a_name_may_be_typed_with_letters_that_look_the_same_but_never_in_part():
+    table = snapshot(person("An"), replace(person("Bao"), name="م\u06ccنا"))
+    assert named(table, "م\u064aنا") == "م\u06ccنا"
+    with pytest.raises(Refused, match="Nobody here is called"):
+        named(table, "A")
