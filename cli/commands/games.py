@@ -1,7 +1,7 @@
 """The commands that need no profile or network, and so load neither."""
 
 from argparse import Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cli.errors import DONE, FOUL, Problem, reading
 from cli.json_fields import fields_of
@@ -11,12 +11,13 @@ from engine.languages import current_language
 from engine.narration import narrator, told
 from engine.registry import versions_of
 from engine.saved_file import BadFile
-from engine.scenario import ScenarioOutcome, run_scenario
 from engine.spelling import series
 from engine.terms import describe
 from engine.text import RULE_SET, Verbatim, _, own_name, shown
-from engine.toml_file import MAX_FILE
 from p2p.common.os_errors import open_to_read
+
+if TYPE_CHECKING:
+    from engine.scenario import ScenarioOutcome
 
 
 def run_version(arguments: Namespace) -> int:
@@ -32,6 +33,9 @@ def run_rules(arguments: Namespace) -> int:
 
 
 def run_scenario_file(arguments: Namespace) -> int:
+    from engine.scenario import run_scenario  # It is slow to load, and the other commands here do without.
+    from engine.toml_file import MAX_FILE
+
     try:
         with reading(arguments.file), open_to_read(arguments.file) as file:
             outcome = run_scenario(file.read(MAX_FILE + 1))
@@ -59,7 +63,7 @@ def run_games(arguments: Namespace) -> int:
     return DONE
 
 
-def _story(outcome: ScenarioOutcome) -> list[str]:
+def _story(outcome: "ScenarioOutcome") -> list[str]:
     view = outcome.view
     roster = [_("Seat {seat}", seat=seat) for seat in range(1, view.seats + 1)]
     teller = narrator(view, roster)

@@ -13,7 +13,7 @@ from cli.session.habits import Habits
 from cli.terminal.quoting import argument
 from engine import Terms
 from p2p.address import is_loopback
-from p2p.client import Client, open_table, resume_table
+from p2p.client import Client, EventQueue, open_table, resume_table
 from p2p.names import PRACTICE, saved_name
 from p2p.profile import Profile
 from p2p.profile_path import SETTINGS
@@ -37,14 +37,13 @@ class Session:
         self.exit_price: Mapping[str, int] = {}  # Once closed: what leaving would cost, or did.
         self._bots: list[Client] = []
         self._tasks: list[asyncio.Task[None]] = []
-        self._untold = asyncio.Queue[Event | None]()  # None comes last.
+        self._untold = EventQueue()
         self._closing: asyncio.Task[Path] | None = None
         self._start(self.autoplay, client)
 
-    async def events(self) -> AsyncIterator[Event]:
+    def events(self) -> AsyncIterator[Event]:
         """For one listener: all that has happened since the start. It ends when the session is over."""
-        while event := await self._untold.get():
-            yield event
+        return aiter(self._untold)
 
     def finish(self, leave: bool = False) -> None:
         """Ends the session. In mid-hand the seat is kept for `resume`, unless one would `leave` the hand."""
@@ -52,7 +51,7 @@ class Session:
             self.over, self.leaving = True, leave
             for task in self._tasks:
                 task.cancel()
-            self._untold.put_nowait(None)
+            self._untold.end()
 
     @property
     def has_company(self) -> bool:
@@ -131,7 +130,7 @@ class Session:
         self._tasks[-1].add_done_callback(ended)
 
     def _tell(self, event: Event) -> None:
-        self._untold.put_nowait(event)
+        self._untold.put(event)
         if isinstance(event, Stopped):
             self.failure = event.reason
             self.finish()
