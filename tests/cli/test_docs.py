@@ -45,7 +45,9 @@ def test_every_event_is_described():
 
 def test_every_request_is_described():
     requests = map(json.loads, re.findall(r"^\| `(\{.*\})` \|", SECTIONS["Requests"], re.M))
-    assert {request["do"] for request in requests if "do" in request} == set(ACTIONS)
+    (listed,) = re.findall(r"`do` may also be (.*?)\.", SECTIONS["Requests"], re.S)
+    described = {request["do"] for request in requests if "do" in request} | terms_in(listed) - {"name"}
+    assert described == set(ACTIONS)
 
 
 def test_the_plain_help_and_the_manual_name_the_same_words():
