@@ -16,7 +16,7 @@ from cli.table.night import Night, Sheet
 from cli.table.retiring import retirement_lines
 from cli.table.score_data import charge_json, night_json, record_json
 from cli.table.scores import gains_text, match_line, tally_line, total_lines
-from cli.table.table import charge_line, void_line
+from cli.table.sentences import charge_line, void_line
 from cli.table.title import table_title
 from cli.terminal.quoting import argument
 from engine.rules.terms import describe

@@ -10,8 +10,8 @@ from cli.table.night import Night
 from cli.table.people import named, who_lines
 from cli.table.question import Answer, Outcome, Question, ScoreSheet, notice
 from cli.table.retiring import priced
+from cli.table.sentences import drop_line, no_network_line
 from cli.table.sitting import Sitting, TableSitting
-from cli.table.table import drop_line, no_network_line
 from cli.table.terms_form import clock_question
 from cli.table.typed_terms import changed_terms, typed_terms
 from cli.table.typed_words import is_word

@@ -6,8 +6,8 @@ from functools import partial
 from cli.table.people import unwanted
 from cli.table.question import Answer, Question
 from cli.table.retiring import cost
+from cli.table.sentences import drop_line, paragraph, votes_line, waiting_line
 from cli.table.split import apart_lines
-from cli.table.table import drop_line, paragraph, votes_line, waiting_line
 from engine.words.text import _
 from engine.words.wording import joined
 from p2p.client import Client

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from cli.session.autoplay import Autoplay, Seen
 from cli.table.friends import Friends, table_lines
 from cli.table.people import bot_mark
+from cli.table.sentences import ask_line, clock_line, remaking_line, votes_line, waiting_line
 from cli.table.settings import Settings
 from cli.table.split import apart_news
-from cli.table.table import ask_line, clock_line, remaking_line, votes_line, waiting_line
 from engine.rules.terms import describe
 from engine.words.text import _, ngettext
 from engine.words.wording import joined

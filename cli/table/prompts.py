@@ -12,7 +12,7 @@ from cli.table.night import Night
 from cli.table.people import activity, has_free_chair, marks
 from cli.table.question import Answer, LessonIn, Question, Rulebook, ScoreSheet, Work
 from cli.table.retiring import cost
-from cli.table.table import ask_line
+from cli.table.sentences import ask_line
 from cli.table.terms_form import Setup, TermsForm, game_question
 from engine import Terms, rule_set_of
 from engine.rules.terms import describe

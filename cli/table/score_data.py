@@ -5,7 +5,7 @@ from typing import Any
 
 from cli.json_fields import fields_of
 from cli.table.night import Night, Row
-from cli.table.table import charge_line
+from cli.table.sentences import charge_line
 from engine import Terms
 from engine.rules.view import as_json
 from protocol.records import Charge, Finished, Record

@@ -11,8 +11,8 @@ from cli.table.friends import recall_friends
 from cli.table.news import News, NewsFinder, Remark
 from cli.table.prompts import Prompts
 from cli.table.question import Answer, Question
+from cli.table.sentences import fair_lines
 from cli.table.settings import Settings
-from cli.table.table import fair_lines
 from cli.table.title import table_title
 from engine import Happening, Terms, View
 from engine.rules.narration import narrator

@@ -8,9 +8,9 @@ from cli.table.night import Night
 from cli.table.people import who_lines
 from cli.table.retiring import retirement_line, retirement_lines
 from cli.table.scores import ALREADY_PAID, score_after, score_line
+from cli.table.sentences import charge_line, dealt_line, hand_line, void_line
 from cli.table.sitting import Shown, TableSitting
 from cli.table.split import went_on_line
-from cli.table.table import charge_line, dealt_line, hand_line, void_line
 from cli.table.title import table_title
 from engine import Terms, View, timed_claim
 from engine.rules.narration import narrator, told

@@ -7,7 +7,7 @@ from cli.past.replay import Cursor
 from cli.table.deal_words import with_english
 from cli.table.retiring import retirement_lines
 from cli.table.scores import score_after
-from cli.table.table import hand_line
+from cli.table.sentences import hand_line
 from cli.table.title import table_title
 from cli.table.typed_words import REPLAY, ways_to_type
 from cli.terminal import console, streams

@@ -13,8 +13,8 @@ from cli.table.move_tree import AMOUNT
 from cli.table.news import News
 from cli.table.question import Question
 from cli.table.requests import typed_menu, word_of
+from cli.table.sentences import countdown_line, waiting_line
 from cli.table.sitting import Shown
-from cli.table.table import countdown_line, waiting_line
 from cli.terminal import console
 from cli.terminal.streams import Keyboard, Printer, typed
 from cli.ui.line_ui import LineUi

@@ -15,7 +15,7 @@ import pytest
 
 from cli import language as choice
 from cli.main import main
-from cli.table.table import charge_line
+from cli.table.sentences import charge_line
 from engine import rulebook
 from engine.words import languages
 from engine.words.languages import current_language, use_language

@@ -10,8 +10,8 @@ from cli.session.session import Session
 from cli.table.people import named
 from cli.table.prompts import READING_TIME, Prompts
 from cli.table.retiring import retirement_lines
+from cli.table.sentences import countdown_line, void_line
 from cli.table.split import apart_news
-from cli.table.table import countdown_line, void_line
 from engine import make_terms
 from p2p.errors import Refused
 from p2p.snapshot import Apart, Ask

@@ -7,8 +7,8 @@ from cli.table.deal_words import with_english
 from cli.table.night import Night
 from cli.table.people import CHAIRS, activity, bot_mark
 from cli.table.scores import ALREADY_PAID, settle_line
+from cli.table.sentences import no_network_line, remaking_line
 from cli.table.sitting import TableSitting
-from cli.table.table import no_network_line, remaking_line
 from cli.table.title import table_title
 from cli.ui.tui.games.base import score_label
 from cli.ui.tui.screens import story

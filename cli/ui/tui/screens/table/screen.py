@@ -14,9 +14,7 @@ from cli.table.news import News, Remark
 from cli.table.night import Night
 from cli.table.question import Answer, notice
 from cli.table.retiring import retirement_line, retirement_lines
-from cli.table.sitting import Shown, TableSitting
-from cli.table.split import went_on_line
-from cli.table.table import (
+from cli.table.sentences import (
     charge_line,
     clock_line,
     countdown_line,
@@ -25,6 +23,8 @@ from cli.table.table import (
     votes_line,
     waiting_line,
 )
+from cli.table.sitting import Shown, TableSitting
+from cli.table.split import went_on_line
 from cli.table.title import table_title
 from cli.ui.tui.app import TuiApp
 from cli.ui.tui.games import drawing_for
