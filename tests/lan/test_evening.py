@@ -246,11 +246,9 @@ def test_a_whole_evening_of_tricks_and_accidents_ends_with_one_sum_of_money(lan,
         evening[name].ask(do="drop", name="Minh")
     assert evening["Minh"].next("dropped")["changes"] == {}
     evening.deal(seats=4, without=["Minh"])
-    evening["Minh"].next("apart")
+    evening["Minh"].next("dealt")  # It costs him nothing, so his laptop follows them unasked.
     evening["Minh"].ask(do="pause")
     assert "Only those who are playing" in evening["Minh"].next("error")["message"]
-    evening["Minh"].ask(do="rejoin")
-    evening["Minh"].next("dealt")
     last = evening.finish()
 
     money = Counter()
