@@ -372,7 +372,9 @@ class Peer:
         if self.key in store.standing.roster and (goes or wishes.wish != "play"):
             store.stand()
         gossip.forks.review(now)
-        gossip.sides.review(self.choices.muted, now)
+        gossip.sides.review(self.choices.muted, gossip.catch_up.joining, now)
+        if gossip.sides.side and gossip.catch_up.guide in gossip.sides.side.players:
+            gossip.catch_up.expect_no_more(now)
         stopped = self.stopping.review(now)
         facts = Facts(self.key, store, gossip, self.hand, stopped, self.proposer.has_open_call)
         seating = self.seating = settled_seating(facts, self.choices, gossip.catch_up.guide, self.seating)

@@ -119,7 +119,7 @@ def _apart(seating: Seating) -> Apart | None:
         then=split.then,
         terms=split.terms,
         price=split.price,
-        replaces=split.replaces,
+        replaces=None if split.why_not else split.replaces,
         split_off=split.split_off,
         left_behind=seating.is_left_behind,
     )

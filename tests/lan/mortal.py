@@ -23,7 +23,7 @@ def has_come(store, part, steps):
         return False
     began.append(store.head.number)
     if part == "remaking":  # A shuffle by each, the proofs and, if any card has been seen, two more.
-        request = deal._hand.request
+        request = deal.hand.request
         seen = set(request.cards).difference(request.locked, deal.deck.public)
         steps %= len(store.standing.roster) + (3 if seen else 1)
     return store.head.number >= began[0] + steps

@@ -217,6 +217,26 @@ def test_hands_played_apart_between_hands_are_all_kept(world, how):
     assert sum(bool(split_off(laptop)) for laptop in laptops) == 2
 
 
+def test_one_who_resumes_onto_a_split_is_told_before_they_move(world):
+    an, bo, cy, di = laptops = sit_down(world, 4, patience=6)
+    world.play()
+    world.network.cut([an, bo], [cy, di])
+    for side in ([an, bo], [cy, di]):
+        world.play(among=side)
+    for laptop in laptops:
+        laptop.exit()
+    world.until(lambda: not world.running)
+    world.network.heal()
+    told = set()
+    world.watchers.append(lambda laptop, *_: laptop.table and laptop.table.apart and told.add(laptop))
+    for laptop in laptops:
+        laptop.start()
+    world.until(lambda: all(laptop.table.records == an.table.records for laptop in laptops), within=15)
+    moved = {laptop for laptop in laptops if split_off(laptop)}
+    assert len(moved) == 2
+    assert moved <= told
+
+
 def test_whoever_rejoins_the_other_line_is_not_taken_back_and_their_bot_goes_too(world):
     an, bo, cy = sit_down(world)
     bot = add_bot(world, cy)

@@ -147,7 +147,8 @@ class Sides:
         self._compared: dict[tuple[Position, Position], Split] = {}
         self._ready_since: float | None = None
 
-    def review(self, muted: Set[bytes], now: float) -> None:
+    def review(self, muted: Set[bytes], joining: bool, now: float) -> None:
+        """A peer that is `joining` shows nothing, and so does not move yet."""
         head, heads = self._store.head, self._heads()
         self._compared = {(head, at): self._compare(key, at) for key, at in heads.items()}
         splits = {key: self._compared[head, at] for key, at in heads.items()}
@@ -156,7 +157,7 @@ class Sides:
         self.side = max(
             told, key=lambda side: (side.unasked, side.preferred, heads[side.guide]), default=None
         )
-        if not (self.side and self.side.leaves_now and self._may_leave_hand(self.side.split)):
+        if joining or not (self.side and self.side.leaves_now and self._may_leave_hand(self.side.split)):
             self._ready_since = None
         elif self._ready_since is None:
             self._ready_since = now
