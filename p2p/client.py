@@ -1,4 +1,4 @@
-"""The client API: all that a face can see and do at a table."""
+"""The client API: all that a ui can see and do at a table."""
 
 import asyncio
 import os
@@ -159,6 +159,7 @@ class Client(Driver):
         guide = host._peer.key if host else await mesh.reach(addresses) if addresses else None
         self._folder = self._profile.table(mesh.table)
         if guide and (before := read_note(self._folder, Notes)):
+            # What `join` keeps from an earlier visit. `resume` keeps everything.
             notes.bots, notes.peers, notes.clock = before.bots, before.peers, before.clock
         clock = Clock(int(first is not None), min(max(notes.clock, 0), MAX_CLOCK))
         peer = Peer(

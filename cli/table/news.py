@@ -49,7 +49,7 @@ class NewsFinder:
             return
         self._before = table
         if not before:
-            self._last["clock"] = (table.clock, None)  # Whoever arrives is told of that.
+            self._last["clock"] = (table.clock, None)  # The news of arriving gives the clock.
             yield News("arrived")
         if self._settings:
             yield from (each for each in self._remarks(before, table) if each.lines)

@@ -20,8 +20,8 @@ from p2p.errors import Refused
 class Where(Flag):
     TYPED = auto()  # In plain lines: its word, the help, and the menu if it has a label.
     JSON = auto()
-    MENU = auto()  # Under Esc on the full screen.
-    HELP = auto()  # Under ? there.
+    MENU = auto()  # In the full screen's Esc menu.
+    HELP = auto()  # In the full screen's help menu.
     LESSON = auto()  # In a lesson too, so its handler needs no table.
 
 

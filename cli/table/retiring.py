@@ -9,8 +9,8 @@ from engine.words.wording import company, scored, signed
 from protocol.records import Finished, Record, Retirement, Void
 
 
-def retirement_line(retirement: Retirement, me: str | None) -> str:
-    """As it happens."""
+def retirement_news(retirement: Retirement, me: str | None) -> str:
+    """Who agreed, as it happens. The hand's history has a line too, from `Narrator.tell`."""
     players, by = retirement.players, company(retirement.by, me, first=True)
     if retirement.asked == players:
         line = _("{names} chose to leave this hand.", names=company(players, me, first=True))

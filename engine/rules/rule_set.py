@@ -79,7 +79,7 @@ class TimedClaim:
 class RuleSet:
     game: str
     rules: str
-    version: int  # It fixes the order of requests, the numbering of handles and the spelling of moves.
+    version: int  # It fixes the options, the results, the order of requests and the spelling of moves.
     title: str
     summary: str
     unit: str  # What the tally counts.

@@ -1,4 +1,4 @@
-"""What a face is told: the table as it stands, and what has just happened. Players appear by name."""
+"""What a ui is told: the table as it stands, and what has just happened. Players appear by name."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Builds the snapshot: the table, as a face is shown it."""
+"""Builds the snapshot: the table, as a ui is shown it."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -20,7 +20,7 @@ class Versioned(msgspec.Struct, kw_only=True):
 
 
 class Notes(Versioned):
-    """How this profile was at the table."""
+    """What `resume` needs besides the journal. A new field with a default needs no new version."""
 
     name: str
     wish: Literal["play", "rest", "watch"] = "play"

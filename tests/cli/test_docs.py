@@ -51,7 +51,7 @@ def test_every_request_is_described():
 
 
 def test_the_plain_help_and_the_manual_name_the_same_words():
-    section = COMMANDS.split("## The plain face")[1].split("##")[0]
+    section = COMMANDS.split("## Plain lines")[1].split("##")[0]
     cells = " ".join(re.findall(r"^\| (`.*?) \|", section, re.M))
     words = {term.split()[0] for term in terms_in(cells)}
     assert words | {"retire", "language"} == {word for word, each in REQUESTS.items() if TYPED in each.where}

@@ -6,7 +6,7 @@ from cli.table.handlers import LAST_LINES, invitation_lines
 from cli.table.news import News, Remark
 from cli.table.night import Night
 from cli.table.people import who_lines
-from cli.table.retiring import retirement_line, retirement_lines
+from cli.table.retiring import retirement_lines, retirement_news
 from cli.table.scores import ALREADY_PAID, score_after, score_line
 from cli.table.sentences import charge_line, dealt_line, hand_line, void_line
 from cli.table.sitting import Shown, TableSitting
@@ -54,7 +54,7 @@ class Announcer:
                 outcome = self.teller(view, record.players).outcome(record)
                 return ["", *outcome, *retirement_lines(record, me), score_after(records, record)]
             case Retired(retirement):
-                return ["", retirement_line(retirement, me)]
+                return ["", retirement_news(retirement, me)]
             case Voided(record):
                 return ["", void_line(record, me), score_after(records, record)]
             case Dropped(by, then=then) if not table.apart:  # Else the news of being apart says it.

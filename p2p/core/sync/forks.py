@@ -17,7 +17,7 @@ UNEXPLAINED = 10.0  # For a call that no neighbour can send.
 MAX_BYTES = 64 << 20  # Of all other lines together: about 600 hands.
 MAX_BYTES_FOR_STRANGERS = 8 << 20
 
-SHOWN_FOR = 0.3  # So that a face is told of the split before this peer moves.
+SHOWN_FOR = 0.3  # So that a ui is told of the split before this peer moves.
 WAIT_FOR_FELLOWS = 5.0
 
 

@@ -16,7 +16,7 @@ from protocol.log.entries import MAX_SEATS
 from protocol.log.standing import MAX_NAMES
 from protocol.text import distinct
 
-RESERVED_NAMES = ("You",)  # As every face calls its own player.
+RESERVED_NAMES = ("You",)  # As every ui calls its own player.
 
 
 @dataclass(frozen=True, slots=True)

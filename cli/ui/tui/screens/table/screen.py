@@ -13,7 +13,7 @@ from cli.table.deal_words import with_english
 from cli.table.news import News, Remark
 from cli.table.night import Night
 from cli.table.question import Answer, notice
-from cli.table.retiring import retirement_line, retirement_lines
+from cli.table.retiring import retirement_lines, retirement_news
 from cli.table.sentences import (
     charge_line,
     clock_line,
@@ -104,7 +104,7 @@ class TablePage(HandPage):
             case Voided(record):
                 self._note(void_line(record, table.me.name))
             case Retired(retirement):
-                self._note(retirement_line(retirement, table.me.name))
+                self._note(retirement_news(retirement, table.me.name))
             case Dropped(by, then=then) if not self.sitting.client.snapshot.apart:  # Else that is the news.
                 self._interrupt(_("You were left out"), went_on_line(by, then))
             case Caught(charge):
@@ -298,7 +298,7 @@ class TablePage(HandPage):
         self.app.open(ReplayPage(Replay(self.sitting.table.title, [hand], self.sitting.table.records)))
 
     def _remark(self, kind: str, text: str) -> None:
-        """Of the other kinds, the chairs and the questions tell."""
+        """A kind that is not listed here is not shown: the chairs or a question already say it."""
         table = self.sitting.table
         # A banner would lie over the answers to a question that says the same.
         is_asked = table.apart and table.apart.needs_answer and (table.waiting or not table.has_live_hand)
