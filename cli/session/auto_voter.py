@@ -56,7 +56,7 @@ class AutoVoter:
         eager = self.habits.auto or (self.habits.hands is not None and (self.habits.hurry or not may_be_new))
         # Without a number of hands to stop at, a broken game would be dealt for ever.
         asks = table.records and not table.me.bot and (self.habits.hands or not has_failed(table.records[-1]))
-        if self._first_deal and self._enough(table):
+        if self._first_deal and self._enough(table) and (eager or not (table.ask and table.ask.change)):
             self._first_deal = not _attempt(self._client.deal)
         elif eager and (table.ask or asks):
             if now < (due := self._between_since + self._pause(table)):

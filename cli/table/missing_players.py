@@ -70,13 +70,13 @@ class MissingPlayers:
         me, silent = table.me.name, [person for person in table.people if person.name in names]
         votes = paragraph(*(votes_line(table, person) for person in silent))
         lines = [*filter(None, [waiting_line(table), votes])]
-        if not (table.me.chair if table.phase == "between" else table.in_hand):
+        if not (table.me.chair if table.phase == "between" else table.has_vote):
             return Question(("silence", *names), lines, needed=False, holds_up=True)
         undecided = any(me not in person.dropped_by for person in silent)
         wait = Answer("wait", _("Keep waiting"), lambda: _("Play goes on when they are back."))
         answers = [wait if undecided else self.keep_answer(names), *self._ways(table, names)]
         key = ("silence", *names, *((answer.key, answer.note) for answer in answers))
-        voter = me in (table.ask.roster if table.ask else table.playing)
+        voter = me in table.ask.roster if table.ask else table.has_vote
         return Question(key, lines, answers, needed=undecided and voter, holds_up=True)
 
     def _ways(self, table: Snapshot, names: Sequence[str]) -> list[Answer]:
@@ -101,7 +101,7 @@ class MissingPlayers:
 
     def _prices(self, table: Snapshot, names: Collection[str]) -> dict[Then, Mapping[str, int]]:
         """Of each way that is open. Until the cards are dealt, there is no hand to play on."""
-        if not table.in_hand or set(names).isdisjoint(table.playing):
+        if not table.has_vote or set(names).isdisjoint(table.playing):
             return {None: {}}
         without = [name for name in table.playing if name in unwanted(table, names)]
         ways: list[Then] = ["play", "redeal"] if table.words else ["redeal"]

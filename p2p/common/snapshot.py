@@ -128,6 +128,12 @@ class Snapshot:
         return self.phase in ("dealing", "playing") and self.me.name in self.playing
 
     @property
+    def has_vote(self) -> bool:
+        """Whether this player, or a bot of theirs, has a seat in a running hand."""
+        bots = (each.name for each in self.people if each.host == self.me.name)
+        return self.in_hand or (self.phase in ("dealing", "playing") and any(map(self.playing.count, bots)))
+
+    @property
     def has_live_hand(self) -> bool:
         """As `in_hand`, unless the others have already gone on from that hand without this player."""
         return self.in_hand and not (self.apart and self.apart.left_behind)

@@ -27,6 +27,8 @@ def said(habits, table, *times):
         (Habits(hurry=True), PLAYED, False),
         (Habits(players=2), {}, True),
         (Habits(players=3), {}, False),
+        (Habits(players=2), NEW_STAKE, False),
+        (Habits(players=2, hurry=True), NEW_STAKE, False),
         (Habits(auto=True, hurry=True), {}, False),
         (Habits(auto=True, hurry=True), ASKED, True),
         (Habits(auto=True, hurry=True), PLAYED, True),

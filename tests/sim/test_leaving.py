@@ -97,6 +97,15 @@ def test_leaving_before_the_cards_are_dealt_is_free(world):
     assert an.table.roster == ("An", "Cy")
 
 
+def test_a_hand_is_pending_from_the_moment_that_its_proofs_may_close(world):
+    an, bo, _ = sit_down(world, terms=CATTE)
+    an.do("deal")
+    world.until(lambda: len(bo.table.shuffled) == 1)
+    assert bo.store().pending(bo.key) is None
+    world.until(lambda: len(bo.table.shuffled) == 3)
+    assert (bo.table.words, bo.store().pending(bo.key).most) == (None, 100)
+
+
 def test_a_leave_for_less_than_the_price_is_only_silence(world):
     an, bo = sit_down(world, 2, terms=CATTE)
     cy = world.join(world.add("Cy", honest=False))

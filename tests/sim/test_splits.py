@@ -255,6 +255,25 @@ def test_whoever_rejoins_the_other_line_is_not_taken_back_and_their_bot_goes_too
     world.until(lambda: bot.table.records == bo.table.records, within=5)
 
 
+def test_a_bot_goes_with_its_host_to_a_line_that_only_waited(world):
+    an, bo, cy = sit_down(world, terms=CATTE)
+    bot = add_bot(world, an)
+    laptops = [an, bo, cy, bot]
+    mover = stop_in_mid_hand(world, laptops)
+    while mover not in (bo, cy):
+        mover.do("move", mover.table.view.legal[0])
+        world.run(0.1)
+        mover = next(laptop for laptop in laptops if laptop.table.view.legal)
+    world.network.cut([an, bot], [bo, cy])
+    mover.do("move", mover.table.view.legal[0])
+    vote(world, [an], "Bo", "Cy")
+    world.network.heal()
+    world.until(lambda: an.table.apart and not an.table.apart.why_not)
+    an.do("rejoin")
+    play_on(world, laptops)
+    assert (bot.table.records, bo.table.records[0].retired) == (bo.table.records, ())
+
+
 def test_a_newcomer_takes_the_line_of_whoever_let_them_in_and_is_told(world):
     an, bo, cy = retire_cy(world)
     cy.start()

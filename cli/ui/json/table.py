@@ -147,7 +147,7 @@ class JsonTable(LineUi):
 
     def _ways(self, table: Snapshot) -> Fields:
         missing = [name for name in table.waiting if name in table.playing]
-        if not (table.in_hand and missing):
+        if not (table.has_vote and missing):
             return {}
         price = partial(self.session.client.price, missing)
         return {"play": asdict(price("play")), "redeal": asdict(price("redeal"))}

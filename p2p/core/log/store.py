@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from engine.rules.hand import Hand
 from engine.rules.terms import rule_set_of
 from p2p.common.errors import ProfileError
 from p2p.common.snapshot import Pending
@@ -13,6 +14,7 @@ from p2p.core.log.signer import Signer
 from p2p.storage.disk import Folder
 from p2p.storage.journal import Aside, EvidenceHeld, JournalRecord, Left, Moved, Stood, Taken, open_journal
 from protocol.deal.deal import Passed
+from protocol.deal.phases import ProofStep
 from protocol.identity import Entropy
 from protocol.log import transcript
 from protocol.log.calls import VERSION, BadCall, CannotJudge, Leave
@@ -70,8 +72,18 @@ class Store:
             for each in standing.retirements
             if name in each.players and each.prices
         )
-        most = -next(paid, 0) if key not in standing.roster else -self.replica.prices([key])[key]
+        most = -next(paid, 0) if key not in standing.roster else -self._price_ahead(key)
         return Pending(standing.hands + 1, most) if most > 0 else None
+
+    def _price_ahead(self, key: bytes) -> int:
+        """The deal's proofs may close on other laptops, and the price is due from then."""
+        standing, deal = self.standing, self.replica.deal
+        if not (deal and deal.hand and deal.first and deal.kind == ProofStep.kind) or deal.dealt:
+            return self.replica.prices([key])[key]
+        tally = [standing.match.tally[each] for each in standing.seats]
+        hand = Hand(standing.terms, len(tally), deal.first, tally)
+        hand.done()
+        return hand.price(standing.seats.index(key) + 1)
 
     def stand(self) -> None:
         if not self.has_stood:

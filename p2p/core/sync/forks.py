@@ -201,7 +201,7 @@ class Sides:
         players = frozenset(key for key in splits if splits[key].first == split.first)
         preferred = split.preferred and self._is_known(split)
         if self._host:
-            follows = guide == self._host and bool(preferred or split.signers)
+            follows = guide == self._host and bool(preferred or (split.first and guide in self._forks.apart))
             return Side(players, guide, split, preferred, follows, follows)
         here = [key for key in split.shared.roster if self._forks.is_with_us(key) and key not in splits]
         people = sum(not standing.hosts.get(key) for key in here)
