@@ -1,3 +1,3 @@
-"""A peer: its journal, its links, and the client API that the faces use. No name here is public."""
+"""A peer: its journal, its links, and the client API that the uis use. No name here is public."""
 
 __all__: list[str] = []

@@ -295,6 +295,12 @@ def test_leaving_between_hands_is_free_even_if_a_hand_has_just_begun():
     assert table.asked[-1] == "leave"
 
 
+def test_a_host_who_sits_out_is_asked_for_their_bots_vote_at_the_real_price():
+    people = (person("An", seat=None), person("Bao", bot=True, host="An"), person("Cy"))
+    question = Table(people, roster=("Bao", "Cy"), waiting=("Cy",), **IN_HAND).due()
+    assert (question.needed, notes(question)["play"]) == (True, "Cy pays 80")
+
+
 def test_a_retired_player_has_no_vote_and_nothing_to_give_up():
     table = Table(retired=("An",), waiting=("Cy",), **IN_HAND)
     assert keys(table.due()) == ["leave"]
