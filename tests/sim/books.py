@@ -53,7 +53,7 @@ class Books:
     def check_disk(self, laptop):
         """A later command reads the same books."""
         books = self._books[laptop]
-        self._check_kept(laptop, books.results, laptop.store(), laptop.answered)
+        self._check_kept(laptop, books.results, laptop.store(), laptop.answered or laptop.host)
 
     def deals(self, laptop, call):
         """Rule 4."""

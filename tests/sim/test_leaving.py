@@ -119,6 +119,18 @@ def test_a_leave_for_less_than_the_price_is_only_silence(world):
     assert (cy.table.apart.price, cy.table.retired) == (-100, ())
 
 
+def test_a_leave_counts_even_if_its_status_shows_something_that_never_comes(world):
+    an, bo, cy = laptops = sit_down(world)
+    stop_in_mid_hand(world, laptops)
+    status = cy.peer.status
+    cy.peer.status = lambda: replace(status(), holds=(bytes(8),))
+    cy.exit(leave=True)
+    world.run(19)
+    assert an.table.retired == ()
+    world.run(3)
+    assert (bo.table.retired, bo.table.unagreed) == (("Cy",), ())
+
+
 def test_a_status_with_a_forged_leave_is_junk(world):
     (an,) = sit_down(world, 1)
     zed = world.join(world.add("Zed", honest=False))

@@ -15,6 +15,7 @@ from protocol.log.entries import START
 PLAY_ON_AFTER = 60.0  # From the first vote, so that a player who is losing can't hold out for a new deal.
 PAST_THE_CLOCK = 60.0
 WITHOUT_A_CLOCK = 300.0
+NEVER_COMING = 20.0  # What a leaver's status still shows after so long is left over from another line.
 
 
 @dataclass(slots=True)
@@ -52,6 +53,7 @@ class Stopping:
         self._began, self._turn = START, 0
         self._clock: int | None = None  # That the hand was dealt with.
         self._leaves: dict[bytes, Leave] = {}
+        self._asked_at: dict[bytes, float] = {}
         self._unable: dict[bytes, float] = {}
         self._timers: dict[bytes, _Timer] = {}
         self._reviewed: float | None = None
@@ -67,7 +69,7 @@ class Stopping:
         if slept or standing.began != self._began or not standing.playing:
             self._timers = {}
         if standing.began != self._began:
-            self._began, self._clock, self._leaves = standing.began, None, {}
+            self._began, self._clock, self._leaves, self._asked_at = standing.began, None, {}, {}
         self._reviewed = now
         if not standing.playing:
             return Stops()
@@ -76,7 +78,7 @@ class Stopping:
         self._unable = {key: self._unable.get(key, now) for key in unable}
         timers = {key: timer for key, timer in self._timers.items() if key != self._me}
         return Stops(
-            leaves=(leaves := self._covering_leaves(statuses)),
+            leaves=(leaves := self._covering_leaves(statuses, now)),
             unable={key: since for key, since in self._unable.items() if key not in leaves},
             stalling={key for key, timer in timers.items() if _has_come(timer.stalls_at, now)},
             overdue={key for key, timer in timers.items() if _has_come(timer.due_at, now)},
@@ -105,19 +107,23 @@ class Stopping:
                 timer.voted_at = now
         self._turn = turn
 
-    def _covering_leaves(self, statuses: Collection[Status]) -> dict[bytes, Leave]:
+    def _covering_leaves(self, statuses: Collection[Status], now: float) -> dict[bytes, Leave]:
         """A leave counts once all that its author sent is here, since that may have ended the hand."""
         store, hand = self._store, self._began.hash
         for status in statuses:
             if not ((leave := status.wishes.leave) and leave.hand == hand):
                 self._leaves.pop(status.author, None)  # They have gone back to a backup.
-            elif not self._fetcher.lacks(status):
+            elif not self._fetcher.lacks(status) or self._is_overdue(status, now):
                 self._leaves[status.author] = leave
         if store.leave:
             self._leaves[self._me] = store.leave
         held = {key: self._leaves[key] for key in store.standing.roster if key in self._leaves}
         prices = store.replica.prices(held) if held else {}
         return {key: leave for key, leave in held.items() if leave.covers(hand, prices[key])}
+
+    def _is_overdue(self, status: Status, now: float) -> bool:
+        waited = now - self._asked_at.setdefault(status.author, now)
+        return waited > NEVER_COMING and self._store.line.holds(status.head)
 
     def _is_in_hand(self, status: Status) -> bool:
         return status.call.number >= self._began.number and self._store.line.holds(status.call)
