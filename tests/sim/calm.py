@@ -30,7 +30,9 @@ def calm(world, referee, gone, log):
         for laptop in friends:
             _be_willing(laptop, friends)
         if world.now > talk_at:
-            talk_at += TALK_AFTER
+            talk_at += (
+                TALK_AFTER if world.now < began + 2 * TALK_AFTER else 0
+            )  # Strangers show only between hands.
             _agree_on_a_line(world, friends, gone, log)
         world.run(0.1)
     gone.extend(friends)  # Or a restart that is still to come would bring one back.
