@@ -97,6 +97,9 @@ def _agree_on_a_line(world, friends, gone, log):
         if not own.why_not and not other.preferred:
             log(f"{laptop} is asked to rejoin {guide}")
             laptop.do("rejoin")
+        elif own.why_not and not (other.why_not or other.preferred or guide.host):
+            log(f"{guide} is asked to rejoin {laptop}, who may not leave their line")
+            guide.do("rejoin")
         elif own.why_not and other.why_not and _have_both_settled(laptop, guide):
             log(f"{laptop} goes home")
             world.is_split_for_good = True

@@ -89,12 +89,13 @@ class Referee:
             return
         peer, notes = laptop.peer, self._notes[laptop]
         self._borrow_pen(laptop.identity)
-        self._check_events(laptop, events)
-        if peer.failure or peer.store.line.tip == START:
-            return
-        if self.books.watch(laptop):
+        is_idle = peer.failure or peer.store.line.tip == START
+        if not is_idle and self.books.watch(laptop):
             self._movers.add(laptop.key)
             notes.seated = False
+        self._check_events(laptop, events)
+        if is_idle:
+            return
         self.fairness.watch(laptop)
         self._check_parcels(laptop, notes, parcels)
         require(not self._any_honest(laptop.dropped), "no false blame", f"{laptop} dropped a friend's link")
@@ -123,6 +124,7 @@ class Referee:
             elif label == "leave":
                 self.fairness.leaves(self._world.acting)
                 self._notes[self._world.acting].unsent.append(signature)
+                self._notes[self._world.acting].seated = False  # It follows the others from this very turn.
             return signature
 
         identity.sign = sign_and_note
