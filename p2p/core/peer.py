@@ -336,7 +336,11 @@ class Peer:
 
     def _report(self) -> None:
         moments = self.gossip.acceptor.drain_moments()
-        if self.gossip.catch_up.joining or (self.hand.has_later_secrets and self.key in self.store.players):
+        # A damaged journal may end in a hand that is long over, until a new call shows that it is not.
+        is_in_doubt = self.hand.has_later_secrets and self.key in self.store.players
+        if self.gossip.catch_up.joining or (
+            is_in_doubt and not self.signer.is_live(self.store.standing.call)
+        ):
             self.reporter.forget()
         else:
             self.reporter.follow(moments, to_the_tip=not self.gossip.acceptor.frozen)

@@ -90,7 +90,9 @@ def _agree_on_a_line(world, friends, gone, log):
     for laptop in list(friends):
         if not (laptop.table and laptop.table.apart) or laptop.host:
             continue
-        guide = next(each for each in friends if each.key == laptop.peer.gossip.sides.side.guide)
+        guide = next((each for each in friends if each.key == laptop.peer.gossip.sides.side.guide), None)
+        if guide is None:  # They have just gone home.
+            continue
         own, other = laptop.table.apart, guide.table.apart
         if other is None or laptop.peer.store.head > guide.peer.store.head:
             continue

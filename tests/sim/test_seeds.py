@@ -10,6 +10,7 @@ from tests.sim.sabotage import RULES
 from tests.sim.storm import simulate
 
 QUICK = range(30)
+RARE = (4720,)  # A player keeps secrets of a hand that their damaged journal has lost for good.
 STORY = """
 import hashlib
 from tests.sim.storm import simulate
@@ -19,7 +20,7 @@ for seed in (3, 7):
 """
 
 
-@pytest.mark.parametrize("seed", QUICK)
+@pytest.mark.parametrize("seed", [*QUICK, *RARE])
 def test_seed(seed):
     simulate(seed)
 
