@@ -101,17 +101,16 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     parser.set_defaults(runs="lobby.run_lobby", show_help=parser.print_help, refuse=parser.refuse, ui=None)
     parser.add_argument("--version", action="store_true", help=_("print the version"))
-    _ui(parser, "tui", "plain")
+    _ui(parser, ("tui", "plain"))
     commands = parser.add_subparsers(
         dest="command", metavar="COMMAND", title=_("commands"), prog="dealerless"
     )
-
-    def command(name: str, runs: str, summary: str) -> argparse.ArgumentParser:
-        each = commands.add_parser(name, help=summary, description=summary)
+    named = [row for row in _COMMANDS if row[0] in argv[:1]]  # To build all would slow every start.
+    for name, runs, summary, flags in named or _COMMANDS:
+        each = commands.add_parser(name, help=shown(summary), description=shown(summary))
         each.set_defaults(runs=runs, refuse=each.refuse)
-        return each
-
-    _add_commands(command)
+        for add in flags:
+            add(each)
     if argv and not argv[0].startswith("-") and argv[0] not in commands.choices:
         parser.refuse(_("There is no command called {typed}.", typed=quoted(argv[0])))
     arguments, unknown = parser.parse_known_args(argv)
@@ -135,57 +134,34 @@ def _with_whole_amounts(argv: Sequence[str]) -> list[str]:
     return words
 
 
-def _add_commands(command: Callable[[str, str, str], argparse.ArgumentParser]) -> None:
-    """Each has a name, the function in cli.commands that runs it, and a summary."""
-    _terms(play := command("play", "play.run", _("Practise against bots, on this computer alone.")), clock=0)
+def _play(parser: argparse.ArgumentParser) -> None:
+    _terms(parser, clock=0)
     about = _("default 3, or as many as the game needs")
-    play.add_argument("--bots", metavar="N", type=_whole(1, SEATS[-1] - 1), help=about)
-    _session(play)
+    parser.add_argument("--bots", metavar="N", type=_whole(1, SEATS[-1] - 1), help=about)
 
-    _game(learn := command("learn", "learn.run", _("Learn a game by playing one short hand.")))
-    _ui(learn, "tui", "plain", "json")
 
-    _open(command("open", "play.run", _("Open a table on this network, and sit down.")))
-
-    tables = command("tables", "lobby.run_tables", _("List the tables on this network."))
-    tables.add_argument(
+def _wait(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
         "--wait", metavar="SECONDS", type=_seconds, default=2.0, help=_("how long; default 2")
     )
-    _json(tables)
 
-    _join(command("join", "play.run", _("Sit down at a table, or watch.")))
 
-    resume = command("resume", "play.run", _("Return to a past table: same seat, cards and scores."))
-    _past_table(resume)
-    _session(resume)
+def _keys(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--keys", action="store_true", help=_("also print the keys and the head"))
 
-    verify = command("verify", "past.run_verify", _("Check a transcript, offline and with no secrets."))
-    _transcript(verify)
-    verify.add_argument("--keys", action="store_true", help=_("also print the keys and the head"))
-    _json(verify)
 
-    _json(command("history", "past.run_history", _("List past tables.")))
+def _export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--to", metavar="FILE", help=_("a new file, or a folder; default: this folder"))
+    parser.add_argument("--format", metavar="NAME", help=_("phh writes the hold'em hands for poker software"))
 
-    about = _("Show a night's score sheet, or the standings over all nights.")
-    _scores(command("scores", "past.run_scores", about))
 
-    about = _("Copy a past table's transcript here, to send to a friend.")
-    _past_table(export := command("export", "past.run_export", about))
-    export.add_argument("--to", metavar="FILE", help=_("a new file, or a folder; default: this folder"))
-    export.add_argument("--format", metavar="NAME", help=_("phh writes the hold'em hands for poker software"))
+def _replay(parser: argparse.ArgumentParser) -> None:
+    _ui(parser, ("tui", "plain"))
+    parser.add_argument("--own", action="store_true", help=_("in plain lines, start as your own seat saw it"))
 
-    _transcript(replay := command("replay", "past.run_replay", _("Step through a past table.")))
-    _ui(replay, "tui", "plain")
-    replay.add_argument("--own", action="store_true", help=_("in plain lines, start as your own seat saw it"))
 
-    _json(command("games", "games.run_games", _("List the games that are installed.")))
-    _game(command("rules", "games.run_rules", _("Print a rulebook.")))
-
-    scenario = command("scenario", "games.run_scenario_file", _("Play a stacked deck through the rules."))
-    scenario.add_argument("file", metavar="FILE", help=_("one hand, in TOML"))
-    _json(scenario)
-
-    command("doctor", "lobby.run_doctor", _("Say why friends can't see or reach this computer."))
+def _scenario(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_("one hand, in TOML"))
 
 
 def _open(parser: argparse.ArgumentParser) -> None:
@@ -201,7 +177,6 @@ def _open(parser: argparse.ArgumentParser) -> None:
     add("--private", action="store_true", help=_("let in only those who know a code"))
     add("--port", metavar="P", type=_whole(0, 65535), help=_("listen on this port, if it is free"))
     add("--title", help=_("the table's name in lists"))
-    _session(parser)
 
 
 def _join(parser: argparse.ArgumentParser) -> None:
@@ -210,11 +185,9 @@ def _join(parser: argparse.ArgumentParser) -> None:
     add("table", nargs="*", metavar="TABLE", help=_("its name, id, address or code; default: the only one"))
     add("--code", nargs="+", help=_("the code of a private table"))
     add("--watch", action="store_true", help=_("take no seat"))
-    _session(parser)
 
 
 def _scores(parser: argparse.ArgumentParser) -> None:
-    _past_table(parser)
     parser.add_argument("--all", action="store_true", help=_("the standings over every night with friends"))
     parser.add_argument("--practice", action="store_true", help=_("the standings over practice tables"))
     formats = parser.add_mutually_exclusive_group()
@@ -246,7 +219,7 @@ def _terms(parser: argparse.ArgumentParser, clock: int) -> None:
 def _session(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--name", help=_("what the others call you"))
-    _ui(parser, "tui", "plain", "json")
+    _ui(parser)
     add("--auto", action="store_true", help=_("a bot plays this seat, without pauses"))
     about = _("how well your bots play; default normal")
     add("--level", choices=LEVELS, type=plain_text, default="normal", help=about)
@@ -261,7 +234,7 @@ def _session(parser: argparse.ArgumentParser) -> None:
     add("--patience", metavar="SECONDS", type=_seconds, help=about)
 
 
-def _ui(parser: argparse.ArgumentParser, *uis: str) -> None:
+def _ui(parser: argparse.ArgumentParser, uis: Sequence[str] = ("tui", "plain", "json")) -> None:
     about = _("default: tui, the full screen, on a terminal; else plain lines")
     # With a default here, a command would undo a `--ui` that came before its name.
     parser.add_argument(
@@ -275,6 +248,51 @@ def _transcript(parser: argparse.ArgumentParser) -> None:
 
 def _json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help=_("print JSON, for scripts"))
+
+
+# Each has a name, the function in cli.commands that runs it, a summary, and what adds its flags.
+_COMMANDS: list[tuple[str, str, Text, list[Callable[[argparse.ArgumentParser], None]]]] = [
+    ("play", "play.run", Text("Practise against bots, on this computer alone."), [_play, _session]),
+    ("learn", "learn.run", Text("Learn a game by playing one short hand."), [_game, _ui]),
+    ("open", "play.run", Text("Open a table on this network, and sit down."), [_open, _session]),
+    ("tables", "lobby.run_tables", Text("List the tables on this network."), [_wait, _json]),
+    ("join", "play.run", Text("Sit down at a table, or watch."), [_join, _session]),
+    (
+        "resume",
+        "play.run",
+        Text("Return to a past table: same seat, cards and scores."),
+        [_past_table, _session],
+    ),
+    (
+        "verify",
+        "past.run_verify",
+        Text("Check a transcript, offline and with no secrets."),
+        [_transcript, _keys, _json],
+    ),
+    ("history", "past.run_history", Text("List past tables."), [_json]),
+    (
+        "scores",
+        "past.run_scores",
+        Text("Show a night's score sheet, or the standings over all nights."),
+        [_past_table, _scores],
+    ),
+    (
+        "export",
+        "past.run_export",
+        Text("Copy a past table's transcript here, to send to a friend."),
+        [_past_table, _export],
+    ),
+    ("replay", "past.run_replay", Text("Step through a past table."), [_transcript, _replay]),
+    ("games", "games.run_games", Text("List the games that are installed."), [_json]),
+    ("rules", "games.run_rules", Text("Print a rulebook."), [_game]),
+    (
+        "scenario",
+        "games.run_scenario_file",
+        Text("Play a stacked deck through the rules."),
+        [_scenario, _json],
+    ),
+    ("doctor", "lobby.run_doctor", Text("Say why friends can't see or reach this computer."), []),
+]
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from engine.rules.bots import best_move
-from engine.rules.cards import STANDARD_DECK, Card, Face, Seat, card_name, rank, rank_name, suit
+from engine.rules.cards import STANDARD_DECK, Card, CardLook, Face, Seat, card_name, rank, rank_name, suit
 from engine.rules.game import Game, Interrupted
 from engine.rules.legal_moves import RangedMove
 from engine.rules.match_state import Entrant, MatchState
@@ -23,7 +23,7 @@ from engine.words.text import Text, _, ngettext, pgettext, shown
 from engine.words.wording import joined, signed
 
 if TYPE_CHECKING:  # Loaded when first asked for, since `--help` and `rules` do without them.
-    from engine.rules.layout import CardLook, Layout, Marker, Pile
+    from engine.rules.layout import Layout, Marker, Pile
     from engine.rules.narrator import MenuStep, Narrator, Risk
     from engine.tools.game_check import BrokenContract, check_game
     from engine.tools.plain_dealer import PlainDealer

@@ -1,5 +1,7 @@
 """The three names that everything else is written in, and the 52 playing cards."""
 
+from typing import Literal, NamedTuple
+
 from engine.words.text import Text
 
 Seat = int  # From 1.
@@ -15,6 +17,11 @@ _RANK = {face: RANKS.index(face[0]) + 2 for face in STANDARD_DECK}
 SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 SUIT_NAMES = {"C": Text("clubs"), "D": Text("diamonds"), "H": Text("hearts"), "S": Text("spades")}
 _COURT = {"J": Text("jack"), "Q": Text("queen"), "K": Text("king"), "A": Text("ace")}
+
+
+class CardLook(NamedTuple):
+    text: str  # Short enough for a card's corner.
+    colour: Literal["black", "red", "green", "blue", "brown"] = "black"
 
 
 def is_standard(face: Face) -> bool:

@@ -43,6 +43,8 @@ class Marker:
 
 @dataclass(frozen=True, slots=True)
 class Layout:
+    """All that one viewer sees on the table."""
+
     piles: tuple[Pile, ...] = ()
     markers: tuple[Marker, ...] = ()
     winning: tuple[Face, ...] = ()  # The cards that won the hand.
@@ -52,11 +54,6 @@ class Layout:
         items = list(items)
         piles = (item for item in items if isinstance(item, Pile))
         return cls(tuple(piles), tuple(item for item in items if isinstance(item, Marker)), tuple(winning))
-
-
-class CardLook(NamedTuple):
-    text: str  # Short enough for a card's corner.
-    colour: Literal["black", "red", "green", "blue", "brown"] = "black"
 
 
 def layout_of(table: object, deck: Collection[Face], viewer: Seat | None, seats: int) -> Layout:

@@ -7,8 +7,8 @@ from itertools import permutations, takewhile
 from math import factorial
 from typing import ClassVar, NamedTuple, Protocol
 
-from engine.rules.cards import SUIT_NAMES, Face, Seat, card_name, is_standard, suit
-from engine.rules.layout import CardLook, Layout, Marker, Pile, layout_of
+from engine.rules.cards import SUIT_NAMES, CardLook, Face, Seat, card_name, is_standard, suit
+from engine.rules.layout import Layout, Marker, Pile, layout_of
 from engine.rules.legal_moves import RangedMove
 from engine.rules.moves import Spelling, T
 from engine.rules.rule_set import RuleSet

@@ -4,9 +4,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from engine.rules.cards import Face, Seat
+from engine.rules.cards import CardLook, Face, Seat
 from engine.rules.game import Game
-from engine.rules.layout import CardLook
 from engine.rules.match_state import Entrant, MatchState
 from engine.rules.options import Option, Options
 from engine.rules.view import View
@@ -93,6 +92,8 @@ class TimedClaim:
 
 @dataclass(frozen=True, slots=True)
 class RuleSet:
+    """One version of one way to play a game: all that a package declares."""
+
     game: str
     rules: str
     version: int  # It fixes the options, the results, the order of requests and the spelling of moves.

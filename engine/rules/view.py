@@ -29,6 +29,8 @@ class Payment:
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """How a hand ended."""
+
     tally: tuple[int, ...]  # After the hand, by seat.
     winners: tuple[Seat, ...]  # There may be none, or several.
     ending: str = ""  # Why the hand ended. Each game's table.py lists its own.
@@ -59,6 +61,8 @@ class Happening:
 
 @dataclass(frozen=True, slots=True)
 class View:
+    """A hand as it stands, for one viewer."""
+
     terms: Terms
     seat: Seat | None  # None for a watcher.
     seats: int

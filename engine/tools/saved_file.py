@@ -9,11 +9,10 @@ from engine.words.text import Text
 
 _FENCE = re.compile(r"(`{3,}|~{3,}) ?\w*")
 # A closing quote is optional, so that nothing is searched twice.
-_PIECE = re.compile(
-    r"""(?P<kept>"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?|\#[^\n]*|\n)"""
+_PIECE = (
+    r"""(?s)(?P<kept>"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?|\#[^\n]*|\n)"""
     r"""|[“”„](?P<curly>[^“”"\n]*+)[“”"]?|«(?P<angled>[^»\n]*+)»?"""
-    r"""|(?P<space>[^\S\n]+)|[^\s"'\#“”„«]+""",
-    re.DOTALL,
+    r"""|(?P<space>[^\S\n]+)|[^\s"'\#“”„«]+"""
 )
 
 
@@ -38,7 +37,7 @@ def tidied_outside_quotes(text: str) -> str:
             return f'"{piece[piece.lastgroup]}"'
         return piece["kept"] or (" " if piece["space"] else all_tidied(piece[0]))
 
-    return _PIECE.sub(tidy, text)
+    return re.sub(_PIECE, tidy, text)
 
 
 def saved_lines(data: bytes, tidy: Callable[[str], str] = tidied_outside_quotes) -> list[str]:
@@ -73,4 +72,4 @@ def unreadable_line(number: int) -> Text:
 
 
 def without_comment(line: str) -> str:
-    return "".join(piece[0] for piece in _PIECE.finditer(line) if not piece[0].startswith("#"))
+    return "".join(piece[0] for piece in re.finditer(_PIECE, line) if not piece[0].startswith("#"))

@@ -25,7 +25,7 @@ from engine.words.spelling import listed, plain_text, quoted
 from engine.words.text import Text
 
 _RETIRING = re.compile(r"seat (\d) (?:retires|leaves)")
-_AMOUNT_KEY = re.compile(rf"^([\w-]+ ?= ?)(?![-+]?[0-9]+ ?(?:#|$))({NUMBER.pattern})(?= ?(?:#|$))")
+_AMOUNT_KEY = re.compile(rf"^([\w-]+ ?= ?)(?![-+]?[0-9]+ ?(?:#|$))({NUMBER})(?= ?(?:#|$))")
 
 SeatNumber = Annotated[int, range(1, SEATS.stop)]
 Number = Annotated[int, range(-(10**15), 10**15 + 1)]

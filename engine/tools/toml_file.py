@@ -28,7 +28,7 @@ S = TypeVar("S")
 def parse_toml(lines: list[str]) -> dict[str, Any]:
     for number, line in enumerate(lines, 1):
         # A comment may be in an old code page.
-        if "\ufffd" in without_comment(line):
+        if "\ufffd" in line and "\ufffd" in without_comment(line):
             raise BadFile(unreadable_line(number))
         if _DOTTED_KEY.search(line.partition("#")[0]):
             raise BadFile(

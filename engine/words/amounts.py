@@ -8,9 +8,9 @@ from engine.words.text import Text
 MAX_AMOUNT = 100  # Characters.
 
 # Digits and what may stand between them. ٫ and / are Persian decimal signs, which are typed for ٬ too.
-NUMBER = re.compile(r"[-+]?[.,٫]?[0-9]+(?:(?:[.,٬'٫/_] ?| )[0-9]+)*")
+NUMBER = r"[-+]?[.,٫]?[0-9]+(?:(?:[.,٬'٫/_] ?| )[0-9]+)*"
 # In threes, with the same mark throughout. After that, 1,000.00 is as clear.
-_GROUPED = re.compile(r"([1-9][0-9]{0,2}([.,٬'_ ])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,٫]00?)?")
+_GROUPED = r"([1-9][0-9]{0,2}([.,٬'_ ])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,٫]00?)?"
 # Not 20.00, which may be 20.000 with a key missed, nor 1234.567.
 _FRACTION = r"(?:.*[.,٫](?![0-9]{3}$)|0?[.,٫])0*[1-9][0-9]*"
 
@@ -18,7 +18,7 @@ _FRACTION = r"(?:.*[.,٫](?![0-9]{3}$)|0?[.,٫])0*[1-9][0-9]*"
 def read_amount(typed: str) -> int | None:
     """None unless it is a whole number for certain. 1.000 and 1,000 are a thousand in every language."""
     sign, digits = _parts(typed)
-    if grouped := _GROUPED.fullmatch(digits):
+    if grouped := re.fullmatch(_GROUPED, digits):
         digits = grouped[1].replace(grouped[2], "")
     return sign * int(digits) if digits.isdecimal() else None
 
@@ -44,7 +44,7 @@ def explained(refusal: str, typed: object) -> str:
 def _parts(typed: str) -> tuple[int, str]:
     """The sign, and the digits with their marks. There are none unless it is a number."""
     text = plain_text(typed).removesuffix(".") if len(typed) <= MAX_AMOUNT else ""
-    if not NUMBER.fullmatch(text):
+    if not re.fullmatch(NUMBER, text):
         return 1, ""
     digits = re.sub(r"(?<=\D) ", "", text.lstrip("+-"))  # A phone puts a space after a stop.
     return -1 if text[0] == "-" else 1, digits

@@ -22,9 +22,9 @@ _ALIKE = (
 )
 _STAND_INS = str.maketrans({pair[0]: pair[1] for pair in _ALIKE.split()})
 # The stroke that stretches an Arabic word, the short vowels that most writers omit, and variation selectors.
-_ORNAMENTS = re.compile("[\u0640\u064b-\u0652\u034f\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
-_TONE = re.compile("([\u0300\u0301\u0303\u0309\u0323])([aeiouy\u0302\u0306\u031b]+)")  # Vietnamese.
-_LETTER = re.compile("[^\u0653-\u0655][\u0300-\u036f]*")  # A hamza or a madda is optional, and left out.
+_ORNAMENTS = "[\u0640\u064b-\u0652\u034f\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+_TONE = "([\u0300\u0301\u0303\u0309\u0323])([aeiouy\u0302\u0306\u031b]+)"  # Vietnamese.
+_LETTER = "[^\u0653-\u0655][\u0300-\u036f]*"  # A hamza or a madda is optional, and left out.
 
 
 def matching(typed: str, names: Iterable[tuple[str, T]], part: bool = False) -> list[T]:
@@ -62,7 +62,7 @@ def leading(words: Sequence[str], names: Sequence[tuple[str, T]]) -> tuple[list[
 @lru_cache(maxsize=4096)
 def appearance(text: str) -> str:
     """The same for texts that differ only in case, width, unseen marks or letters that are drawn alike."""
-    letters = unicodedata.normalize("NFD", _ORNAMENTS.sub("", plain_text(text)).casefold())
+    letters = unicodedata.normalize("NFD", re.sub(_ORNAMENTS, "", plain_text(text)).casefold())
     return " ".join(letters.translate(_STAND_INS).split())
 
 
@@ -73,16 +73,16 @@ def without_marks(text: str) -> str:
 
 def skeleton(text: str) -> str:
     """The same for texts that could be mistaken for each other: Hòa and Hoà too."""
-    return _TONE.sub(r"\2\1", appearance(text))
+    return re.sub(_TONE, r"\2\1", appearance(text))
 
 
 @lru_cache(maxsize=4096)
 def letters_of(text: str) -> tuple[frozenset[str], ...]:
     """Each letter with its marks. Spaces, punctuation and thousands marks are left out."""
-    text = NUMBER.sub(_plain_number, skeleton(text).replace("đ", "d\u0335"))
+    text = re.sub(NUMBER, _plain_number, skeleton(text).replace("đ", "d\u0335"))
     return tuple(
         frozenset(found[0])
-        for found in _LETTER.finditer(text)
+        for found in re.finditer(_LETTER, text)
         if unicodedata.category(found[0][0])[0] not in "PZ"
     )
 
