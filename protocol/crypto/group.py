@@ -6,6 +6,7 @@ The library refuses the identity and zero. Here both are ordinary values, except
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha512
+from itertools import repeat
 from math import ceil
 from typing import NamedTuple, NewType
 
@@ -18,9 +19,16 @@ Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33
 SCALAR_SIZE = 32
 
-_BUCKETS_FROM = 240  # Points in a sum. Below about this many, one multiplication each is faster.
-_WIDE_FROM = 450  # From here on, digits of five bits are faster than those of four.
-_MOST_DIGITS = 64
+# Gallant, Lambert and Vanstone: for a cube root of 1 modulo Q, called λ, λ·(x, y) is (β·x, y).
+_FIELD = 2**256 - 2**32 - 977
+_BETA = 0x7AE96A2B657C07106E64479EAC3434E99CF0497512F58995C1396C28719501EE
+_A, _B = 0x3086D221A7D46BCDE86C90E49284EB15, 0xE4437ED6010E88286F547FA90ABFE4C3  # A = B·λ, modulo Q.
+_SHORT_BITS = 130  # With its sign, since neither half of a scalar is further from 0 than 2·A + B.
+
+_BUCKETS_FROM = 135  # Points in a sum. Below about this many, one multiplication each is faster.
+_WIDE_FROM = 520  # From here on, digits of six bits are faster than those of five.
+_MOST_DIGITS = 32
+_PARSED = ffi.typeof("secp256k1_pubkey *")
 _UNCOMPRESSED = 2  # libsecp256k1's flag for that form.
 _TAGS = (b"\x02", b"\x03")  # For an even y, and an odd one.
 
@@ -81,13 +89,20 @@ def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
     """Pippenger's method, which the library lacks: points that share a digit are added up first.
 
     Digits have signs, and a negative one adds the point's negation, so half as many buckets do.
+    Each term is first made into two, with scalars of half the length, so half as many places do.
     """
-    bits = 5 if len(scalars) >= _WIDE_FROM else 4
-    half, places = 1 << bits - 1, ceil(Q.bit_length() / bits)
+    bits = 6 if len(scalars) >= _WIDE_FROM else 5
+    half, places = 1 << bits - 1, ceil(_SHORT_BITS / bits)
     bias = sum(half << place * bits for place in range(places))
-    digits = _digits([(scalar + bias) % Q for scalar in scalars.values()], bits)
-    points = _parsed(scalars)
-    negations = _negated([ffi.new("secp256k1_pubkey *", point[0]) for point in points])
+    digits = _digits([short + bias for scalar in scalars.values() for short in _shortened(scalar)], bits)
+    bases = [each for point in scalars for each in (point, _times_lambda(point))]
+    memory = ffi.new("secp256k1_pubkey[]", 2 * len(bases))  # In one piece, it is filled and read faster.
+    slots = [memory + index for index in range(len(memory))]
+    points, negations = slots[: len(bases)], slots[len(bases) :]
+    if not all(map(lib.secp256k1_ec_pubkey_parse, repeat(context.ctx), points, bases, repeat(len(G)))):
+        raise ValueError("A sum has a term that is no point of the curve.")
+    ffi.memmove(negations[0], memory, ffi.sizeof(memory) // 2)
+    _negated(negations)
     sizes_by_bit = [[size for size in range(half + 1) if size >> bit & 1] for bit in range(bits)]
     total: list[CData] = []
     for place in range(_MOST_DIGITS - places, _MOST_DIGITS):
@@ -103,6 +118,17 @@ def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
                 total += sums[size]
             total = _collapse(total)
     return _total(total)
+
+
+def _shortened(scalar: int) -> tuple[int, int]:
+    """Two numbers k and m, of half its length, with k + m·λ the same as it, modulo Q."""
+    first, second = scalar * _A // Q, scalar * _B // Q
+    return scalar - first * _A - second * (_A + _B), first * _B - second * _A
+
+
+def _times_lambda(point: Point) -> Point:
+    x = int.from_bytes(point[1:33]) * _BETA % _FIELD
+    return Point(point[:1] + x.to_bytes(32) + point[33:])
 
 
 def _digits(numbers: Sequence[int], bits: int) -> bytes:
@@ -140,7 +166,7 @@ def _collapse(parsed: list[CData]) -> list[CData]:
     """The sum of parsed points, as a list of one, or of none for the identity."""
     if len(parsed) < 2:
         return parsed
-    total = ffi.new("secp256k1_pubkey *")
+    total = ffi.new(_PARSED)
     return [total] if lib.secp256k1_ec_pubkey_combine(context.ctx, total, parsed, len(parsed)) else []
 
 
@@ -170,7 +196,7 @@ def decode_points(data: bytes, count: int) -> list[Point]:
 
 def _decompress(pieces: tuple[bytes, ...]) -> tuple[Point, ...]:
     """Without those that are no point. One set of buffers does for all, which saves a quarter of the time."""
-    parsed, size = ffi.new("secp256k1_pubkey *"), ffi.new("size_t *", len(G))
+    parsed, size = ffi.new(_PARSED), ffi.new("size_t *", len(G))
     output, points = ffi.new("unsigned char[]", len(G)), []
     for piece in pieces:
         # At 33 bytes the library reads only the tags 2 and 3, with an x below the field's prime.

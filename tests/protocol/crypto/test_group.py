@@ -39,6 +39,13 @@ def test_a_sum_by_buckets_is_right_even_where_points_cancel_or_double(terms, wid
         assert public_sum(terms) == secret_sum(terms)
 
 
+@given(st.sampled_from([1, Q - 1, Q // 2]) | st.randoms().map(lambda rng: rng.randrange(Q)))
+def test_a_scalar_is_made_into_two_short_ones_with_the_same_product(scalar):
+    k, m = group._shortened(scalar)
+    assert add(times(k, P), times(m, group._times_lambda(P))) == times(scalar, P)
+    assert max(abs(k), abs(m)) <= 2 * group._A + group._B < 0.48 * 2**group._SHORT_BITS
+
+
 @given(st.lists(points, max_size=20))
 def test_a_ranked_sum_counts_each_point_by_its_place(ranked):
     assert ranked_sum(ranked) == secret_sum(enumerate(ranked, 1))
