@@ -104,6 +104,8 @@ class AutoVoter:
         return sum(not each.lacks for each in keen) >= (self.habits.players or 0)
 
     def _mind_silence(self, table: Snapshot, now: float) -> list[float]:
+        if not self._dropping and all(each.silent_since is None for each in table.people):
+            return []
         deadlines = self._deadlines(table)
         unwanted = {name for name, deadline in deadlines.items() if deadline <= now}
         for person in table.people:

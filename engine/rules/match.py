@@ -47,7 +47,13 @@ class Match:
         return bool(self.tally and not self.champions and entry_of(self.terms))
 
     def admits(self, player: Hashable) -> bool:
-        return player not in self.out and (player in self.tally or not self.is_closed)
+        if player not in self.tally:
+            return not self.is_closed
+        return bool(self.champions) or not self._scoring.is_out(dict(self.terms.options), self.tally[player])
+
+    @property
+    def still_in(self) -> list[Any]:
+        return list(filter(self.admits, self.tally)) if self.is_closed else []
 
     def is_still_in(self, player: Hashable) -> bool:
         """Whether they have chips in a tournament that is under way."""

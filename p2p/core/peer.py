@@ -350,10 +350,9 @@ class Peer:
     def _report(self) -> None:
         moments = self.gossip.acceptor.drain_moments()
         # A damaged journal may end in a hand that is long over, until a new call shows that it is not.
-        is_in_doubt = self.hand.has_later_secrets and self.key in self.store.players
-        if self.gossip.catch_up.joining or (
-            is_in_doubt and not self.signer.is_live(self.store.standing.call)
-        ):
+        is_live = self.store.head == START or self.signer.is_live(self.store.standing.call)
+        is_in_doubt = not is_live and self.key in self.store.players and self.hand.has_later_secrets
+        if self.gossip.catch_up.joining or is_in_doubt:
             self.reporter.forget()
         else:
             self.reporter.follow(moments, to_the_tip=not self.gossip.acceptor.frozen)

@@ -66,7 +66,7 @@ def snapshot(
         },
         teams=tuple(tuple(names[key] for key in team) for team in seating.teams),
         teams_restart=seating.teams_restart,
-        entrants=standing.named(filter(standing.match.is_still_in, standing.match.tally)),
+        entrants=standing.named(standing.match.still_in),
     )
 
 
@@ -88,6 +88,7 @@ def _people(seating: Seating) -> dict[bytes, Person]:
     here = sorted((key for key in members if key not in absent), key=seating.names.__getitem__)
     keys = dict.fromkeys((*seating.chairs, *seating.queue, *playing, *here, seating.me))
     droppers = dict.fromkeys((*(key for key in keys if key in seating.chairs or key in playing), seating.me))
+    drops = {seating.names[by]: dropped for by in droppers if (dropped := seating.drops(by))}
     return {
         key: Person(
             name=seating.names[key],
@@ -103,7 +104,7 @@ def _people(seating: Seating) -> dict[bytes, Person]:
             rebuy=seating.rebuy(key),
             cheat=key in seating.facts.blamed,
             muted=key in seating.choices.muted,
-            dropped_by=tuple(seating.names[by] for by in droppers if key in seating.drops(by)),
+            dropped_by=tuple([by for by in drops if key in drops[by]]),
             then=seating.then_of(key),
             host=seating.names.get(host) if host else None,
             left_out=key in seating.left_out,

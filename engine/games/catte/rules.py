@@ -26,7 +26,9 @@ from engine import (
 from engine.games.catte.cards import ACE, CLAIMS, DECK, beats, claim_strength
 from engine.games.catte.table import CatteTable, Play, Trick
 
+_PLACES = {face: place for place, face in enumerate(DECK)}
 _payment = lru_cache(maxsize=1024)(Payment)  # A peer keeps every result, and the same payments recur.
+_play = cache(Play)  # Each view has every card played so far.
 _NO_CLAIM = Text("A claim needs four of a kind, six of one suit, or six cards from 2 to 5.")
 
 
@@ -194,7 +196,7 @@ class Catte(Game):
 
     def _seen(self, trick: Laid, sight: Sight) -> Trick:
         public = self.history.public
-        plays = {seat: Play(seat, sight(card), card in public) for seat, card in trick.cards.items()}
+        plays = {seat: _play(seat, sight(card), card in public) for seat, card in trick.cards.items()}
         return Trick(trick.leader, tuple(plays.values()), plays.get(trick.best or 0), trick.winner)
 
 
@@ -316,4 +318,4 @@ def _too_low(best: Face) -> Text:
 
 
 def _sorted(faces: Iterable[Face | None]) -> tuple[Face, ...]:
-    return tuple(sorted(filter(None, faces), key=DECK.index))
+    return tuple(sorted(filter(None, faces), key=_PLACES.__getitem__))

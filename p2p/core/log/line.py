@@ -229,9 +229,9 @@ class Line:
                 self._mark(*_after_ending(self.standing, kept))
 
     def _replica_before(self, step: Step, culprits: Mapping[bytes, bytes]) -> Replica:
-        standing = self.standing_at(step.previous.number)
         if step.previous == self.tip:
             return self.replica
+        standing = self.standing_at(step.previous.number)
         if step.is_call and is_same_code(standing.terms):
             with suppress(CannotJudge):  # A bad one is refused before a whole hand is checked again for it.
                 standing.after_call(closed_call(step, standing.table), step.point, culprits)

@@ -127,5 +127,6 @@ class Outbox:
 
     def relay(self, frame: Frame, author: bytes, source: bytes) -> None:
         """Only to neighbours that say they have no link to the author. One that misses it will fetch it."""
-        statuses = filter(None, map(self._presence.status, self.links - {source}))
-        self.send(frame, [status.author for status in statuses if short(author) not in status.links])
+        heard, wanted = self._presence.heard, short(author)
+        others = (self.links & heard.keys()) - {source}
+        self.send(frame, [key for key in others if wanted not in heard[key].status.links])
