@@ -56,17 +56,37 @@ def plus(one, other):
     return x, (slope * (x_1 - x) - y_1) % P
 
 
+def projective_plus(one, other):
+    """(x, y, z) stands for (x/z, y/z), so nothing is divided. Renes, Costello and Batina's complete sum."""
+    (x_1, y_1, z_1), (x_2, y_2, z_2) = one, other
+    xx, yy, zz = 3 * x_1 * x_2 % P, y_1 * y_2 % P, 21 * z_1 * z_2 % P
+    xy, yz, xz = (x_1 * y_2 + x_2 * y_1) % P, (y_1 * z_2 + y_2 * z_1) % P, 21 * (x_1 * z_2 + x_2 * z_1) % P
+    low, high = yy - zz, yy + zz
+    return (xy * low - yz * xz) % P, (high * low + xx * xz) % P, (yz * high + xx * xy) % P
+
+
 def dot(scalars, points):
-    """Σ scalar·point, four bits at a time."""
-    terms, total = [(scalar % Q, point) for scalar, point in zip(scalars, points, strict=True)], None
+    """Σ scalar·point."""
+    return summed(
+        tuple((scalar % Q, (*each, 1)) for scalar, each in zip(scalars, points, strict=True) if each)
+    )
+
+
+@cache  # Many vectors begin with the same steps.
+def summed(terms):
+    """Four bits at a time."""
+    total = (0, 1, 0)
     for shift in range(252, -1, -4):
         buckets = {}
         for scalar, point in terms:
             if digit := scalar >> shift & 15:
-                buckets[digit] = plus(buckets.get(digit), point)
+                buckets[digit] = projective_plus(buckets[digit], point) if digit in buckets else point
         for bit in (8, 4, 2, 1):
-            total = reduce(plus, (buckets[digit] for digit in buckets if digit & bit), plus(total, total))
-    return total
+            total = reduce(
+                projective_plus, [total, total, *(buckets[each] for each in buckets if each & bit)]
+            )
+    x, y, z = total
+    return (x * pow(z, -1, P) % P, y * pow(z, -1, P) % P) if z else None
 
 
 def less(point, others):
