@@ -63,12 +63,15 @@ def layout_of(table: object, deck: Collection[Face], viewer: Seat | None, seats:
 
 def held_by(table: object, deck: Collection[Face], seat: Seat, seats: int) -> list[Face | None]:
     """That seat's hand, or in a game without one, all that lies before it."""
-    items = table.piles if isinstance(table, Layout) else _Guesser(deck, seat, seats).items(table)
-    own = []
-    for pile in (item for item in items if isinstance(item, Pile) and item.seat == seat):
-        own.append(pile)
-        if pile.kind == "hand" and not isinstance(table, Layout):
-            break  # There is no other, and to guess the rest costs more than a move.
+    if isinstance(table, Layout):
+        own = [pile for pile in table.piles if pile.seat == seat]
+    else:
+        own = []
+        for item in _Guesser(deck, seat, seats).items(table):
+            if isinstance(item, Pile) and item.seat == seat:
+                own.append(item)
+                if item.kind == "hand":
+                    break  # There is no other, and to guess the rest costs five times as much.
     return [face for pile in [pile for pile in own if pile.kind == "hand"] or own for face in pile.cards]
 
 

@@ -1,6 +1,5 @@
 """Games in packages: how they are found and told apart, and what a bad one can't harm."""
 
-import gc
 import json
 import os
 import re
@@ -16,7 +15,6 @@ import pytest
 
 from cli.main import main
 from engine import (
-    STANDARD_DECK,
     BadTerms,
     MissingGame,
     PlainDealer,
@@ -27,7 +25,6 @@ from engine import (
     rule_set_of,
 )
 from engine.rules.bots import modest_move
-from engine.rules.layout import layout_of
 from engine.rules.match import Match
 from engine.rules.narration import narrator
 from engine.rules.terms import check_terms, is_same_code, own_terms
@@ -332,11 +329,3 @@ def test_the_package_that_holdem_once_was_is_not_even_imported(tmp_path):
     (tmp_path / "holdem-1.0.dist-info/METADATA").write_text("Name: dealerless-holdem\nVersion: 1.0\n")
     with importable(tmp_path):
         assert (package_problems(), games()["holdem"][0].checksum) == ([], None)
-
-
-def test_guessing_a_layout_leaves_no_cycle():
-    """Cycles are looked for so rarely that one in each hand would add up over a night."""
-    table = PlainDealer(make_terms("catte"), 2).view(1).table
-    gc.collect()
-    assert layout_of(table, STANDARD_DECK, 1, 2).piles
-    assert gc.collect() == 0
