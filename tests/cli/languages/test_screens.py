@@ -43,7 +43,7 @@ from protocol.words import WORDS
 from tests.cli.nights import CATS, CATTE, Table
 from tests.cli.tui.driving import at_table, in_app
 from tests.cli.tui.staging import Staged
-from tests.rule_sets import RULE_SETS, soak_except
+from tests.rule_sets import EACH_GAME, RULE_SETS, soak_except
 
 NAMES = (
     "Аня",
@@ -60,11 +60,6 @@ SAME_EVERYWHERE = re.compile(
 )
 
 LANGUAGES = [*codes(), "zz"]
-
-
-GAMES = soak_except(
-    RULE_SETS, *(key for key in RULE_SETS if key[1] in ("house", "standard", "south", "no-limit"))
-)
 
 
 class Watcher:
@@ -210,7 +205,7 @@ async def test_a_table_before_its_first_hand(watcher, people):
         await watcher.explore(player, depth=2)
 
 
-@pytest.mark.parametrize(("game", "rules"), GAMES)
+@pytest.mark.parametrize(("game", "rules"), EACH_GAME)
 @pytest.mark.parametrize(
     ("seats", "seed"), [(6, 0), *(pytest.param(2 + n % 5, n, marks=pytest.mark.soak) for n in range(1, 6))]
 )
