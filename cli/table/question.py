@@ -1,6 +1,7 @@
 """A question, its answers, and what an answer can lead to.
 
-A question has two lines and at most three answers, each with its price. A menu may list more.
+A question has two lines and at most three answers, each with its price. More is a fourth answer only
+between hands and for buying in. A menu may list any number.
 """
 
 import math

@@ -1,4 +1,7 @@
-"""Every question has two lines and at most three answers besides More, in each language at 80 columns."""
+"""Every question has two lines and at most three answers, in each language at 80 columns.
+
+More is a fourth answer only between hands and for buying in.
+"""
 
 from dataclasses import replace
 
@@ -60,6 +63,8 @@ CASES = {
     "an unagreed charge": lambda: at(apart=LEFT_BEHIND, **IN_HAND).due(),
     "left behind by all": lambda: at(apart=replace(SPLIT, then="redeal"), **IN_HAND).due(),
     "a split": lambda: at(apart=replace(SPLIT, left_behind=False)).due(),
+    "before the first hand": lambda: at().due(),
+    "after a hand": lambda: at(**PLAYED).due(),
     "a deal": lambda: at(ask=asked()).due(),
     "a deal for others": lambda: at(ask=asked(roster=NAMES[1:])).due(),
     "a yes that was given": lambda: at({"An": {"ready": True}}, ask=asked(starts_at=None)).due(),
@@ -84,16 +89,18 @@ CASES = {
     "an address": lambda: Lobby(Profile()).ask_address(),
     "a code": lambda: Lobby(Profile())._code_question(Address("127.0.0.1", 1), False, ""),
 }
+BETWEEN_HANDS = {"before the first hand", "after a hand"}
+BUYING_IN = {"a re-buy", "another tournament", "a tournament that waits"}
 
 
 def vote(table, name):
     return table.prompts.missing.drop(table.client.snapshot, [name])
 
 
-def check(question: Question):
+def check(question: Question, has_more=False):
     lines = [part for line in filter(None, question.lines) for part in wrap(line, ROOM)]
     assert len(lines) <= 2, lines
-    assert sum(each.key != "more" for each in question.answers) <= 3
+    assert [each.key for each in question.answers[3:]] == ["more"] * has_more
     assert choices.height(choices.menu, question.answers, ROOM) <= len(question.answers) + 2
     assert all(each.note for each in question.answers if each.key in COSTLY)
     assert question.default not in GIVES_UP or question.key == "after"  # There the player has chosen to go.
@@ -103,7 +110,7 @@ def check(question: Question):
 @pytest.mark.parametrize("case", CASES)
 def test_a_question(code, case):
     use_language(code)
-    check(CASES[case]())
+    check(CASES[case](), has_more=case in BETWEEN_HANDS | BUYING_IN)
 
 
 @pytest.mark.parametrize("code", codes())
@@ -117,8 +124,7 @@ def test_a_change_of_terms_is_told_whole_and_has_no_default(code):
 @pytest.mark.parametrize("code", codes())
 def test_after_a_hand_there_are_four_choices(code):
     use_language(code)
-    check(question := at(**PLAYED).due())
-    assert [each.key for each in question.answers] == ["deal", "game", "scores", "more"]
+    assert [each.key for each in at(**PLAYED).due().answers] == ["deal", "game", "scores", "more"]
 
 
 def test_every_row_of_the_menu_has_a_number():
