@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual.binding import BindingType
 
@@ -56,6 +56,12 @@ MAX_TALK = 200
 _HURRY = 10  # Seconds left at which the clock turns red.
 
 
+class Talk(NamedTuple):
+    text: str
+    by: str | None = None  # None for the table's own news.
+    is_warning: bool = False
+
+
 async def sit_at(app: TuiApp, session: Session) -> bool:
     """Returns whether the player has had enough for the night."""
     app.open(page := TablePage(app, TableSitting(session, app.settings, "tui")))
@@ -76,8 +82,7 @@ class TablePage(HandPage):
         super().__init__(sitting, Navigator(app, lesson_page, scroll_back=self._scroll_back))
         sitting.prompts.menu = lambda: table_menu(sitting)
         self._night = Night.in_session(sitting.session)
-        # The table's news has None for a name, and a warning "".
-        self._talk: deque[tuple[str | None, str]] = deque(maxlen=MAX_TALK)
+        self._talk: deque[Talk] = deque(maxlen=MAX_TALK)
         self._views: list[View] = []
         self._last_hand: PastHand | None = None
         self._chairs_after: object = None  # The hand after which the chairs were asked for.
@@ -108,7 +113,7 @@ class TablePage(HandPage):
                 views = [*(each for each in self._views if not each.result), view]
                 self._last_hand, self._views = PastHand(record, (view.seat is not None,), lambda _: views), []
             case Said(name, text):
-                self._talk.append((name, text))
+                self._talk.append(Talk(text, by=name))
             case Voided(record):
                 self._note(void_line(record, table.me.name))
             case Dropped(by, then=then) if not self.sitting.client.snapshot.apart:  # Else that is the news.
@@ -275,7 +280,7 @@ class TablePage(HandPage):
         return regions
 
     def _draw_talk(self, regions: Regions, scene: Scene | None) -> None:
-        """Chat and warnings. Other news that outstayed its banner would be taken for what just happened."""
+        """Chat, and warnings once their banner has gone. Other old news would be taken for new."""
         table, chat, now = self.sitting.table, self._chat(news=False), time.monotonic()
         if regions.side:
             panels.draw_side(regions.side, table, self.so_far(scene), chat)
@@ -301,8 +306,8 @@ class TablePage(HandPage):
         muted = {person.name for person in self.sitting.table.people if person.muted}
         return [
             (_("{name}: {value}", name=name, value=text), "text") if name else (text, "gold")
-            for name, text in self._talk
-            if name not in muted and (news or name is not None)
+            for text, name, is_warning in self._talk
+            if name not in muted and (news or name or (is_warning and text != self.announcement()))
         ]
 
     def _all_said(self) -> list[Paragraph]:
@@ -338,21 +343,21 @@ class TablePage(HandPage):
         if kind == "warning" and not (self._warned or table.has_live_hand):
             self._interrupt(_("A name that you know"), text)
         elif kind == "friend" and self.announcement():
-            self._talk.append((None, text))
+            self._talk.append(Talk(text))
         elif (
             kind in ("note", "warning", "friend", "next clock", "teams")
             or is_new_bot
             or (kind == "split" and not is_asked)
         ):
-            self._note(text, lasts=kind == "warning")
+            self._note(text, is_warning=kind == "warning")
         self._warned |= kind == "warning"
 
-    def _note(self, text: str, lasts: bool = False) -> None:
-        self._talk.append(("" if lasts else None, text))
+    def _note(self, text: str, is_warning: bool = False) -> None:
+        self._talk.append(Talk(text, is_warning=is_warning))
         self.announce(text)
 
     def _interrupt(self, title: str, news: str, *more: str) -> None:
-        self._talk.append((None, news))
+        self._talk.append(Talk(news))
         self.navigator.app.open(ListQuestion(notice(title, news, *more)))
 
 
