@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from cli.lobby.doctor import diagnosis
-from cli.lobby.listing import table_line
+from cli.lobby.listing import places, table_line
 from cli.lobby.past_nights import which_night
 from cli.session import session
 from cli.session.habits import Habits
@@ -15,7 +15,6 @@ from cli.table.deal_words import with_english_code
 from cli.table.friends import Friends, recall_friends
 from cli.table.invitation import Destination, Invitation, read_invitation
 from cli.table.lesson import which_rules
-from cli.table.people import CHAIRS
 from cli.table.question import Answer, LessonIn, Outcome, Question, Rulebook, Work
 from cli.table.settings import Settings, language_label
 from cli.table.terms_form import Setup, TermsForm, game_question, practice_bots
@@ -127,7 +126,7 @@ class Lobby:
     def table_answers(self, listing: Listing) -> list[Answer]:
         """What can be done about a table that is listed, and can be joined."""
         summary = listing.summary
-        sit = _("Wait for a chair") if len(summary.players) >= CHAIRS else _("Sit down")
+        sit = _("Wait for a chair") if len(summary.players) >= places(summary) else _("Sit down")
         return [
             Answer("sit", sit, partial(self.join, listing)),
             Answer("watch", _("Just watch"), partial(self.join, listing, watch=True)),

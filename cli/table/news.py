@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from cli.session.autoplay import Autoplay, Seen
 from cli.table.friends import Friends
-from cli.table.people import bot_mark
+from cli.table.people import NO_PLACE, bot_mark
 from cli.table.sentences import against_line, ask_line, clock_line, remaking_line, teams_line, waiting_line
 from cli.table.settings import Settings
 from cli.table.split import apart_news
 from engine.rules.terms import describe
-from engine.words.text import _, ngettext
+from engine.words.text import _, ngettext, shown
 from engine.words.wording import joined
 from p2p.snapshot import Person, Snapshot, Then
 
@@ -132,6 +132,8 @@ class NewsFinder:
                 self._lost.discard(person.fingerprint)
                 if before:
                     yield from _changed(old, person, before, now) if old else [_came(person, now)]
+                elif person.spare and person == now.me:
+                    yield shown(NO_PLACE)
         self._lost.update(key for key, person in gone.items() if person.silent_since is not None)
         for person in gone.values():
             if now.apart and person.name in now.apart.players:
@@ -151,7 +153,7 @@ def _came(person: Person, now: Snapshot) -> str:
         return _("{name} is back.", name=person.name)
     if person.chair and person.lacks:
         return _("{name} lacks this game's package, and sits it out.", name=person.name)
-    if person.chair:
+    if person.chair and not person.spare:
         return _("{name} came to the table, and sat down.", name=person.name)
     return _("{name} came to the table.", name=person.name)
 
@@ -163,8 +165,8 @@ def _changed(old: Person, person: Person, before: Snapshot, now: Snapshot) -> It
         yield _("{name} is {bot}.", name=name, bot=bot_mark(now, person))
     if name == now.me.name != old.name:
         yield _("Somebody here has your name, so you are {name}.", name=name)
-    moved = (person.wish, person.chair is None) != (old.wish, old.chair is None)
-    if moved and not (person.left_out or person.catching_up):
+    moved = (person.wish, person.spare or not person.chair) != (old.wish, old.spare or not old.chair)
+    if moved and not (person.left_out or person.catching_up or (old.spare and person.lacks)):
         mine, theirs = _wish(person, now)
         yield mine if name == now.me.name else theirs
     if person.left_out and not old.left_out and name != now.me.name:
@@ -204,8 +206,8 @@ def _wish(person: Person, table: Snapshot) -> tuple[str, str]:
         return _("You will stand up after this hand."), _("{name} will stand up after this hand.", name=name)
     if person.wish == "watch":
         return _("You stood up."), _("{name} stood up.", name=name)
-    if person.chair is None:
-        return _("You will have the next free chair."), _("{name} will have the next free chair.", name=name)
+    if person.spare or not person.chair:
+        return shown(NO_PLACE), _("Waiting for a place: {names}.", names=name)
     if person.wish == "rest" and in_hand:
         return _("You will take a break after this hand."), _(
             "{name} will take a break after this hand.", name=name

@@ -13,6 +13,7 @@ from p2p.snapshot import Person, Snapshot
 from protocol.text import names_meant
 
 CHAIRS = SEATS[-1]
+NO_PLACE = Text("The game is full, so you wait for a place.")
 
 
 class Activity(NamedTuple):
@@ -41,7 +42,7 @@ def activity(table: Snapshot, person: Person) -> Activity:
         return Activity(_("shuffled"), "good") if done else Activity(_("shuffling"), "awaited")
     if table.phase == "playing" and person.name in table.playing:
         # Translators: "last hand" is said of a player who will not play the next one.
-        return Activity(_("playing") if person.wish == "play" else _("last hand"))
+        return Activity(_("playing") if person.wish == "play" and not person.spare else _("last hand"))
     if person.chair is None:
         return Activity(_("wants a chair") if person.wish == "play" else _("watching"))
     if person.lacks:
@@ -51,6 +52,8 @@ def activity(table: Snapshot, person: Person) -> Activity:
         return Activity(pgettext("of the match", "out"))
     if person.wish == "rest":
         return Activity(_("on a break"))
+    if person.spare:
+        return Activity(pgettext("for a place", "waiting"))
     if person.rebuy:
         # Translators: said of a player who has yet to say whether they buy in again.
         return Activity(_("buying in?"), "awaited")

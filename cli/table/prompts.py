@@ -9,7 +9,7 @@ from functools import partial
 from cli.session.session import Session
 from cli.table.missing_players import MissingPlayers
 from cli.table.night import Night
-from cli.table.people import chairs, count_keen
+from cli.table.people import NO_PLACE, chairs, count_keen
 from cli.table.question import Answer, Guard, LessonIn, Outcome, Question, ScoreSheet, Work
 from cli.table.retiring import cost
 from cli.table.sentences import ask_line, paragraph, too_few_line
@@ -171,7 +171,7 @@ class Prompts:
     def _standing(self, table: Snapshot) -> Question | None:
         """For a player who is not dealt in: why not, and what to do. The cursor leads only to a chair."""
         me, client, more = table.me, self._client, [*filter(None, [shown(table.lacking or "")])]
-        first = Answer("teach", _("Teach me"), partial(LessonIn, (table.ask or table).terms))
+        first = Answer("teach", _("Teach me"), partial(LessonIn, terms := (table.ask or table).terms))
         if me.left_out:
             line = _("The others have chosen to play without you, so you can only watch.")
         elif me.wish == "rest":
@@ -181,8 +181,8 @@ class Prompts:
             line = _("You are watching.")
             label = _("Sit down") if None in chairs(table).values() else _("Wait for a chair")
             first = Answer("sit", label, client.sit)
-        elif me.chair is None:
-            line = _("The table is full. You get the next free chair.")
+        elif me.chair is None or (me.spare and terms == table.terms):  # A chair has a say in a change.
+            line = shown(NO_PLACE)
         elif table.lacking and me.name in table.entrants:
             line = _("You lack this game, and a change would end the tournament.")
             first = Answer("refuse", _("No, keep this game"), client.refuse_deal)
@@ -251,7 +251,8 @@ class Prompts:
         elif len(ask.roster) < (least := rule_set_of(ask.terms).seats[0]):
             lines.append(too_few_line(table, least))
         key = "yes" if ask.change else "deal"  # So that an Enter for Deal again is no yes to a change.
-        yes = Answer(key, _("Yes, change the game") if changes_game else _("Deal me in"), self.deal)
+        label = _("Yes, change the game") if changes_game else _("Deal me in")
+        yes = Answer(key, label, self.deal, _("you would wait for a place") * me.spare)
         answers = [
             Answer("wait", _("Keep waiting"), lambda: None) if me.ready else yes,
             Answer("refuse", _("No, keep this game") if changes_game else _("Not yet"), client.refuse_deal),

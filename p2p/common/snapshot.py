@@ -34,6 +34,7 @@ class Person:
     has_quit: bool = False  # They are silent because they closed their program, and it said so.
     rebuy: int = 0  # The new money that they are asked to accept, and can't be dealt in without.
     lacks: bool = False  # They have not got the game that is asked for or played, and so sit it out.
+    spare: bool = False  # They have a chair and would play, but the next hand has no seat for them.
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,6 +111,7 @@ def _people(seating: Seating) -> dict[bytes, Person]:
             catching_up=key not in seating.queue and seating.wish(key) in ("play", "rest"),
             lacks=key in members and members[key].wishes.lacks is not None,
             has_quit=key in absent and key in members and members[key].wishes.exiting,
+            spare=key in seating.willing and key not in seating.next_roster,
         )
         for key in keys
     }

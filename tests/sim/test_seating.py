@@ -47,6 +47,19 @@ def test_a_seventh_waits_and_takes_the_first_chair_to_come_free(world):
     assert an.table.roster == ("An", "Gus", "Cy", "Di", "Ed", "Flo")
 
 
+def test_those_beyond_the_games_seats_are_spare_until_a_place_is_free(world):
+    def spare():
+        world.run(1)
+        return [each.name for each in an.table.people if each.spare]
+
+    an, bo, *_ = sit_down(world, 6, terms=make_terms("hokm"))
+    assert spare() == ["Ed", "Flo"]
+    bo.do("rest")
+    assert spare() == ["Flo"]
+    an.do("deal", CATTE)
+    assert spare() == []
+
+
 def test_one_who_rests_keeps_chair_and_tally_and_follows_the_hand(world):
     an, bo, _ = sit_down(world, terms=CATTE)
     world.play()

@@ -248,6 +248,11 @@ class Seating:
     @cached_property
     def next_roster(self) -> tuple[bytes, ...]:
         """Who would be dealt in."""
+        return self.willing[: rule_set_of(self.next_match.terms).seats_for(len(self.willing)) or None]
+
+    @cached_property
+    def willing(self) -> tuple[bytes, ...]:
+        """Who would be dealt in, if the game had seats enough."""
         match, seats_for = self.next_match, rule_set_of(self.next_match.terms).seats_for
         players = [
             key for key in self.chairs if self.wish(key) == "play" and not self.lacks(key, match.terms)
@@ -256,7 +261,7 @@ class Seating:
         roster = self._going_on(filter(match.admits, players))
         if not seats_for(len(roster)):
             roster = self._next_entrants(players, roster) if match.is_closed else self._going_on(players)
-        return roster[: seats_for(len(roster)) or None]
+        return roster
 
     @cached_property
     def plan(self) -> Plan | None:

@@ -65,6 +65,17 @@ def test_one_who_flickers_back_in_as_a_split_heals_comes_once():
     ]
 
 
+def test_one_for_whom_the_game_has_no_seat_is_said_to_wait_and_then_to_play():
+    spare = with_an(HERE, spare=True)
+    assert of_people(HERE, spare, spare, with_an(HERE), spare) == [
+        "An came to the table.",
+        "An will play the next hand.",
+        "Waiting for a place: An.",
+    ]
+    mine, joining = snapshot(replace(AN, spare=True), BAO), replace(HERE, phase="joining")
+    assert of_people(joining, mine, mine) == ["The game is full, so you wait for a place."]
+
+
 def test_a_watcher_on_the_other_side_of_a_split_has_not_left():
     watching = with_an(HERE, chair=None, wish="watch")
     assert of_people(watching, SPLIT, watching) == []

@@ -7,7 +7,7 @@ import pytest
 
 from cli.session.habits import Habits
 from cli.session.session import Session
-from cli.table.people import named
+from cli.table.people import named, who_lines
 from cli.table.prompts import Prompts
 from cli.table.retiring import retirement_lines
 from cli.table.sentences import countdown_line, void_line
@@ -103,6 +103,23 @@ def test_a_persons_yes_waits_until_a_change_could_have_been_read(guarded):
     table.now += 1
     answer(table.due(), "yes")
     assert table.asked == ["deal"]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{}, {"ask": Ask("Bao", CATTE, False, ROSTER[1:], (), None)}, {"roster": ROSTER[1:], **IN_HAND}],
+)
+def test_one_for_whom_the_game_has_no_seat_is_told_so(changes):
+    table = Table((person("An", chair=5, spare=True), *PEOPLE[1:]), **changes)
+    assert table.due().lines == ["The game is full, so you wait for a place."]
+    assert keys(table.due()) == ["teach", "leave", "scores"]
+    assert who_lines(table.client.snapshot)[0] == "An, you: in chair 5, waiting."
+
+
+def test_one_whom_a_change_of_game_would_leave_waiting_is_warned_and_may_refuse():
+    ask = Ask("Bao", make_terms("hokm"), True, ROSTER[1:], (), None)
+    table = Table((person("An", chair=5, spare=True), *PEOPLE[1:]), ask=ask)
+    assert notes(table.due()) == {"yes": "you would wait for a place", "refuse": "", "rest": ""}
 
 
 def test_terms_that_another_question_covered_count_as_unread(guarded):

@@ -74,6 +74,7 @@ CASES = {
     "lacking it in a tournament": lambda: at(lacking="Install it.", entrants=NAMES).due(),
     "a tournament given up": lambda: at(apart=replace(SPLIT, left_behind=False, gives_up=True)).due(),
     "no chair": lambda: at({"An": {"chair": None}}).due(),
+    "no place": lambda: at({"An": {"spare": True}}).due(),
     "left out": lambda: at({"An": {"left_out": True}}, retired=("An",), **IN_HAND).due(),
     "out of the match": lambda: at({"An": {"out": True}}, roster=NAMES[1:], **IN_HAND).due(),
     "a re-buy": lambda: at({"An": {"rebuy": 20000}}).due(),
@@ -117,8 +118,9 @@ def test_a_question(code, case):
 def test_a_change_of_terms_is_told_whole_and_has_no_default(code):
     use_language(code)
     for terms in set(unusual_terms()) - {CATTE}:
-        check(question := at(ask=asked(terms, starts_at=None)).due())
-        assert question.default is None
+        for spare in {False, rule_set_of(terms).seats[-1] < len(NAMES)}:
+            check(question := at({"An": {"spare": spare}}, ask=asked(terms, starts_at=None)).due())
+            assert question.default is None
 
 
 @pytest.mark.parametrize("code", codes())

@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
+from cli.lobby.listing import table_line
 from cli.lobby.lobby import Lobby
 from cli.session.habits import Habits
 from cli.session.session import practise
@@ -235,6 +236,19 @@ async def test_the_arrows_reach_each_of_many_tables_whatever_their_names():
             assert player.sees(f"> T{number}:")
             assert player.sees("an older version") == (number == 7)
             await player.press("down")
+
+
+@pytest.mark.parametrize(
+    ("people", "seats", "way"),
+    [(3, "3 of 4", "Sit down"), (4, "4 of 4", "Wait for a chair"), (5, "4 of 4", "Wait for a chair")],
+)
+async def test_a_table_is_full_when_its_game_is(people, seats, way):
+    summary = replace(FULL, game="hokm", rules="standard", about="Hokm", chairs=FRIENDS[:people])
+    table = Listing(bytes(32), summary, False, (Address("127.0.0.1", 1),), True)
+    async with listing([table]) as player:
+        await player.see(seats, way)
+        for text in player.screen, table_line(table):
+            assert text.count("Sam") == text.count("Waiting for a place: Sam.") == (people == 5)
 
 
 async def test_a_table_that_appears_just_as_enter_is_pressed_is_not_joined(monkeypatch):

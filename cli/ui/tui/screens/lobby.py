@@ -6,10 +6,9 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from cli.lobby.listing import outlook
+from cli.lobby.listing import installed, outlook, places
 from cli.lobby.lobby import Lobby
 from cli.session.session import Session
-from cli.table.people import CHAIRS
 from cli.table.question import Answer, Guard
 from cli.table.terms_form import last_terms
 from cli.table.title import table_title
@@ -21,7 +20,7 @@ from cli.ui.tui.screens.table.hand import lesson_page
 from cli.ui.tui.widgets import cards, choices
 from cli.ui.tui.widgets.canvas import Canvas
 from cli.ui.tui.widgets.text import fit, is_mirrored
-from engine import BadTerms, RuleSet, find_rule_set, games
+from engine import games
 from engine.words.text import Text, _, rules_name, shown
 from engine.words.wording import joined
 from p2p.discovery import Listing
@@ -118,11 +117,11 @@ class LobbyPage(Page):
         lit = line.spot(listing.table.hex(), join, _UNTYPED, "pick")
         line.fill("lit" if lit else "page" if chosen else "felt")
         line.write(0, 0, "><"[is_mirrored()] if lit else "*" * chosen, "black" if lit else "gold")
-        rule_set, game = _rule_set(listing), summary.about
+        rule_set, game = installed(summary), summary.about
         if rule_set:
             game = _("{game}, {rules}", game=rule_set.short, rules=rules_name(summary.rules))
-        chairs = max(rule_set.seats[-1] if rule_set else CHAIRS, len(summary.players))
-        seats, now = _("{taken} of {chairs}", taken=len(summary.players), chairs=chairs), _("waiting")
+        taken = min(len(summary.players), chairs := places(summary))
+        seats, now = _("{taken} of {chairs}", taken=taken, chairs=chairs), _("waiting")
         if not listing.compatible:
             seats, now = "", _("can't join")
         elif not rule_set:
@@ -137,7 +136,7 @@ class LobbyPage(Page):
             x += room
 
     def _draw_details(self, canvas: Canvas, listing: Listing) -> None:
-        summary, rule_set = listing.summary, _rule_set(listing)
+        summary, rule_set = listing.summary, installed(listing.summary)
         inside = canvas.fill("page").frame(fit(table_title(summary.title), canvas.width - 6)).inset(1)
         if listing.why_not:
             inside.prose(0, shown(listing.why_not))
@@ -147,12 +146,6 @@ class LobbyPage(Page):
             inside.prose(0, [lacking, _("You can sit down, and ask for another game."), summary.about])
             return
         private = _("This table is private. Ask a friend who is there for its code.")
-        top = inside.area(rows=1).prose(0, private if listing.private else joined(summary.seated), "strong")
+        seated = joined(summary.seated[: rule_set.seats[-1]])
+        top = inside.area(rows=1).prose(0, private if listing.private else seated, "strong")
         inside.prose(top, [outlook(summary), (self._lobby.friends.listing_line(summary.players), "good")])
-
-
-def _rule_set(listing: Listing) -> RuleSet | None:
-    try:
-        return find_rule_set(listing.summary.game, listing.summary.rules)
-    except BadTerms:
-        return None

@@ -80,10 +80,10 @@ def draw_side(canvas: Canvas, table: Snapshot, hand: Sequence[Paragraph], chat: 
 
 def _bystanders(table: Snapshot) -> str:
     kept = table.kept.values()
-    standing = [person for person in table.people if not person.chair and person.name not in kept]
+    standing = [each for each in table.people if (each.spare or not each.chair) and each.name not in kept]
     waiting = [person.name for person in standing if person.wish == "play"]
     watching = [person.name for person in standing if person.wish != "play"]
-    sentences = [_("Waiting for a chair: {names}.", names=joined(waiting))] if waiting else []
+    sentences = [_("Waiting for a place: {names}.", names=joined(waiting))] if waiting else []
     return " ".join([*sentences, *([_("Watching: {names}.", names=joined(watching))] if watching else [])])
 
 
