@@ -33,6 +33,9 @@ async def take(name: str, profile: Profile, flow: Flow, size: tuple[int, int], w
     app = make_app(profile, flow)
     async with app.run_test(size=size):
         await asyncio.sleep(wait)
+        app.page.announce("")  # The screen has only now been told the news of the whole hand.
+        app.redraw()
+        await asyncio.sleep(0.1)
         svg = app.export_screenshot()
     # Textual measures for a web font. These keep DejaVu's letters on the same grid.
     svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1).replace("Fira Code", "DejaVu Sans Mono")
