@@ -1,10 +1,11 @@
 import pytest
 
 from engine.games import BUILT_IN
-from engine.rules.registry import find_rule_set, rules_of
+from engine.rules.registry import find_rule_set, rules_of, versions_of
 
 RULE_SETS = {(game, rules): find_rule_set(game, rules) for game in BUILT_IN for rules in rules_of(game)}
 """The newest version of each that is built in."""
+EVERY_VERSION = [each for game in BUILT_IN for each in versions_of(game)]
 
 
 def sizes(game, rules):

@@ -35,7 +35,7 @@ def size_for(terms, seed):
 
 
 def label(terms):
-    usual = make_terms(terms.game, terms.rules).options
+    usual = make_terms(terms.game, terms.rules, version=terms.version).options
     changed = [f"{name}={value}".lower() for name, value in terms.options if (name, value) not in usual]
     return "-".join([terms.game, terms.rules, *changed])
 

@@ -1,4 +1,4 @@
-"""Writes a hand out, request by request: `python -m tests.engine.playthrough GAME RULES SEATS SEED`."""
+"""Writes out a hand's requests: `python -m tests.engine.playthrough GAME RULES VERSION SEATS SEED`."""
 
 import sys
 from textwrap import fill
@@ -49,4 +49,5 @@ def page(terms, seats, seed):
 
 
 if __name__ == "__main__":
-    print(page(make_terms(*sys.argv[1:3]), *map(int, sys.argv[3:5])), end="")
+    version, seats, seed = map(int, sys.argv[3:6])
+    print(page(make_terms(*sys.argv[1:3], version=version), seats, seed), end="")

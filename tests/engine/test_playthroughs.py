@@ -1,4 +1,7 @@
-"""Version 1 of each rule set, pinned. A change that fails here breaks old transcripts: make a new version."""
+"""Pins every version of each rule set. A change that fails here breaks old transcripts: add a version.
+
+For a new one, save what playthrough.py prints in playthroughs/, and add the digest that its failure shows.
+"""
 
 import re
 from hashlib import sha256
@@ -7,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from engine import make_terms
-from tests.engine.playing import EVERY_TERMS, label, sizes_of
+from tests.engine.playing import label, sizes_of, thrown
 from tests.engine.playthrough import page, written_out
-from tests.rule_sets import RULE_SETS
+from tests.rule_sets import EVERY_VERSION
 
 # Hands that chance seldom deals.
 STACKED = {
@@ -36,6 +39,7 @@ DIGESTS = {
     ("hokm-standard-notrumps=true", 1): "f628343e7ad47d72",
     ("tienlen-south", 1): "2905e44cd6cfc48a",
     ("tienlen-south-ambush=true-chops=true-frozen=true-instant=true-twos=true", 1): "7f683480e82d8066",
+    ("holdem-no-limit", 1): "3d0915e58c287e79",
     ("holdem-no-limit", 2): "3d0915e58c287e79",
     ("holdem-tournament", 1): "10fcf4820ac8cfa3",
 }
@@ -52,14 +56,27 @@ def digest_of(terms):
     return sha256("\n".join(line for lines in hands for line in lines[1:]).encode()).hexdigest()[:16]
 
 
-@pytest.mark.parametrize(("game", "rules"), RULE_SETS)
-def test_one_hand_in_full(game, rules):
-    terms = make_terms(game, rules)
-    pinned = (Path(__file__).parent / f"playthroughs/{game}-{rules}-{terms.version}.txt").read_text("utf-8")
+def named(terms):
+    return f"{label(terms)}-{terms.version}"
+
+
+@pytest.mark.parametrize(
+    "terms", [make_terms(each.game, each.rules, version=each.version) for each in EVERY_VERSION], ids=named
+)
+def test_one_hand_in_full(terms):
+    pinned = (Path(__file__).parent / f"playthroughs/{named(terms)}.txt").read_text("utf-8")
     seats, seed = map(int, re.search(r"(\d) seats, starter \d, seed (\d+)", pinned).groups())
     assert page(terms, seats, seed) == pinned
 
 
-@pytest.mark.parametrize("terms", EVERY_TERMS, ids=label)
+@pytest.mark.parametrize(
+    "terms",
+    [
+        make_terms(each.game, each.rules, options, each.version)
+        for each in EVERY_VERSION
+        for options in [{}, *thrown(each)]
+    ],
+    ids=named,
+)
 def test_many_hands_by_their_digest(terms):
-    assert digest_of(terms) == DIGESTS[label(terms), terms.version]
+    assert digest_of(terms) == DIGESTS.get((label(terms), terms.version))
