@@ -1,9 +1,11 @@
+import re
 from dataclasses import replace
 
 import pytest
 
 from engine import BadTerms, make_terms, rulebook
 from engine.rules.terms import check_terms, describe
+from engine.words.languages import codes
 from tests.rule_sets import RULE_SETS
 
 # The lowest and highest value of every number, and what lies just outside.
@@ -160,7 +162,12 @@ def test_a_rulebook_fits_a_terminal_and_covers_its_options(game, rules):
     assert text.replace(rule_set.title, "").isascii()
     assert max(map(len, text.splitlines())) <= 80
     assert "## An example" in text
-    assert all(f"\n    {option.name}  " in text.partition("## Options")[2] for option in rule_set.options)
+    names = [option.name for option in rule_set.options]
+    assert [name for name in names if f"\n    {name}  " in text.partition("## Options")[2]] == names
+    for code in codes():
+        assert [name for name in names if re.search(rf"\b{name}\b", rulebook(game, rules, code))] == names, (
+            code
+        )
     assert ("can all but force a win" in text) == ((game, rules) == ("cockroach", "house"))
 
 
