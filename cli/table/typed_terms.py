@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
-from engine import BadTerms, Terms, games, make_terms
+from engine import BadTerms, Terms, find_rule_set, games, make_terms
 from engine.rules.terms import game_names, own_names, read_options, rule_set_of
 from engine.words.matching import leading, matching, without_marks
 from engine.words.spelling import plain_text, quoted
@@ -33,8 +33,16 @@ def typed_terms(text: str, now: Terms) -> Terms:
     game, rules = " ".join(names[:count]) or None, " ".join(names[count:]) or None
     options: Mapping[str, object] = _options(filter(None, words[len(names) :]))
     if not names:
+        now = renewed(now)
         options = options_after(now, read_options(rule_set_of(now), options))
     return changed_terms(now, game, rules, options)
+
+
+def renewed(terms: Terms) -> Terms:
+    """Under the newest version of their rules, which is the one that any change asks for."""
+    names = {option.name for option in find_rule_set(terms.game, terms.rules).options}
+    kept = {name: value for name, value in options_after(terms, {}).items() if name in names}
+    return make_terms(terms.game, terms.rules, kept)
 
 
 def options_after(

@@ -2,7 +2,7 @@ import pytest
 
 from cli.table.question import trail_after
 from cli.table.terms_form import Setup, TermsForm, game_question, last_terms, practice_bots
-from cli.table.typed_terms import typed_terms
+from cli.table.typed_terms import renewed, typed_terms
 from engine import BadTerms, make_terms, rule_set_of
 from p2p.profile import Profile
 from tests.cli.table.test_prompts import answer, keys
@@ -99,3 +99,9 @@ def test_what_a_typed_change_leaves_out(typed, wanted):
 )
 def test_a_change_of_one_option_keeps_the_others(now, typed, options):
     assert typed_terms(typed, make_terms(*now)) == make_terms(*now[:2], options)
+
+
+def test_a_table_at_an_old_version_is_offered_the_options_of_the_newest():
+    old = make_terms("holdem", "no-limit", {"blind": 10}, version=1)
+    assert renewed(old) == make_terms("holdem", "no-limit", {"blind": 10})
+    assert typed_terms("ante=1", old) == make_terms("holdem", "no-limit", {"blind": 10, "ante": 1})
