@@ -20,7 +20,10 @@ class Versioned(msgspec.Struct, kw_only=True):
 
 
 class Notes(Versioned):
-    """What `resume` needs besides the journal. A new field with a default needs no new version."""
+    """What `resume` needs besides the journal. Only the client at the table may write it, from its own copy.
+
+    A new field with a default needs no new version.
+    """
 
     name: str
     wish: Literal["play", "rest", "watch"] = "play"
@@ -75,7 +78,7 @@ def read_note(folder: Folder, shape: type[Noted]) -> Noted | None:
         if not note and file.exists():
             raise BadLine(1)
     except BadLine as error:
-        if shape is Digest:
+        if shape is not Notes:
             return None
         # Only the notes say that a table is private, or for practice.
         raise ProfileError(
