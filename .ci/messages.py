@@ -122,7 +122,9 @@ def words_in_play(rule_set: RuleSet) -> dict[str, str]:
 
 def typed(group: str, words: dict[str, str]) -> Iterator[polib.POEntry]:
     for word, about in words.items():
-        comment = f"{about} What a player may type in its place; put commas between several."
+        comment = (
+            f"{about.removesuffix('.')}. What a player may type in its place; put commas between several."
+        )
         yield polib.POEntry(msgctxt=TYPED.format(group), msgid=word, comment=comment)
 
 
@@ -230,6 +232,9 @@ def forms(catalogue: polib.POFile) -> int:
 def faults(catalogue: polib.POFile, wanted: dict[Key, polib.POEntry]) -> Iterator[tuple[str, str]]:
     have = {(entry.msgctxt, entry.msgid): entry for entry in catalogue if not entry.obsolete}
     yield from (("stale", named(key)) for key in have if key not in wanted)
+    places = [(key, entry.occurrences) for key, entry in have.items()]
+    if have.keys() == wanted.keys() and places != [(key, each.occurrences) for key, each in wanted.items()]:
+        yield "messages have moved", "run `python3 run.py messages`"
     for key, source in wanted.items():
         entry = have.get(key, polib.POEntry())
         texts = [entry.msgstr_plural.get(n) for n in range(forms(catalogue))]
