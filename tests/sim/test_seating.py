@@ -60,6 +60,18 @@ def test_those_beyond_the_games_seats_are_spare_until_a_place_is_free(world):
     assert spare() == []
 
 
+@pytest.mark.parametrize("hands", [0, 1])
+def test_a_newcomer_in_a_lower_chair_takes_no_place_from_one_who_waited_or_played(world, hands):
+    an, bo, *_ = sit_down(world, 5, terms=make_terms("hokm"))
+    bo.do("stand")
+    world.run(1)
+    for _ in range(hands):
+        world.play()
+    world.join(world.add("Gus"))
+    world.run(2)
+    assert [(each.name, each.chair) for each in an.table.people if each.spare] == [("Gus", 2)]
+
+
 def test_one_who_rests_keeps_chair_and_tally_and_follows_the_hand(world):
     an, bo, _ = sit_down(world, terms=CATTE)
     world.play()

@@ -247,8 +247,11 @@ class Seating:
 
     @cached_property
     def next_roster(self) -> tuple[bytes, ...]:
-        """Who would be dealt in."""
-        return self.willing[: rule_set_of(self.next_match.terms).seats_for(len(self.willing)) or None]
+        """Who would be dealt in. If they are too many, nobody loses a place to one who came later."""
+        willing, known = self.willing, self.standing.names
+        ranked = sorted(willing, key=lambda key: -1 if key in known else self.queue.index(key))
+        chosen = ranked[: rule_set_of(self.next_match.terms).seats_for(len(willing)) or None]
+        return tuple(key for key in willing if key in chosen)
 
     @cached_property
     def willing(self) -> tuple[bytes, ...]:
