@@ -14,6 +14,7 @@ from cli.table.question import Answer, Guard, LessonIn, Outcome, Question, Score
 from cli.table.retiring import cost
 from cli.table.sentences import ask_line, paragraph, too_few_line
 from cli.table.terms_form import Setup, TermsForm, game_question
+from cli.table.typed_terms import renewed
 from engine import Terms, games, rule_set_of
 from engine.rules.terms import describe, entry_of
 from engine.words.text import Text, _, ngettext, shown
@@ -76,7 +77,7 @@ class Prompts:
     def change_game(self) -> Question:
         def form(terms: Terms) -> Question:
             now = self._client.snapshot.terms
-            setup = Setup(now if now.game == terms.game and not now.unchecked else terms)
+            setup = Setup(renewed(now) if now.game == terms.game and not now.unchecked else terms)
             return TermsForm(_("Ask the table"), setup, lambda it: self.ask_for(it.terms), profile).question()
 
         profile = self._session.profile

@@ -99,6 +99,7 @@ def test_what_a_typed_change_leaves_out(typed, wanted):
 )
 def test_a_change_of_one_option_keeps_the_others(now, typed, options):
     assert typed_terms(typed, make_terms(*now)) == make_terms(*now[:2], options)
+    assert renewed(terms := make_terms(*now[:2], options)) == terms
 
 
 def test_a_table_at_an_old_version_is_offered_the_options_of_the_newest():
