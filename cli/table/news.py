@@ -1,6 +1,9 @@
-"""What is new at a table. Only this file compares one snapshot with the next; a ui shows what it finds."""
+"""What is new at a table. Only this file compares one snapshot with the next; a ui shows what it finds.
 
-from collections.abc import Iterator, Sequence
+A new event is a row of `NewsFinder._states`, with `Fields` for scripts, and one of `_SENTENCES` for people.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from cli.session.autoplay import Autoplay, Seen
@@ -19,7 +22,14 @@ class News(NamedTuple):
     """One of `NewsFinder._states` has changed. Or the player has "arrived", or the "bell" rings."""
 
     kind: str
-    state: Any = None  # As it is now. None for anything empty.
+    state: Any = None  # As it is now.
+
+
+class Fields(dict[str, object]):
+    """A state that JSON gives as it is, in an event of its name. It is empty if all its values are."""
+
+    def __bool__(self) -> bool:
+        return any(self.values())
 
 
 class Remark(NamedTuple):
@@ -49,15 +59,17 @@ class NewsFinder:
             return
         self._before = table
         if not before:
-            self._last["clock"] = (table.clock, None)  # The news of arriving gives the clock.
+            self._last["clock"] = Fields(seconds=table.clock, next=None) or None  # Arriving tells that.
             yield News("arrived")
+        changes = [*self._changes(self._states(seen))]
         if self._settings:
-            yield from (each for each in self._remarks(before, table) if each.lines)
+            remarks = self._remarks(before, table, {each.kind for each in changes})
+            yield from (each for each in remarks if each.lines)
             if not before or before.people != table.people:
                 yield from self.recognise()
             if self._settings.rings(table.view, seen.choices):
                 yield News("bell")
-        yield from self._changes(self._states(seen))
+        yield from changes
 
     def recognise(self) -> Iterator[Remark]:
         """What the past says of those who are here, each thing once."""
@@ -68,32 +80,33 @@ class NewsFinder:
                 yield Remark("warning" if warning else "friend", [text])
 
     def _states(self, seen: Seen) -> dict[str, object]:
+        """Each is news when it changes. On arrival, so is each that is not empty or in `_last` already."""
         table, people, ask, view = seen.table, seen.table.people, seen.table.ask, seen.table.view
         then = {person.name: person.then for person in people}
+        votes = [{"by": by, "name": p.name, "then": then.get(by)} for p in people for by in p.dropped_by]
         live = view if table.phase == "playing" else None
         has_begun = live and (live.turn or any(each.kind == "move" for each in live.history))
         is_picked_up = has_begun or self._last.get("picked up") == table.words  # A forced move has no turn.
         must_move = view and view.legal and (seen.choices or self._autoplay.habits.auto)
         return {
-            "seats": {
-                "players": [person.name for person in people if person.wish == "play"],
-                "watchers": [person.name for person in people if person.wish != "play"],
-                "you": table.me.name,
-                "bots": {person.name: person.host for person in people if person.bot},
-                "lacking": [person.name for person in people if person.lacks],
-                "kept": [*table.kept.values()],
-            },
+            "seats": Fields(
+                players=[person.name for person in people if person.wish == "play"],
+                watchers=[person.name for person in people if person.wish != "play"],
+                you=table.me.name,
+                bots={person.name: person.host for person in people if person.bot},
+                lacking=[person.name for person in people if person.lacks],
+                kept=[*table.kept.values()],
+            ),
             "asked": ask and (ask.by, ask.terms, len(table.records)),
             "waiting": table.waiting and (table.waiting, [each.name for each in people if each.has_quit]),
-            "teams": table.teams,
+            "teams": Fields(teams=table.teams),
             "rebuy": table.me.rebuy and (table.me.rebuy, table.me.wish),
             "apart": table.apart,
-            "votes": [
-                {"by": by, "name": p.name, "then": then.get(by)} for p in people for by in p.dropped_by
-            ],
+            "votes": Fields(votes=votes),
             "countdown": dict(table.countdowns),
-            "clock": (table.clock, table.next_clock),
-            "paused": table.paused_by,
+            "clock": Fields(seconds=table.clock, next=table.next_clock),
+            "next clock": table.next_clock,
+            "paused": Fields(by=table.paused_by),
             "records": (len(table.records), table.records[-1] if table.records else None),
             "deck": view and (table.hand, table.words, view.terms),
             "picked up": is_picked_up and table.words,
@@ -104,20 +117,14 @@ class NewsFinder:
 
     def _changes(self, states: dict[str, object]) -> Iterator[News]:
         for kind, state in states.items():
-            if (state := state or None) != self._last.get(kind):
-                self._last[kind] = state
+            if (state or None) != self._last.get(kind):
+                self._last[kind] = state or None
                 yield News(kind, state)
 
-    def _remarks(self, before: Snapshot | None, now: Snapshot) -> Iterator[Remark]:
+    def _remarks(self, before: Snapshot | None, now: Snapshot, changed: set[str]) -> Iterator[Remark]:
         bots = {_came(each, now) for each in now.people if each.bot}
         yield from (Remark("bot" if line in bots else "people", [line]) for line in self._people(before, now))
-        if now.teams and (_sides(before.teams) != _sides(now.teams) if before else now.phase != "playing"):
-            yield Remark("teams", [teams_line(now)])
-        if before:
-            yield Remark("clock", [*_clock(before, now)])
-            if now.next_clock not in (before.next_clock, None):
-                yield Remark("next clock", [clock_line(now)])
-        yield Remark("split", apart_news(before, now))
+        yield from (Remark(kind, [*say(before, now)]) for kind, say in _SENTENCES.items() if kind in changed)
         yield Remark("hand", [*filter(None, [*_held_up(before, now), *_deal(before, now)])])
 
     def _people(self, before: Snapshot | None, now: Snapshot) -> Iterator[str]:
@@ -140,10 +147,6 @@ class NewsFinder:
                 self._known[person.fingerprint] = person
             elif person.name not in now.retired or (before and person.name in before.retired):
                 yield _("{name} left.", name=person.name)
-
-
-def _sides(teams: Sequence[Sequence[str]]) -> set[frozenset[str]]:
-    return set(map(frozenset, teams))
 
 
 def _came(person: Person, now: Snapshot) -> str:
@@ -217,14 +220,21 @@ def _wish(person: Person, table: Snapshot) -> tuple[str, str]:
     return _("You will play the next hand."), _("{name} will play the next hand.", name=name)
 
 
-def _clock(before: Snapshot, now: Snapshot) -> Iterator[str]:
-    if now.clock != before.clock:
+def _teams(before: Snapshot | None, now: Snapshot) -> Iterator[str]:
+    sides = set(map(frozenset, now.teams))
+    if sides and (sides != set(map(frozenset, before.teams)) if before else now.phase != "playing"):
+        yield teams_line(now)
+
+
+def _clock(before: Snapshot | None, now: Snapshot) -> Iterator[str]:
+    if before and now.clock != before.clock:
         seconds = ngettext(
             "A move may now take {count} second.", "A move may now take {count} seconds.", now.clock
         )
         yield seconds if now.clock else _("The clock is off.")
-    if now.paused_by == before.paused_by:
-        return
+
+
+def _paused(_before: Snapshot | None, now: Snapshot) -> Iterator[str]:
     if not now.paused_by:
         yield _("The clock is running again.")
     elif now.paused_by == now.me.name:
@@ -243,3 +253,13 @@ def _deal(before: Snapshot | None, now: Snapshot) -> Iterator[str]:
         before and old and not now.ask and now.phase == "between" and len(now.records) == len(before.records)
     ):
         yield _("The deal is off. The game is still {terms}.", terms=describe(now.terms))
+
+
+# For a state that has changed: each gets the table before, which is None on arrival, and the table now.
+_SENTENCES: dict[str, Callable[[Snapshot | None, Snapshot], Iterable[str]]] = {
+    "teams": _teams,
+    "clock": _clock,
+    "paused": _paused,
+    "next clock": lambda _before, now: [clock_line(now)] if now.next_clock else [],
+    "apart": apart_news,
+}

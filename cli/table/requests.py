@@ -21,10 +21,10 @@ from p2p.errors import Refused
 class Where(Flag):
     TYPED = auto()  # In plain lines: its word, the help, and the menu if it has a label.
     JSON = auto()
-    MENU = auto()  # In the full screen's menu, under Esc or More, or in one of the three that it opens.
-    LOOK = auto()
-    PEOPLE = auto()
-    CLOCK = auto()
+    MENU = auto()  # In the full screen's menu, under Esc or More.
+    LOOK = auto()  # Under Look back, in that menu.
+    PEOPLE = auto()  # Under People and bots. What is done to one person there is in people_menu.py.
+    CLOCK = auto()  # Under The turn clock.
     HELP = auto()  # In the full screen's help menu.
     LESSON = auto()  # In a lesson too, so its handler needs no table.
 

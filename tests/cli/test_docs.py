@@ -40,7 +40,8 @@ def test_every_command_and_flag_is_described(capsys):
 
 def test_every_event_is_described():
     source = (ROOT / "cli/ui/json/table.py").read_text(encoding="utf-8")
-    assert set(re.findall(r'_emit\(\s*"(\w+)"', source)) | {"closed"} == set(EVENTS)
+    states = re.findall(r'"(\w+)": Fields\(', (ROOT / "cli/table/news.py").read_text(encoding="utf-8"))
+    assert {*re.findall(r'_emit\(\s*"(\w+)"', source), *states, "closed"} == set(EVENTS)
 
 
 def test_every_request_is_described():

@@ -9,7 +9,7 @@ from typing import Any
 from cli.json_fields import fields_of
 from cli.session.autoplay import Seen
 from cli.session.session import Session
-from cli.table.news import News
+from cli.table.news import Fields, News
 from cli.table.night import Night
 from cli.table.score_data import charge_json, night_json, record_json, terms_json
 from cli.table.sitting import Shown
@@ -33,8 +33,6 @@ from p2p.snapshot import (
     Voided,
 )
 from protocol.records import Record
-
-Fields = dict[str, Any]
 
 QUIET_JOIN = 2.0  # Seconds. After a shorter wait, "table" tells of the table as it is now.
 _APART = ("players", "majority", "then", "preferred", "needs_answer")
@@ -106,16 +104,14 @@ class JsonTable(LineUi):
             case "arrived", _:
                 self.arrived = True
                 self._introduce(table)
-            case "seats", seats:
-                self._emit("seats", seats)
+            case kind, Fields() as fields:
+                self._emit(kind, fields)
             case "asked", _ if (ask := table.ask) and ask.by != table.me.name:
                 asked = {"by": ask.by, **terms_json(ask.terms), "change": ask.change, "players": ask.roster}
                 self._emit("asked", asked)
-            case "teams", teams:
-                self._emit("teams", {"teams": teams or []})
             case "rebuy", (amount, "play") if not table.entrants:  # Else a routine yes would give one up.
                 self._emit("rebuy", {"amount": amount})
-            case "waiting", None:
+            case "waiting", ():
                 self._emit("continuing", {})
             case "waiting", (names, have_quit):
                 ways = self._ways(table)
@@ -123,23 +119,17 @@ class JsonTable(LineUi):
                 self._emit("waiting", {"for": names, "quit": have_quit, "changes": changes, "ways": ways})
             case "apart", apart if apart:
                 self._emit("apart", fields_of(apart, *_APART, *_REJOINING))
-            case "votes", votes:
-                self._emit("votes", {"votes": votes or []})
             case "countdown", _:
                 left = {
                     name: max(math.ceil(at - time.monotonic()), 0) for name, at in table.countdowns.items()
                 }
                 self._emit("countdown", {"seconds": left})
-            case "clock", (seconds, shorter):
-                self._emit("clock", {"seconds": seconds, "next": shorter})
-            case "paused", name:
-                self._emit("paused", {"by": name})
             case "held", move if move:
                 self._emit("held", {"move": move})
             case "turn", turn if turn and (view := table.view):
                 self._emit("turn", {"seat": view.seat, "legal": view.legal, "view": as_json(view)})
 
-    def _record(self, record: Record) -> Fields:
+    def _record(self, record: Record) -> dict[str, Any]:
         return record_json(record) | night_json(Night.at(self.session.client.snapshot, record))
 
     def _introduce(self, table: Snapshot) -> None:
@@ -153,14 +143,14 @@ class JsonTable(LineUi):
             self._emit("table", fields | more | {"clock": table.clock})
         self.say(*early)
 
-    def _ways(self, table: Snapshot) -> Fields:
+    def _ways(self, table: Snapshot) -> dict[str, Any]:
         missing = [name for name in table.waiting if name in table.playing]
         if not (table.has_vote and missing):
             return {}
         price = partial(self.session.client.price, missing)
         return {"play": asdict(price("play")), "redeal": asdict(price("redeal"))}
 
-    def _emit(self, event: str, fields: Fields) -> None:
+    def _emit(self, event: str, fields: dict[str, Any]) -> None:
         line = console.as_line({"event": event, **fields})
         if self._early is None:
             self.say(line)

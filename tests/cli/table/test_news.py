@@ -39,9 +39,9 @@ def test_each_change_is_found_once():
     paused = replace(HERE, paused_by="Cy")
     assert found(HERE, HERE, paused, paused, HERE) == [
         [],
-        [Remark("clock", ["Cy paused the clock. To restart it: unpause"]), News("paused", "Cy")],
+        [Remark("paused", ["Cy paused the clock. To restart it: unpause"]), News("paused", {"by": "Cy"})],
         [],
-        [Remark("clock", ["The clock is running again."]), News("paused")],
+        [Remark("paused", ["The clock is running again."]), News("paused", {"by": None})],
     ]
 
 

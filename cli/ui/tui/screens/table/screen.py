@@ -54,6 +54,7 @@ from protocol.text import MAX_CHAT, clean
 
 MAX_TALK = 200
 _HURRY = 10  # Seconds left at which the clock turns red.
+_SAID_ALREADY = ("people", "clock", "paused", "hand")  # Kinds of remark: by the chairs, or a question.
 
 
 class Talk(NamedTuple):
@@ -334,21 +335,16 @@ class TablePage(HandPage):
             self._chairs_after = None if self._chairs_after == table.records[-1] else table.records[-1]
 
     def _remark(self, kind: str, text: str) -> None:
-        """A kind that is not listed here is not shown: the chairs or a question already say it."""
         table = self.sitting.table
-        # A banner would lie over the answers to a question that says the same.
+        if kind in _SAID_ALREADY or (kind == "bot" and self.sitting.client.local and not table.hand):
+            return
         is_asked = table.apart and table.apart.needs_answer and (table.waiting or not table.has_live_hand)
-        is_new_bot = kind == "bot" and (table.hand or not self.sitting.client.local)
         # A warning takes the screen only once, and never in a hand: anyone can cause one.
         if kind == "warning" and not (self._warned or table.has_live_hand):
             self._interrupt(_("A name that you know"), text)
         elif kind == "friend" and self.announcement():
             self._talk.append(Talk(text))
-        elif (
-            kind in ("note", "warning", "friend", "next clock", "teams")
-            or is_new_bot
-            or (kind == "split" and not is_asked)
-        ):
+        elif not (kind == "apart" and is_asked):  # A banner would lie over the answers to that question.
             self._note(text, is_warning=kind == "warning")
         self._warned |= kind == "warning"
 
