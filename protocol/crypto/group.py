@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha512
 from itertools import repeat
-from math import ceil
 from typing import NamedTuple, NewType
 
 from btclib_secp256k1 import CData, context, ecdh, ellswift, ffi, keys, lib
 
+from protocol.crypto.digits import BETA, FIELD, signed_digits
 from protocol.identity import Entropy
 from protocol.wire import Malformed
 
@@ -19,15 +19,8 @@ Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33
 SCALAR_SIZE = 32
 
-# Gallant, Lambert and Vanstone: for a cube root of 1 modulo Q, called λ, λ·(x, y) is (β·x, y).
-_FIELD = 2**256 - 2**32 - 977
-_BETA = 0x7AE96A2B657C07106E64479EAC3434E99CF0497512F58995C1396C28719501EE
-_A, _B = 0x3086D221A7D46BCDE86C90E49284EB15, 0xE4437ED6010E88286F547FA90ABFE4C3  # A = B·λ, modulo Q.
-_SHORT_BITS = 130  # With its sign, since neither half of a scalar is further from 0 than 2·A + B.
-
 _BUCKETS_FROM = 135  # Points in a sum. Below about this many, one multiplication each is faster.
 _WIDE_FROM = 520  # From here on, digits of six bits are faster than those of five.
-_MOST_DIGITS = 32
 _PARSED = ffi.typeof("secp256k1_pubkey *")
 _UNCOMPRESSED = 2  # libsecp256k1's flag for that form.
 _TAGS = (b"\x02", b"\x03")  # For an even y, and an odd one.
@@ -89,27 +82,26 @@ def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
     """Pippenger's method, which the library lacks: points that share a digit are added up first.
 
     Digits have signs, and a negative one adds the point's negation, so half as many buckets do.
-    Each term is first made into two, with scalars of half the length, so half as many places do.
     """
     bits = 6 if len(scalars) >= _WIDE_FROM else 5
-    half, places = 1 << bits - 1, ceil(_SHORT_BITS / bits)
-    bias = sum(half << place * bits for place in range(places))
-    digits = _digits([short + bias for scalar in scalars.values() for short in _shortened(scalar)], bits)
-    bases = [each for point in scalars for each in (point, _times_lambda(point))]
+    half, bases = 1 << bits - 1, []
+    for point in scalars:  # Each, and then λ times it, as digits.py tells.
+        bases += [point, point[:1] + (int.from_bytes(point[1:33]) * BETA % FIELD).to_bytes(32) + point[33:]]
     memory = ffi.new("secp256k1_pubkey[]", 2 * len(bases))  # In one piece, it is filled and read faster.
     slots = [memory + index for index in range(len(memory))]
     points, negations = slots[: len(bases)], slots[len(bases) :]
     if not all(map(lib.secp256k1_ec_pubkey_parse, repeat(context.ctx), points, bases, repeat(len(G)))):
         raise ValueError("A sum has a term that is no point of the curve.")
     ffi.memmove(negations[0], memory, ffi.sizeof(memory) // 2)
-    _negated(negations)
+    by_sign = [*zip(_negated(negations), points, strict=True)]
+    signs = bytes([digit >= half for digit in range(256)])
     sizes_by_bit = [[size for size in range(half + 1) if size >> bit & 1] for bit in range(bits)]
     total: list[CData] = []
-    for place in range(_MOST_DIGITS - places, _MOST_DIGITS):
+    for digits in signed_digits(scalars.values(), bits):
         buckets: list[list[CData]] = [[] for _ in range(half + 1)]
-        by_biased_digit = buckets[:0:-1] + buckets
-        for digit, plus, minus in zip(digits[place::_MOST_DIGITS], points, negations, strict=True):
-            by_biased_digit[digit].append(plus if digit >= half else minus)
+        by_digit = buckets[:0:-1] + buckets
+        for digit, sign, both in zip(digits, digits.translate(signs), by_sign, strict=True):
+            by_digit[digit].append(both[sign])
         # Each sum costs an inversion, so a bucket that only one bit uses is not summed by itself.
         sums = [_collapse(bucket) if size.bit_count() > 1 else bucket for size, bucket in enumerate(buckets)]
         for sizes in reversed(sizes_by_bit):
@@ -118,31 +110,6 @@ def _bucket_sum(scalars: Mapping[Point, int]) -> Point:
                 total += sums[size]
             total = _collapse(total)
     return _total(total)
-
-
-def _shortened(scalar: int) -> tuple[int, int]:
-    """Two numbers k and m, of half its length, with k + m·λ the same as it, modulo Q."""
-    first, second = scalar * _A // Q, scalar * _B // Q
-    return scalar - first * _A - second * (_A + _B), first * _B - second * _A
-
-
-def _times_lambda(point: Point) -> Point:
-    x = int.from_bytes(point[1:33]) * _BETA % _FIELD
-    return Point(point[:1] + x.to_bytes(32) + point[33:])
-
-
-def _digits(numbers: Sequence[int], bits: int) -> bytes:
-    """Of each number, the highest first, one to a byte. To shift them out one by one is much slower.
-
-    So all are spread at once: each round moves the upper half of every run of digits to its own bytes.
-    """
-    digits = int.from_bytes(b"".join([number.to_bytes(_MOST_DIGITS) for number in numbers]))
-    size, half = _MOST_DIGITS * len(numbers), _MOST_DIGITS
-    while half := half // 2:
-        mask = ((1 << half * bits) - 1).to_bytes(2 * half) * (size // (2 * half))
-        lower = digits & int.from_bytes(mask)
-        digits = lower | (digits ^ lower) << half * (8 - bits)
-    return digits.to_bytes(size)
 
 
 def _parsed(points: Iterable[Point]) -> list[CData]:
@@ -197,12 +164,14 @@ def decode_points(data: bytes, count: int) -> list[Point]:
 def _decompress(pieces: tuple[bytes, ...]) -> tuple[Point, ...]:
     """Without those that are no point. One set of buffers does for all, which saves a quarter of the time."""
     parsed, size = ffi.new(_PARSED), ffi.new("size_t *", len(G))
-    output, points = ffi.new("unsigned char[]", len(G)), []
+    output, points, ctx = ffi.new("unsigned char[]", len(G)), [], context.ctx
+    written = ffi.buffer(output)
+    parse, serialize = lib.secp256k1_ec_pubkey_parse, lib.secp256k1_ec_pubkey_serialize
     for piece in pieces:
         # At 33 bytes the library reads only the tags 2 and 3, with an x below the field's prime.
-        if lib.secp256k1_ec_pubkey_parse(context.ctx, parsed, piece, len(piece)):
-            lib.secp256k1_ec_pubkey_serialize(context.ctx, output, size, parsed, _UNCOMPRESSED)
-            points.append(Point(ffi.buffer(output)[:]))
+        if parse(ctx, parsed, piece, POINT_SIZE):
+            serialize(ctx, output, size, parsed, _UNCOMPRESSED)
+            points.append(written[:])
     return tuple(points)
 
 
@@ -220,7 +189,7 @@ def decode_scalars(data: bytes, count: int) -> list[int]:
 def _split(data: bytes, count: int, size: int) -> list[bytes]:
     if len(data) != count * size:
         raise Malformed("of the wrong length")
-    return [data[index * size : (index + 1) * size] for index in range(count)]
+    return [data[start : start + size] for start in range(0, len(data), size)]
 
 
 class Cipher(NamedTuple):

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from protocol.crypto import group
+from protocol.crypto.digits import BETA, FIELD, signed_digits
 from protocol.crypto.equations import hold
 from protocol.crypto.group import (
     IDENTITY,
@@ -39,11 +40,16 @@ def test_a_sum_by_buckets_is_right_even_where_points_cancel_or_double(terms, wid
         assert public_sum(terms) == secret_sum(terms)
 
 
-@given(st.sampled_from([1, Q - 1, Q // 2]) | st.randoms().map(lambda rng: rng.randrange(Q)))
-def test_a_scalar_is_made_into_two_short_ones_with_the_same_product(scalar):
-    k, m = group._shortened(scalar)
-    assert add(times(k, P), times(m, group._times_lambda(P))) == times(scalar, P)
-    assert max(abs(k), abs(m)) <= 2 * group._A + group._B < 0.48 * 2**group._SHORT_BITS
+@pytest.mark.parametrize("bits", [5, 6])
+def test_the_digits_of_a_scalar_give_it_back(bits):
+    root, entropy = 0x5363AD4CC05C30E0A5261C028812645A122E22EA20816678DF02967C1B23BD72, seeded(0)
+    assert times(root, P)[1:33] == (int.from_bytes(P[1:33]) * BETA % FIELD).to_bytes(32)
+    wanted = [1, Q - 1, Q // 2, root, Q - root, *(group.random_scalar(entropy) for _ in range(3000))]
+    halves = [0] * 2 * len(wanted)
+    for digits in signed_digits(wanted, bits):
+        halves = [(sum << bits) + digit - 2 ** (bits - 1) for sum, digit in zip(halves, digits, strict=True)]
+    assert [(k + m * root) % Q for k, m in zip(halves[::2], halves[1::2], strict=True)] == wanted
+    assert max(map(abs, halves)) < 1.3 * 2**128  # Digits of five bits reach 1.9 times that power.
 
 
 @given(st.lists(points, max_size=20))
@@ -60,6 +66,13 @@ def test_every_term_of_a_long_sum_counts(count):
         assert public_sum(terms) == total
         assert public_sum([*terms, (-1, total)]) == IDENTITY
     assert by_buckets.call_count == 2
+
+
+def test_a_long_sum_refuses_a_term_that_is_off_the_curve():
+    # So that the curve library is handed no half-read point, even with the check taken out.
+    unsummed = patch.multiple(group, _BUCKETS_FROM=1, _negated=list, _collapse=lambda _: [])
+    with unsummed, pytest.raises(ValueError, match="no point"):
+        public_sum([(2, P), (3, G[:-1] + b"\0")])
 
 
 @given(scalars, scalars, points)

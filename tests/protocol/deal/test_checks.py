@@ -62,6 +62,7 @@ remembering = test_cheats.test_a_pass_is_remembered_only_for_the_same_bytes_at_t
 
 # For each function, the test that must fail without each of its checks, in their order. One may serve all.
 WITNESSES = {
+    "_bucket_sum": [test_group.test_a_long_sum_refuses_a_term_that_is_off_the_curve],
     "decode_points": [test_group.test_the_identity_is_never_read],
     "decode_scalars": [test_group.test_a_scalar_has_one_spelling],
     "_split": [fault("byte after a point")],
