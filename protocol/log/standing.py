@@ -88,7 +88,7 @@ class Standing:
         return {self.names[key]: amount for key, amount in self.match.rebought.items()}
 
     def named(self, keys: Iterable[bytes]) -> tuple[str, ...]:
-        return tuple(self.names[key] for key in keys)
+        return tuple(map(self.names.__getitem__, keys))
 
     def checked(self, records: Iterable[Record]) -> tuple[Record, ...]:
         return tuple(each for each in records if not any(hands.covers(each) for hands in self.unchecked))

@@ -80,11 +80,8 @@ class CatteCount:
         kept = [other for other in self.table.hand if other != face]
         wins = self.stands(face, self.to_play * len(self.table.hand)) if verb == "play" else 0.0
         bonus = self.ace_bonus if verb == "play" and rank(face) == ACE else 0.0
-        return (
-            wins * self.prospects(kept, True, True)
-            + (1 - wins) * self.prospects(kept, self.safe, False)
-            + bonus
-        )
+        ahead = wins and wins * self.prospects(kept, True, True)
+        return ahead + (1 - wins) * self.prospects(kept, self.safe, False) + bonus
 
     def prospects(self, kept: list[Face], safe: bool, leads: bool) -> float:
         """With the best two cards saved for the end, and the rest spent on the open tricks."""
