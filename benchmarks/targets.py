@@ -149,8 +149,11 @@ def starting(runs: int) -> Iterator[Row]:
         return _children_time() - used or time.perf_counter() - start
 
     for command in (["--help"], ["rules", "catte"], ["scenario", SCENARIO]):
-        share = median(seconds("-m", "cli", *command) / seconds("-c", "") for _ in range(3 * runs))
-        yield Row(f"`{command[0]}`, against a bare Python start", share, 8, "times")
+        # The least of each: a shared machine can change its speed between the two runs of a pair.
+        own, bare = zip(
+            *((seconds("-m", "cli", *command), seconds("-c", "")) for _ in range(12 * runs)), strict=True
+        )
+        yield Row(f"`{command[0]}`, against a bare Python start", min(own) / min(bare), 8, "times")
 
 
 def _children_time() -> float:
