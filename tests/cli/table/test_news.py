@@ -45,6 +45,12 @@ def test_each_change_is_found_once():
     ]
 
 
+def test_one_who_arrives_is_told_of_a_pause_but_not_again_of_the_clock():
+    (news,) = found(replace(HERE, phase="joining"), replace(HERE, clock=30, paused_by="Cy"))
+    assert [type(each) for each in news if each.kind in ("clock", "paused")] == [Remark, News]
+    assert Remark("paused", ["Cy paused the clock. To restart it: unpause"]) in news
+
+
 def test_forced_moves_bring_no_turn_and_no_news_of_the_cards_again():
     hand, faces, tables = Hand(make_terms("tienlen"), 2, 2, [0, 0]), dict(enumerate(STANDARD_DECK)), []
     hand.done(), hand.done()

@@ -14,6 +14,7 @@ from cli.table.sentences import countdown_line, void_line
 from cli.table.split import apart_news
 from engine import PlainDealer, make_terms
 from p2p.errors import Refused
+from p2p.profile import Profile
 from p2p.snapshot import Apart, Ask, Price
 from protocol.records import Retirement, Void
 from tests.cli.fakes import FakeClient, person, snapshot
@@ -120,6 +121,12 @@ def test_one_whom_a_change_of_game_would_leave_waiting_is_warned_and_may_refuse(
     ask = Ask("Bao", make_terms("hokm"), True, ROSTER[1:], (), None)
     table = Table((person("An", chair=5, spare=True), *PEOPLE[1:]), ask=ask)
     assert notes(table.due()) == {"yes": "you would wait for a place", "refuse": "", "rest": ""}
+
+
+def test_the_form_for_a_change_has_the_options_of_the_newest_version():
+    table = Table(terms=make_terms("holdem", "no-limit", version=1))
+    prompts = Prompts(SimpleNamespace(**vars(table.session), profile=Profile()))
+    assert "option ante" in keys(answer(prompts.change_game(), "holdem"))
 
 
 def test_terms_that_another_question_covered_count_as_unread(guarded):
