@@ -80,7 +80,7 @@ class NewsFinder:
                 yield Remark("warning" if warning else "friend", [text])
 
     def _states(self, seen: Seen) -> dict[str, object]:
-        """Each is news when it changes. On arrival, so is each that is not empty or in `_last` already."""
+        """Each is news when it changes. It is on arrival too, unless it is empty or `find` has noted it."""
         table, people, ask, view = seen.table, seen.table.people, seen.table.ask, seen.table.view
         then = {person.name: person.then for person in people}
         votes = [{"by": by, "name": p.name, "then": then.get(by)} for p in people for by in p.dropped_by]

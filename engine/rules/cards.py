@@ -1,4 +1,4 @@
-"""The three names that everything else is written in, and the 52 playing cards."""
+"""The three names that everything else is written in, how a card looks, and the 52 playing cards."""
 
 from typing import Literal, NamedTuple
 
