@@ -229,8 +229,8 @@ class Driver:
 
 
 def _summary(table: Snapshot, opener: str, private: bool) -> Summary:
-    kept = table.kept.values()
-    seated = [each.name for each in table.people if each.chair and each.name not in kept]
+    kept, people = table.kept.values(), sorted(table.people, key=lambda each: each.spare)
+    seated = [each.name for each in people if each.chair and each.name not in kept]
     chairs = (*seated, *(KEPT + name for name in kept))
     return Summary(
         title=private_title(table.title, opener) if private else table.title,

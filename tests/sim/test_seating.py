@@ -2,9 +2,11 @@
 
 import pytest
 
+from cli.lobby.listing import outlook
 from engine import Terms, make_terms
 from p2p.core.sync.statements import OWN_CHAT
 from p2p.core.table.proposer import COUNTDOWN
+from p2p.driver import _summary
 from p2p.errors import Refused
 from p2p.snapshot import Ended, Said
 from protocol.text import MAX_CHAT
@@ -70,6 +72,7 @@ def test_a_newcomer_in_a_lower_chair_takes_no_place_from_one_who_waited_or_playe
     world.join(world.add("Gus"))
     world.run(2)
     assert [(each.name, each.chair) for each in an.table.people if each.spare] == [("Gus", 2)]
+    assert "Waiting for a place: Gus." in outlook(_summary(an.table, "An", private=False))
 
 
 def test_one_who_rests_keeps_chair_and_tally_and_follows_the_hand(world):
