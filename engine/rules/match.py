@@ -36,10 +36,7 @@ class Match:
     @property
     def out(self) -> frozenset[Any]:
         """Who must sit out until the match is over. To deal one of them in starts a new match."""
-        if self.champions:
-            return frozenset()
-        scoring, options = self._scoring, dict(self.terms.options)
-        return frozenset(player for player, tally in self.tally.items() if scoring.is_out(options, tally))
+        return frozenset(player for player in self.tally if not self.admits(player))
 
     @property
     def is_closed(self) -> bool:

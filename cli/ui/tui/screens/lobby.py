@@ -146,6 +146,6 @@ class LobbyPage(Page):
             inside.prose(0, [lacking, _("You can sit down, and ask for another game."), summary.about])
             return
         private = _("This table is private. Ask a friend who is there for its code.")
-        seated = joined(summary.seated[: rule_set.seats[-1]])
+        seated = joined(summary.seated[: places(summary)])
         top = inside.area(rows=1).prose(0, private if listing.private else seated, "strong")
         inside.prose(top, [outlook(summary), (self._lobby.friends.listing_line(summary.players), "good")])
